@@ -1,0 +1,129 @@
+"""The chosen columns as read-only arrays, and what became of every row."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# In a column of class codes, which otherwise index `Dataset.classes`.
+MISSING = -1
+INDETERMINATE = -2
+MOST_GROUPS = 50
+
+
+class Fate(IntEnum):
+    """The numbers are stored in project files."""
+
+    USED = 0
+    INDETERMINATE = 1
+    NO_ACTUAL = 2
+    NO_RESULT = 3
+    NO_COUNT = 4
+    BLANK = 5
+    TOTALS = 6
+    NOTE = 7
+    HEADER = 8
+
+
+LEFT_OUT = (Fate.NO_ACTUAL, Fate.NO_RESULT, Fate.NO_COUNT)
+
+
+@dataclass(frozen=True)
+class LabelUse:
+    """One label of one column: the ways it was written, how often, and what it was taken to mean."""
+
+    column: str
+    spellings: tuple[str, ...]
+    rows: int
+    role: str
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A result such as "<0.01", which says only on which side of `value` the measurement lies."""
+
+    text: str
+    value: float
+    below: bool
+
+
+@dataclass(frozen=True)
+class Account:
+    """What reading the file involved. Rows count from 1, as in a spreadsheet."""
+
+    first_row: int = 2
+    header_row: int = 1
+    # Set when two columns were stacked: the rows of the second start again from `first_row`.
+    rows_per_column: int | None = None
+    labels: tuple[LabelUse, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One model's column: class codes, or scores with NaN for none and ±inf for a word that means a class."""
+
+    values: NDArray[Any]
+    indeterminate: NDArray[np.bool_] | None = None
+    limits: tuple[Limit, ...] = ()
+    has_words: bool = False
+
+    @property
+    def reporting_limits(self) -> tuple[float, float]:
+        return (
+            max((limit.value for limit in self.limits if limit.below), default=-math.inf),
+            min((limit.value for limit in self.limits if not limit.below), default=math.inf),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """With two classes, code 0 is the class that was positive at import."""
+
+    classes: tuple[str, ...]
+    actual: NDArray[np.int8]
+    results: tuple[Result, ...]
+    fates: NDArray[np.uint8]
+    account: Account = Account()
+    weights: NDArray[np.int64] | None = None
+    groups: NDArray[np.int8] | None = None
+    group_names: tuple[str, ...] = ()
+    identifiers: Any = None  # An Arrow array of text, which keeps leading zeros.
+
+    def __post_init__(self) -> None:
+        for array in (self.actual, self.fates, self.weights, self.groups, *(result.values for result in self.results)):
+            if array is not None:
+                array.setflags(write=False)
+
+    @property
+    def size(self) -> int:
+        return len(self.fates)
+
+    @property
+    def is_multiclass(self) -> bool:
+        return len(self.classes) > 2
+
+    @cached_property
+    def used(self) -> NDArray[np.bool_]:
+        """The rows that stand for at least one case."""
+        used: NDArray[np.bool_] = self.fates == Fate.USED.value
+        return used if self.weights is None else used & (self.weights > 0)
+
+    @cached_property
+    def tally(self) -> dict[Fate, int]:
+        others = np.bincount(self.fates[self.fates != Fate.USED.value], minlength=len(Fate))
+        return {fate: int(others[fate]) for fate in Fate} | {Fate.USED: self.size - int(others.sum())}
+
+    @property
+    def left_out(self) -> int:
+        return sum(self.tally[fate] for fate in LEFT_OUT)
+
+    def cases(self, rows: NDArray[np.bool_]) -> int:
+        return int(np.count_nonzero(rows) if self.weights is None else self.weights.sum(where=rows))
+
+    def row_numbers(self, indices: Any) -> Any:
+        return self.account.first_row + indices % (self.account.rows_per_column or max(self.size, 1))

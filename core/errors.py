@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+# Called now and then with the share done, where known. It stops the work by raising Cancelled.
+Progress = Callable[[float | None], None]
+
+
+def ignore_progress(_: float | None) -> None:
+    """For work that nobody watches."""
+
+
+class InputError(ValueError):
+    """Something the user can put right. The message names the cause and what to do."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option  # The command-line option that puts it right.
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """Users' text as it stands in a sentence: in quotes, on one line, and never inflected."""
+    text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+
+
+def listed(texts: list[str] | tuple[str, ...], most: int = 8) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quoted, texts[:most])) + more

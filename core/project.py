@@ -1,0 +1,197 @@
+"""Every choice the user made: small, frozen and valid. `dataclasses.replace` validates each edit."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from core.errors import InputError
+from core.stats.catalogue import METRICS
+from core.stats.costs import Setting
+from core.stats.counts import MOST_CASES, Counts, Equivocal
+from core.stats.metric import DEFAULT_METHOD, Method
+from core.stats.planning import Goal
+from core.stats.score_catalogue import DESCRIPTIONS
+from core.stats.thresholds import TARGETED, Rule
+
+Role = Literal["positive", "negative", "indeterminate", "missing", "class"]
+Shape = Literal["rows", "table", "two_columns"]
+MOST_MODELS = 10
+MOST_COST = 1e15
+
+
+def _require(condition: object, message: str) -> None:
+    if not condition:
+        raise InputError(message)
+
+
+@dataclass(frozen=True)
+class Words:
+    cases: str = "cases"
+    positive: str = "positive"
+    negative: str = "negative"
+    subject: str = "model"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means "work it out from the file". `header_row` counts from 1; 0 says that there is none."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """A column of predicted labels or of scores. With neither threshold nor rule, the default threshold applies."""
+
+    column: str
+    scored: bool = False
+    lower_is_positive: bool = False
+    may_be_probability: bool = True
+    threshold: float | None = None
+    rule: Rule | None = None
+    # Which class was positive when the threshold or rule was set, so that swapping twice changes nothing.
+    set_while_swapped: bool = False
+
+    def __post_init__(self) -> None:
+        _require(self.threshold is None or not math.isnan(self.threshold), "The threshold must be a number.")
+        if self.rule and self.rule.kind == "top":
+            _require(0 <= self.rule.target < math.inf, "The number of cases to review must be 0 or more.")
+        elif self.rule and self.rule.kind in TARGETED:
+            _require(0 < self.rule.target <= 1, f"The target {self.rule.kind} must be above 0% and at most 100%.")
+
+
+@dataclass(frozen=True)
+class LabelRole:
+    column: str
+    label: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the rows came from and how they were read. It never holds the file's folder."""
+
+    name: str
+    actual: str
+    options: ReadOptions = ReadOptions()
+    shape: Shape = "rows"
+    truth_in_rows: bool | None = None
+    two_columns: tuple[str, str] | None = None
+    count: str | None = None
+    group: str | None = None
+    identifier: str | None = None
+    roles: tuple[LabelRole, ...] = ()
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class ReportDetails:
+    title: str = ""
+    author: str = ""
+    notes: str = ""
+    left_out: tuple[str, ...] = ()
+    sign_off: bool = False
+    paper: Literal["A4", "Letter"] = "A4"
+
+
+@dataclass(frozen=True)
+class Project:
+    words: Words = Words()
+    # Typed counts. Beside a source they are a what-if that hides the file's own.
+    counts: Counts | None = None
+    equivocal: Equivocal | None = None
+    source: Source | None = None
+    models: tuple[Model, ...] = ()
+    shown: int = 0
+    focus_class: int = 0
+    class_order: tuple[int, ...] = ()
+    swapped: bool = False
+    transposed: bool = False
+    method: Method = DEFAULT_METHOD
+    setting: Setting = Setting()
+    agreement: bool = False
+    goals: tuple[Goal, ...] = ()
+    bands: tuple[float, ...] = ()
+    group_metric: str = "sensitivity"
+    pinned: float | None = None
+    kept: Counts | None = None
+    example: str = ""
+    report: ReportDetails = ReportDetails()
+
+    def __post_init__(self) -> None:
+        equivocal = (self.equivocal.positives, self.equivocal.negatives) if self.equivocal else ()
+        for count in (*(self.counts or ()), *equivocal):
+            _require(isinstance(count, int) and count >= 0, "A count must be a whole number, 0 or more.")
+            _require(count <= MOST_CASES, f"A count can be at most {MOST_CASES:,}.")
+        _require(all(isinstance(count, int) and count >= 0 for count in self.kept or ()), "Table A is not valid.")
+        _require(self.counts is not None or self.models, "Choose a column of predictions or scores.")
+        _require(len(self.models) <= MOST_MODELS, f"At most {MOST_MODELS} models can be compared at once.")
+        _require(0 <= self.shown < max(len(self.models), 1), "The model to show does not exist.")
+        method, setting = self.method, self.setting
+        _require(0.5 <= method.confidence <= 0.9999, "The confidence level must be from 50% to 99.99%, such as 0.95.")
+        _require(0.01 <= method.beta <= 100, "β must be from 0.01 to 100.")
+        _require(0 <= method.sensitivity_weight <= 1, "The weight of sensitivity must be from 0 to 1.")
+        _require(
+            setting.prevalence is None or 1e-12 <= setting.prevalence <= 1 - 1e-12,
+            "The prevalence must be above 0% and below 100%.",
+        )
+        for cost in (setting.cost_fn, setting.cost_fp, setting.benefit_tp, setting.cost_action):
+            _require(cost is None or 0 <= cost <= MOST_COST, f"A cost or benefit must be from 0 to {MOST_COST:,.0f}.")
+        for goal in self.goals:
+            _require(goal.metric in METRICS, f"A goal cannot be set for “{goal.metric}”.")
+            _require(0 < goal.at_least <= 1, "A goal must be above 0% and at most 100%.")
+        _require(self.group_metric in DESCRIPTIONS, f"There is no metric called “{self.group_metric}”.")
+        _require(all(map(math.isfinite, self.bands)), "The edges of the bands must be numbers.")
+
+    @property
+    def model(self) -> Model | None:
+        return self.models[self.shown] if self.models else None
+
+    @property
+    def is_what_if(self) -> bool:
+        return self.source is not None and self.counts is not None
+
+    def with_words(self, **changes: str) -> "Project":
+        return replace(self, words=replace(self.words, **changes))
+
+    def with_setting(self, **changes: float | None) -> "Project":
+        return replace(self, setting=replace(self.setting, **changes))
+
+    def with_method(self, **changes: Any) -> "Project":
+        return replace(self, method=replace(self.method, **changes))
+
+    def with_model(self, **changes: Any) -> "Project":
+        """Change the shown model. That ends a what-if, since the counts follow from the file again."""
+        models = list(self.models)
+        models[self.shown] = replace(models[self.shown], **changes)
+        return replace(self.from_file(), models=tuple(models))
+
+    def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> "Project":
+        return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped)
+
+    def with_score_reversed(self) -> "Project":
+        lower = not self.models[self.shown].lower_is_positive
+        return replace(self.with_model(lower_is_positive=lower, threshold=None), pinned=None)
+
+    def from_file(self) -> "Project":
+        return replace(self, counts=None, equivocal=None)
+
+    def showing(self, index: int) -> "Project":
+        return replace(self.from_file(), shown=index, pinned=self.pinned if index == self.shown else None)
+
+    def swap(self) -> "Project":
+        """Call the other class positive. The table is mirrored exactly."""
+        return replace(
+            self,
+            swapped=not self.swapped,
+            words=replace(self.words, positive=self.words.negative, negative=self.words.positive),
+            counts=self.counts.mirrored() if self.counts else None,
+            equivocal=self.equivocal.mirrored() if self.equivocal else None,
+            kept=self.kept.mirrored() if self.kept else None,
+            setting=self.setting.mirrored(),
+            pinned=None,
+        )

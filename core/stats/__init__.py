@@ -1,0 +1,1 @@
+"""Statistics on counts and sorted scores, using numpy and scipy.special only."""

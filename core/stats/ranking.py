@@ -1,0 +1,193 @@
+"""Scores as two sorted arrays. The "at or above" rule and the treatment of ties live here alone."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.stats.counts import Counts, Floats
+from core.stats.threads import in_parallel
+
+# Where a result ranks that is a word ("Undetermined") or infinite: past every measured value.
+BEYOND = 1e300
+_CURVE_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """One class's scores, ascending. `cumulative[i]` counts the cases before index i when rows are weighted."""
+
+    values: Floats
+    cumulative: NDArray[np.int64] | None = None
+
+    @classmethod
+    def sort(cls, values: Floats, weights: NDArray[np.int64] | None) -> "ClassScores":
+        """Takes ownership of `values`."""
+        if weights is None:
+            values.sort()
+            return cls(values)
+        order = np.argsort(values)
+        return cls(values[order], np.concatenate(([0], np.cumsum(weights[order]))))
+
+    @property
+    def total(self) -> int:
+        return int(self.before(len(self.values)))
+
+    def before(self, index: Any) -> Any:
+        return index if self.cumulative is None else self.cumulative[index]
+
+    def below(self, cut: Any, side: Literal["left", "right"] = "left") -> Any:
+        return self.before(self.values.searchsorted(cut, side))
+
+    def at_rank(self, rank: Any) -> Any:
+        """The score of the case with `rank` cases before it."""
+        return self.values[rank if self.cumulative is None else self.cumulative.searchsorted(rank, "right") - 1]
+
+    def spaced(self, points: int) -> Floats:
+        """Scores evenly spaced in rank, both ends included."""
+        if len(self.values) <= points:
+            return self.values
+        return np.asarray(self.at_rank(np.linspace(0, self.total - 1, points).astype(np.int64)))
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Each distinct score of a positive, ascending, and where it stands among the negatives."""
+
+    values: Floats
+    positives: NDArray[np.int64]
+    positives_below: NDArray[np.int64]
+    negatives_below: NDArray[np.int64]
+    negatives_tied: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Holds sign × score, so that higher always means positive. Thresholds go in and out on the user's scale."""
+
+    positives: ClassScores
+    negatives: ClassScores
+    sign: int = 1
+    # Thresholds outside these could fall either side of a result such as "<0.01".
+    reporting_limits: tuple[float, float] = (-math.inf, math.inf)
+
+    @classmethod
+    def of(
+        cls,
+        scores: Floats,
+        positive: NDArray[Any],
+        negative: NDArray[Any],
+        weights: NDArray[np.int64] | None = None,
+        sign: int = 1,
+        reporting_limits: tuple[float, float] = (-math.inf, math.inf),
+    ) -> "Ranking":
+        """`positive` and `negative` are masks that select each class's rows."""
+
+        def half(rows: NDArray[Any]) -> ClassScores:
+            values = scores[rows]
+            if sign < 0:
+                np.negative(values, out=values)
+            return ClassScores.sort(values, None if weights is None else weights[rows])
+
+        first, second = in_parallel(half, (positive, negative))
+        return cls(first, second, sign, reporting_limits)
+
+    @property
+    def nobody(self) -> float:
+        """The threshold that flags nobody."""
+        return self.sign * math.inf
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(self.positives.total and self.negatives.total)
+
+    def counts_at(self, threshold: Any) -> Counts:
+        fn, tn = (half.below(self.sign * threshold) for half in (self.positives, self.negatives))
+        if np.ndim(threshold) == 0:
+            fn, tn = int(fn), int(tn)
+        return Counts(self.positives.total - fn, self.negatives.total - tn, fn, tn)
+
+    @cached_property
+    def steps(self) -> Steps:
+        values, negatives = self.positives.values, self.negatives
+        edges = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True]))[: len(values) + 1])
+        distinct, cumulative = values[edges[:-1]], self.positives.before(edges)
+        # Searching block by block keeps each search inside the processor's cache.
+        blocks = np.array_split(distinct, len(distinct) // 32_768 + 1)
+        first, last = map(np.concatenate, zip(*in_parallel(self._place, blocks), strict=True))
+        below = negatives.before(first)
+        return Steps(distinct, np.diff(cumulative), cumulative[:-1], below, negatives.before(last) - below)
+
+    def _place(self, block: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        values = self.negatives.values
+        start, stop = (values.searchsorted(block[0]), values.searchsorted(block[-1], "right")) if len(block) else (0, 0)
+        window = values[start:stop]
+        first = window.searchsorted(block)
+        last = first.copy()
+        if len(window):
+            tied = window.take(first, mode="clip") == block
+            last[tied] = window.searchsorted(block[tied], "right")
+        return first + start, last + start
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and highest measured score."""
+        ends: list[float] = []
+        for half in (self.positives.values, self.negatives.values):
+            measured = half[half.searchsorted(-BEYOND, "right") : half.searchsorted(BEYOND)]
+            ends += [float(self.sign * end) for end in (*measured[:1], *measured[-1:])]
+        return min(ends, default=0.0), max(ends, default=0.0)
+
+    def usable(self, thresholds: Any) -> Any:
+        """Move thresholds in from past the measured scores or past a reporting limit."""
+        return np.clip(np.clip(thresholds, *self.extent), *self.reporting_limits) + 0.0
+
+    def candidates(self, ranked: Floats) -> Floats:
+        """Distinct usable thresholds at these ranked values, strictest first."""
+        return np.unique(self.usable(self.sign * ranked))[:: -self.sign]
+
+    def spaced_thresholds(self, points: int) -> Floats:
+        """Observed scores, strictest first: all of them in a small sample, and evenly many of each class otherwise."""
+        return self.candidates(np.concatenate([half.spaced(points) for half in (self.positives, self.negatives)]))
+
+    @cached_property
+    def curve(self) -> tuple[Floats, Counts]:
+        """Thresholds and their counts, thinned for display only."""
+        halves = [half for half in (self.positives, self.negatives) if half.total]
+        # The very top of the list decides precision, so it gets points of its own.
+        top = [half.at_rank(half.total - np.geomspace(1, half.total, 60).astype(np.int64)) for half in halves]
+        thresholds = self.candidates(np.concatenate([self.sign * self.spaced_thresholds(_CURVE_POINTS), *top]))
+        return thresholds, self.counts_at(thresholds)
+
+    def next_score(self, threshold: float, stricter: bool) -> float:
+        """The nearest observed score that gives another table, if there is one that way."""
+        cut, halves = self.sign * threshold, (self.positives.values, self.negatives.values)
+        if stricter:
+            current = min((v[i] for v in halves if (i := v.searchsorted(cut)) < len(v)), default=math.inf)
+            found = min((v[i] for v in halves if (i := v.searchsorted(current, "right")) < len(v)), default=math.inf)
+        else:
+            found = max((v[i - 1] for v in halves if (i := v.searchsorted(cut))), default=cut)
+        if found == math.inf:
+            return self.nobody
+        step = float(self.usable(self.sign * found))
+        return self.nobody if stricter and self.counts_at(step) == self.counts_at(threshold) else step
+
+    def mirror_of(self, threshold: float) -> float:
+        """The threshold that flags exactly the cases cleared by `threshold` in the opposite direction."""
+        cut, halves = self.sign * threshold, (self.positives.values, self.negatives.values)
+        found = min((v[i] for v in halves if (i := v.searchsorted(cut, "right")) < len(v)), default=math.inf)
+        return float(self.sign * found) + 0.0
+
+    def shortest(self, threshold: float) -> float:
+        """The threshold in as few digits (four at least) as give the same table."""
+        if math.isfinite(threshold):
+            counts, exact = self.counts_at(threshold), Decimal(repr(float(self.sign * threshold)))
+            for digits in range(max(4, exact.adjusted() + 1), 17):
+                rounded = self.sign * float(Context(digits, ROUND_FLOOR).plus(exact)) + 0.0
+                if self.counts_at(rounded) == counts:
+                    return rounded
+        return threshold
