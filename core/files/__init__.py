@@ -1,0 +1,1 @@
+"""Reading data files into a Dataset, and reading and writing project files."""

@@ -1,0 +1,165 @@
+"""Cleaned columns and the roles of their labels become a Dataset, with every row accounted for."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.dataset import INDETERMINATE, MISSING, MOST_GROUPS, Account, Dataset, Fate, LabelUse, Result
+from core.errors import InputError, listed, quoted
+from core.files.cells import is_missing, parse_number
+from core.files.columns import Columns
+from core.files.labels import Labels
+from core.files.numbers import Numbers
+from core.project import LabelRole, Role
+from core.stats.counts import MOST_CASES
+
+_CODES = {"positive": 0, "negative": 1, "indeterminate": INDETERMINATE, "missing": MISSING}
+
+
+def natural_order(text: str) -> tuple[Any, ...]:
+    """Numbers by value, and "site 2" before "site 10"."""
+    if (number := parse_number(text)) is not None:
+        return 0, number
+    return 1, [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]+)", text.casefold()))]
+
+
+def check_roles(columns: Columns, roles: Sequence[LabelRole]) -> None:
+    """Raises for the first column with a label that has no role."""
+    known = {(role.column, role.label) for role in roles}
+    for labels in columns.labelled:
+        undecided = [label for label in labels.present if (labels.name, label.key) not in known]
+        if not undecided:
+            continue
+        names = listed([label.text for label in undecided])
+        place = (
+            f"column {quoted(labels.name)} (first in row {columns.first_row(labels, labels.first_index(undecided[0]))})"
+        )
+        options = "--negative, --indeterminate or --missing"
+        if labels is not columns.actual and labels not in columns.results:
+            raise InputError(f"The scores in {place} include text: {names}. Say what it means.", options)
+        if labels is not columns.actual and sum(not is_missing(label.key) for label in labels.present) <= 2:
+            raise InputError(
+                f"The labels in {place} differ from the actual ones: {names}. Say which means positive.",
+                "--predicted-positive",
+            )
+        raise InputError(f"There are more than two labels in {place}. Say what to do with {names}.", options)
+
+
+def _class_names(columns: Columns, roles: dict[tuple[str, str], Role]) -> dict[str, str]:
+    """The classes in order, as names by label key; for two classes, by role."""
+    classes: dict[str, str] = {}
+    for labels in columns.labelled:
+        for label in labels.present:
+            role = roles[labels.name, label.key]
+            if role == "class":
+                classes.setdefault(label.key, label.text)
+            elif role in ("positive", "negative") and (labels is columns.actual or labels in columns.results):
+                classes.setdefault(role, label.text)
+    if "class" in roles.values():
+        return dict(sorted(classes.items(), key=lambda item: natural_order(item[1])))
+    return {role: classes.get(role) or role for role in ("positive", "negative")}
+
+
+def _scores(column: Numbers, codes: Any) -> Result:
+    values, meant = column.values, codes >= 0
+    if meant.any():
+        values = values.copy()
+        values[column.word_rows[meant]] = np.where(codes[meant] == 0, math.inf, -math.inf)
+    indeterminate = None
+    if (codes == INDETERMINATE).any():
+        indeterminate = np.zeros(len(values), bool)
+        indeterminate[column.word_rows[codes == INDETERMINATE]] = True
+    return Result(values, indeterminate, column.limits, has_words=bool(meant.any()))
+
+
+def _weights(columns: Columns, count: Numbers) -> Any:
+    word = next((label for label in count.words.present if not is_missing(label.key)), None)
+    values = np.nan_to_num(count.values)
+    wrong = np.flatnonzero((values < 0) | (values != np.floor(values)) | (values > MOST_CASES))
+    if word or len(wrong) or count.limits:
+        row = columns.first_row(count.words, count.words.first_index(word)) if word else None
+        place = f"row {row or columns.table.row_number(int(wrong[0]))} of " if row or len(wrong) else ""
+        text = word.text if word else count.limits[0].text if count.limits else f"{values[wrong[0]]:g}"
+        raise InputError(
+            f"{quoted(text)} in {place}column {quoted(count.name)} is not a count. "
+            f"Counts are whole numbers from 0 to {MOST_CASES:,}."
+        )
+    if values.sum() > 4 * MOST_CASES:
+        raise InputError(f"The counts in column {quoted(count.name)} add up to more than {4 * MOST_CASES:,}.")
+    return values.astype(np.int64)
+
+
+def _groups(group: Labels) -> tuple[Any, tuple[str, ...]]:
+    # "NA" is as likely a region as a gap, and as a group of its own it hides nothing.
+    named = [label for label in group.present if label.key == "na" or not is_missing(label.key)]
+    if len(named) > MOST_GROUPS:
+        raise InputError(f"Column {quoted(group.name)} has more than {MOST_GROUPS} groups. Choose one with fewer.")
+    named.sort(key=lambda label: natural_order(label.text))
+    codes = group.translate({label.key: at for at, label in enumerate(named)}, MISSING)
+    return codes, tuple(label.text for label in named)
+
+
+def _notes(column: Numbers) -> list[str]:
+    notes = [f"Percentages in {quoted(column.name)} are read as fractions: 50% is 0.5."] if column.is_percent else []
+    for limit in column.limits[:10]:
+        side, edge = ("below", -math.inf) if limit.below else ("above", math.inf)
+        edge = math.nextafter(limit.value, edge)
+        beyond = np.count_nonzero(column.values < edge if limit.below else column.values > edge)
+        note = f"{quoted(limit.text)} in {quoted(column.name)} ranks just {side} {limit.value:g}."
+        notes.append(note + (f" Other values lie {side} that limit too ({beyond:,} of them)." if beyond else ""))
+    return notes
+
+
+def build_dataset(columns: Columns, label_roles: Sequence[LabelRole]) -> Dataset:
+    check_roles(columns, label_roles)
+    roles = {(role.column, role.label): role.role for role in label_roles}
+    classes = _class_names(columns, roles)
+
+    def coded(labels: Labels) -> Any:
+        given = {label.key: roles[labels.name, label.key] for label in labels.present}
+        meaning = {key: list(classes).index(key) if role == "class" else _CODES[role] for key, role in given.items()}
+        return labels.translate(meaning, MISSING)
+
+    actual, results = coded(columns.actual), []
+    # Later causes overwrite earlier ones, so they run from the least to the most basic.
+    set_aside, missing = [actual == INDETERMINATE], []
+    for column in columns.results:
+        if isinstance(column, Numbers):
+            codes = coded(column.words)
+            result = _scores(column, codes)
+            missing.append(column.word_rows[codes == MISSING])
+        else:
+            codes = coded(column)
+            result = Result(codes, mask if (mask := codes == INDETERMINATE).any() else None)
+            missing.append(codes == MISSING)
+        results.append(result)
+        set_aside += [] if result.indeterminate is None else [result.indeterminate]
+    fates = np.zeros(len(actual), np.uint8)
+    causes = [(Fate.INDETERMINATE, rows) for rows in set_aside]
+    causes += [(Fate.NO_COUNT, columns.count.word_rows)] if columns.count else []
+    for fate, rows in (*causes, *((Fate.NO_RESULT, rows) for rows in missing), (Fate.NO_ACTUAL, actual == MISSING)):
+        fates[rows] = fate
+    np.copyto(fates, columns.fates, where=columns.fates != 0)
+
+    table = columns.table
+    uses = [
+        LabelUse(labels.name, tuple(text for text, _ in label.spellings.most_common(8)), label.rows, role)
+        for labels in {labels.name: labels for labels in columns.labelled}.values()
+        for label in labels.present
+        if (role := roles[labels.name, label.key])
+    ]
+    notes = [note for column in columns.results if isinstance(column, Numbers) for note in _notes(column)]
+    account = Account(table.first_row, table.options.header_row or 0, table.rows_per_column, tuple(uses), tuple(notes))
+    weights = _weights(columns, columns.count) if columns.count else None
+    groups, names = _groups(columns.group) if columns.group else (None, ())
+    dataset = Dataset(
+        tuple(classes.values()), actual, tuple(results), fates, account, weights, groups, names, columns.identifiers
+    )
+    if not dataset.used.any():
+        raise InputError(
+            "There is no data to analyse: no row has both an actual class and a result. Check the columns."
+        )
+    return dataset

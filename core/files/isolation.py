@@ -1,0 +1,42 @@
+"""Run a native reader in a child process, where it can be cancelled and cannot take the window down."""
+
+import multiprocessing
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from core.errors import InputError, Progress
+
+Answer = TypeVar("Answer")
+DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save it again."
+
+
+def _work(sender: Any, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Native libraries print their last words there.
+    try:
+        sender.send(function(*arguments))
+    except (InputError, OSError) as error:
+        sender.send(error)
+    except BaseException:  # Rust panics are not Exceptions.
+        sender.send(InputError(DAMAGED))
+
+
+def isolated(function: Callable[..., Answer], *arguments: Any, progress: Progress) -> Answer:
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_work, args=(sender, function, arguments), daemon=True)
+    child.start()
+    sender.close()
+    try:
+        while not receiver.poll(0.03):
+            progress(None)
+        answer: Answer | Exception = receiver.recv()
+    except (EOFError, BrokenPipeError):
+        raise InputError(DAMAGED) from None
+    finally:
+        child.kill()
+        child.join()
+        receiver.close()
+    if isinstance(answer, Exception):
+        raise answer
+    return answer

@@ -1,0 +1,97 @@
+"""A column of labels as small codes. Cleaning runs on the distinct labels, never on the rows."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.errors import InputError, quoted
+from core.files.cells import as_text, label_key, tidy
+from core.files.table import as_numpy
+from core.stats.threads import in_parallel
+
+MOST_LABELS = 1000
+
+
+@dataclass
+class Label:
+    key: str
+    code: str  # The key of the stored value, which differs where SPSS or Stata gives it a value label.
+    spellings: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def rows(self) -> int:
+        return self.spellings.total()
+
+    @property
+    def text(self) -> str:
+        return self.spellings.most_common(1)[0][0] if self.spellings else self.key
+
+    def is_called(self, name: str | None) -> bool:
+        return name is not None and label_key(name) in (self.key, self.code)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    name: str
+    codes: NDArray[np.int16]
+    labels: list[Label]
+
+    @property
+    def present(self) -> list[Label]:
+        """The labels that occur in rows of data, commonest first."""
+        return sorted((label for label in self.labels if label.rows), key=lambda label: -label.rows)
+
+    def first_index(self, label: Label) -> int:
+        return int(np.argmax(self.codes == self.labels.index(label)))
+
+    def translate(self, meaning: Mapping[str, int], otherwise: int) -> NDArray[np.int8]:
+        return np.array([meaning.get(label.key, otherwise) for label in self.labels], np.int8)[self.codes]
+
+
+def encode(chunk: pa.Array) -> tuple[list[Any], Any]:
+    """The distinct values of a chunk, and each row's index among them."""
+    if pa.types.is_dictionary(chunk.type):
+        chunk = chunk.dictionary_decode()
+    if chunk.type in (pa.float32(), pa.null()):
+        chunk = chunk.cast(pa.string())
+    encoded = pc.dictionary_encode(chunk, null_encoding="encode")
+    return encoded.dictionary.to_pylist(), as_numpy(encoded.indices)
+
+
+def too_many_labels(name: str, most: int) -> InputError:
+    return InputError(
+        f"Column {quoted(name)} has more than {most} different values, so it looks like an ID or a score, "
+        "not a set of labels. Choose another column, or use this one as a score."
+    )
+
+
+def read_labels(name: str, column: pa.ChunkedArray, value_labels: Mapping[str, str]) -> Labels:
+    """Null cells, which stand in for rows that are not data, are counted under the empty label."""
+    labels: dict[str, Label] = {}
+    positions: dict[str, int] = {}
+
+    def counted(chunk: pa.Array) -> tuple[list[Any], Any, Any]:
+        values, indices = encode(chunk)
+        if len(values) > MOST_LABELS:
+            raise too_many_labels(name, 50)
+        return values, indices.astype(np.int16), np.bincount(indices, minlength=len(values))
+
+    codes = [np.empty(0, np.int16)]
+    for values, indices, times in in_parallel(counted, column.chunks):
+        lookup = []
+        for value, rows in zip(values, times.tolist(), strict=True):
+            stored = as_text(value)
+            text = tidy(value_labels.get(stored) or stored)
+            key = label_key(text)
+            labels.setdefault(key, Label(key, label_key(stored))).spellings[text] += rows
+            lookup.append(positions.setdefault(key, len(positions)))
+        if len(labels) > MOST_LABELS:
+            raise too_many_labels(name, 50)
+        codes.append(np.array(lookup, np.int16)[indices])
+    return Labels(name, np.concatenate(codes), list(labels.values()))

@@ -1,0 +1,171 @@
+"""A column of scores or counts as float64, with the words among them kept apart."""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.dataset import Limit
+from core.errors import InputError, quoted
+from core.files.cells import Mark, name_key, parse_limit, parse_number
+from core.files.labels import Labels, encode, read_labels
+from core.files.table import Table, as_numpy
+from core.stats.counts import Floats
+from core.stats.threads import in_parallel
+
+_OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
+_INFINITE = {
+    sign + word: float(sign + "1") * sys.float_info.max for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """`values` is NaN at `word_rows`; `words` has one code for each of those rows."""
+
+    name: str
+    values: Floats
+    word_rows: Any
+    words: Labels
+    limits: tuple[Limit, ...]
+    is_percent: bool
+
+
+def _is_text(column: Any) -> bool:
+    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
+
+
+def _first_match(column: pa.ChunkedArray, pattern: str, containing: str) -> int | None:
+    """Bytes are searched far faster than cells, so chunks without the telling character are passed over."""
+    start = 0
+    for chunk in column.chunks:
+        data = chunk.buffers()[2]
+        if data is not None and containing.encode() in data.to_pybytes():
+            matching = pc.indices_nonzero(pc.match_substring_regex(chunk, pattern))
+            if len(matching):
+                return start + int(matching[0].as_py())
+        start += len(chunk)
+    return None
+
+
+def _shows_decimal(column: pa.ChunkedArray, mark: Mark) -> bool:
+    """Whether some value can only be read with `mark` as the decimal mark."""
+    this, other = f"[{mark}]", f"[{_OTHER[mark]}]"
+    forms = (rf"\d*{this}(\d{{1,2}}|\d{{4,}})", rf"(0?|\d{{4,}}|\d+[^\d{mark}]\d{{3}}){this}\d+")
+    return _first_match(column, rf"^[^\d\pL.,]*({'|'.join(forms)})[^\d\pL.,]*$", mark) is not None or (
+        _first_match(column, rf"^[^\d\pL.,]*\d{{1,3}}({other}\d{{3}}){{2,}}\s*$", _OTHER[mark]) is not None
+    )
+
+
+def _decimal_marks(table: Table, at: int, column: pa.ChunkedArray, whole: bool) -> tuple[Mark, ...]:
+    """The marks that are decimal marks in a value like 1,234, which by itself could be read either way."""
+    if table.options.decimal:
+        return (table.options.decimal,)
+    if shown := tuple(mark for mark in _OTHER if _shows_decimal(column, mark)):
+        return shown
+    either = {mark: _first_match(column, rf"^\D*[1-9]\d{{0,2}}[{mark}]\d{{3}}\D*$", mark) for mark in _OTHER}
+    doubtful = {mark: row for mark, row in either.items() if row is not None}
+    if not doubtful:
+        return (".",)
+    mark, row = next(iter(doubtful.items()))
+    if len(doubtful) == 1:
+        plain = _first_match(column, r"^\s*-?\d+\s*$", "") is not None
+        if whole:
+            return (_OTHER[mark],) if plain or _first_match(column, rf"[{mark}]0*[1-9]", mark) is not None else (mark,)
+        elsewhere = pa.chunked_array([[cell for line in table.preview[:200] for cell in line]], pa.string())
+        if len(shown := tuple(other for other in _OTHER if _shows_decimal(elsewhere, other))) == 1:
+            return shown
+        separator = table.options.separator
+        if (mark == "." and (separator == "," or not plain)) or (mark == "," and separator == ";" and not plain):
+            return (mark,)
+    raise InputError(
+        f"{quoted(column[row].as_py())} in {table.where(row, at)} could have a decimal mark or a thousands mark. "
+        "Choose the decimal mark.",
+        "--decimal",
+    )
+
+
+def _plain_values(chunk: pa.Array, marks: tuple[Mark, ...]) -> Floats:
+    """What Arrow can read at once. Every other cell is left as NaN for `parse_number`."""
+
+    def floats(array: pa.Array) -> Any:
+        array = array.cast(pa.float64(), safe=False)
+        return as_numpy(array.fill_null(math.nan) if array.null_count else array)
+
+    if chunk.type == pa.float32() or pa.types.is_decimal(chunk.type):
+        return np.asarray(floats(chunk.cast(pa.string())))  # The decimal that it displays as.
+    if pa.types.is_integer(chunk.type) or pa.types.is_floating(chunk.type) or pa.types.is_boolean(chunk.type):
+        return np.asarray(floats(chunk))
+    if not _is_text(chunk):
+        return np.full(len(chunk), math.nan)
+    if "," in marks:
+        data = np.frombuffer(chunk.buffers()[2] or b"", np.uint8).copy()
+        if "." not in marks:
+            data[data == ord(".")] = ord("?")
+        data[data == ord(",")] = ord(".")
+        buffers = [*chunk.buffers()[:2], pa.py_buffer(data)]
+        chunk = pa.Array.from_buffers(chunk.type, len(chunk), buffers, offset=chunk.offset)
+    # Ever stricter and slower ways to keep out the cells that would fail the cast.
+    sieves: tuple[Callable[[Any], Any], ...] = (
+        lambda text: text,
+        lambda text: pc.if_else(pc.and_(pc.greater(text, "-"), pc.less(text, ":")), text, None),
+    )
+    for sieve in sieves:
+        try:
+            floats(sieve(chunk.slice(0, 500)))
+            return np.asarray(floats(sieve(chunk)))
+        except pa.ArrowInvalid:
+            continue
+    text = pc.replace_substring(pc.ascii_trim_whitespace(chunk), "%", "e-2")
+    plain = pc.match_substring_regex(text, r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
+    return np.asarray(floats(pc.if_else(plain, text, None)))
+
+
+def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tuple[Any, pa.Array, list[Limit]]:
+    """Fill in `values`. Gives the rows that hold words, those words, and the limits met."""
+    if pa.types.is_dictionary(chunk.type):
+        chunk = chunk.dictionary_decode()
+    values[:] = _plain_values(chunk, marks)
+    rest = np.flatnonzero(~np.isfinite(values))
+    if not len(rest):
+        return rest, pa.nulls(0, pa.string()), []
+    cells = chunk.take(rest).cast(pa.string())
+    texts, indices = encode(cells)
+    parsed, limits = [], []
+    for text in (text or "" for text in texts):
+        mark = next((mark for mark in marks if mark in text), marks[0])
+        value = parse_number(text, mark)
+        if value is None and (limit := parse_limit(text, mark)):
+            limits.append(Limit(text.strip(), *limit))
+            value = math.nextafter(limit[0], -math.inf if limit[1] else math.inf)
+        parsed.append(_INFINITE.get(name_key(text), math.nan) if value is None else value)
+    values[rest] = found = np.clip(parsed, -sys.float_info.max, sys.float_info.max)[indices]
+    return rest[np.isnan(found)], cells.filter(np.isnan(found)), limits
+
+
+def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = False) -> Numbers:
+    name, values = table.names[at], np.empty(len(column))
+    marks = _decimal_marks(table, at, column, whole) if _is_text(column) else (".",)
+    starts = np.cumsum([0, *map(len, column.chunks)])
+    pieces = in_parallel(
+        lambda index: _read_chunk(column.chunk(index), marks, values[starts[index] : starts[index + 1]]),
+        range(column.num_chunks),
+    )
+    is_percent = _is_text(column) and _first_match(column, r"\d\s*%\s*$", "%") is not None
+    if is_percent and (bare := _first_match(column, r"^\s*([2-9]|[1-9]\d+)([.,]\d*)?\s*$", "")) is not None:
+        raise InputError(
+            f"{quoted(column[bare].as_py())} in {table.where(bare, at)} has no % sign, but other values there do. "
+            "Write them all the same way."
+        )
+    word_rows = np.concatenate([rows + start for (rows, _, _), start in zip(pieces, starts, strict=False)])
+    try:
+        words = read_labels(name, pa.chunked_array([cells for _, cells, _ in pieces if len(cells)], pa.string()), {})
+    except InputError:
+        raise InputError(f"Column {quoted(name)} holds text, not numbers. Choose another column.") from None
+    limits = {(limit.value, limit.below): limit for _, _, found in pieces for limit in found}
+    return Numbers(name, values, word_rows, words, tuple(limits.values()), is_percent)

@@ -1,0 +1,145 @@
+"""Give each label its role. What is not certain is left undecided, for the user to settle."""
+
+from dataclasses import dataclass, replace
+
+from core.errors import InputError, listed, quoted
+from core.files.cells import is_doubtful, is_missing, label_key, polarity
+from core.files.columns import Columns
+from core.files.labels import Label, Labels, too_many_labels
+from core.project import LabelRole, Role
+from core.stats.multiclass import MOST_CLASSES
+
+Roles = dict[str, Role]  # By label key, for one column.
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Labels that the user has named."""
+
+    positive: str | None = None
+    predicted_positive: str | None = None
+    negative: tuple[str, ...] = ()
+    indeterminate: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+
+
+def _named_roles(labels: Labels, hints: Hints) -> Roles:
+    named: dict[Role, tuple[str, ...]] = {
+        "negative": hints.negative,
+        "indeterminate": hints.indeterminate,
+        "missing": hints.missing,
+    }
+    roles: Roles = {}
+    for label in labels.present:
+        role = next((role for role, names in named.items() if any(map(label.is_called, names))), None)
+        is_a_class = label.is_called(hints.positive) or label.is_called(hints.predicted_positive)
+        if role or (is_missing(label.key) and not is_a_class):
+            roles[label.key] = role or "missing"
+    return roles
+
+
+def _open(labels: Labels, roles: Roles) -> list[Label]:
+    return [label for label in labels.present if label.key not in roles]
+
+
+def _is_pair(labels: list[Label]) -> bool:
+    """Whether these are both halves of an unmistakable pair, or one half."""
+    signs = [polarity(label.key) for label in labels]
+    return bool(signs) and None not in signs and len(set(signs)) == len(signs)
+
+
+def _two_classes(labels: Labels, roles: Roles, positive: str) -> Roles:
+    """The label called `positive`, and the one that is plainly its opposite."""
+    roles = roles | {label.key: "positive" for label in labels.present if label.is_called(positive)}
+    rest = [label for label in _open(labels, roles) if not is_doubtful(label.key)]
+    sign = polarity(label_key(positive))
+    named = [label for label in labels.present if roles.get(label.key) == "negative"]
+    opposites = [label for label in (*named, *rest) if sign is not None and polarity(label.key) is (not sign)]
+    if opposites:
+        return roles | {opposites[0].key: "negative"}
+    # A label rarer than one already named negative is the third label, not the second class.
+    if rest and all(rest[0].rows >= label.rows for label in named):
+        return roles | {rest[0].key: "negative"}
+    return roles
+
+
+def _predicted(labels: Labels, actual: Roles, positive: str, hints: Hints) -> Roles:
+    roles = _named_roles(labels, hints)
+    own = {label.key: actual[label.key] for label in _open(labels, roles) if label.key in actual}
+    rest = [label for label in _open(labels, roles) if label.key not in own]
+    code = hints.predicted_positive
+    # With several columns, the code may be meant for another of them.
+    if code is not None and (rest or any(label.is_called(code) for label in labels.present)):
+        return _two_classes(labels, roles, code)
+    paired = [label for label in _open(labels, roles) if polarity(label.key) is not None]
+    sign = polarity(label_key(positive)) is not False
+    by_sign: Roles = {label.key: "positive" if polarity(label.key) is sign else "negative" for label in paired}
+    if _is_pair(paired) and own.items() <= by_sign.items():
+        return roles | by_sign
+    if any(label.is_called(positive) for label in rest):
+        own |= {label.key: "positive" for label in rest if label.is_called(positive)}
+    if "negative" not in actual.values() and "positive" in own.values():
+        return _two_classes(labels, roles | own, positive)
+    return roles | own
+
+
+def _classes(columns: Columns, hints: Hints) -> list[Roles] | None:
+    """Roles for a multi-class analysis, if that is what the labels call for."""
+    if not all(isinstance(result, Labels) for result in columns.results) or hints.negative:
+        return None
+    named = [_named_roles(labels, hints) for labels in columns.labelled]
+    keys = [{label.key for label in _open(*pair)} for pair in zip(columns.labelled, named, strict=True)]
+    if len(set().union(*keys)) < 3 or _is_pair(_open(columns.actual, named[0])):
+        return None
+    if len(set().union(*keys)) > MOST_CLASSES:
+        raise too_many_labels(max(columns.labelled, key=lambda labels: len(labels.present)).name, MOST_CLASSES)
+    if len(keys[0]) < 3 and not all(keys[0] <= others for others in keys):
+        return None
+    return [
+        roles | dict.fromkeys(found if found & keys[0] else (), "class")
+        for roles, found in zip(named, keys, strict=True)
+    ]
+
+
+def assign_roles(columns: Columns, hints: Hints) -> tuple[LabelRole, ...]:
+    """Raises only when the positive class is unknown; other labels in doubt are simply left without a role."""
+    if len(columns.actual.present) > MOST_CLASSES + 10:
+        raise too_many_labels(columns.actual.name, MOST_CLASSES)
+    found = _classes(columns, hints) if hints.positive is None else None
+    if found is None:
+        hints = replace(hints, positive=_positive(columns, hints))
+        assert hints.positive is not None
+        actual = _two_classes(columns.actual, _named_roles(columns.actual, hints), hints.positive)
+        found = [actual] + [
+            _predicted(result, actual, hints.positive, hints)
+            if isinstance(result, Labels)
+            else _named_roles(result.words, replace(hints, positive=None, predicted_positive=None))
+            for result in columns.results
+        ]
+    pairs = zip(columns.labelled, found, strict=True)
+    return tuple(LabelRole(labels.name, key, role) for labels, roles in pairs for key, role in roles.items())
+
+
+def _positive(columns: Columns, hints: Hints) -> str:
+    classes = _open(columns.actual, _named_roles(columns.actual, hints))
+    names = listed([label.text for label in classes])
+    if not classes and not hints.negative:
+        raise InputError(f"Column {quoted(columns.actual.name)} has no data: every value is missing. Choose another.")
+    predicted = [label for result in columns.results if isinstance(result, Labels) for label in result.present]
+    for name, labels, option in (
+        (hints.positive, (*classes, *predicted), "--positive"),
+        (hints.predicted_positive, predicted, "--predicted-positive"),
+    ):
+        if name is not None and not any(label.is_called(name) for label in labels):
+            sign, signs = polarity(label_key(name)), {polarity(label.key) for label in labels if label.key}
+            if sign is None or signs != {not sign}:
+                found = listed(list(dict.fromkeys(label.text for label in labels if label.key)))
+                raise InputError(f"The positive label {quoted(name)} does not occur. The labels are {found}.", option)
+    if hints.positive is not None:
+        return hints.positive
+    signed = [label for label in classes if polarity(label.key) is not None]
+    if len(signed) > 1 or _is_pair(classes):
+        return next((label.text for label in signed if polarity(label.key)), "positive")
+    raise InputError(
+        f"Which label in column {quoted(columns.actual.name)} is the positive class: {names}?", "--positive"
+    )

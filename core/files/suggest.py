@@ -1,0 +1,168 @@
+"""First guesses at what a table's columns and labels are, for the user to confirm."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from core.errors import InputError
+from core.files import shapes
+from core.files.cells import is_doubtful, is_missing, label_key, name_key, parse_limit, parse_number, polarity
+from core.files.columns import Columns
+from core.files.roles import Hints, assign_roles
+from core.files.table import Table
+from core.project import LabelRole, Model, Source
+
+_ACTUAL = rf"{shapes.TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
+_SCORE = r"score|prob|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
+_ID = r"\b(id|no|nr|number|row|index|key|mrn|code|well|inst|zip|phone)\b|^(case|patient|sample|specimen|record|subject)s?$|(patient|case|sample|record|user|customer)id"
+_COUNT = r"n|counts?|freq(uency)?|cases|number( of \w+)?|anzahl"
+_WELL = r"(not?|non|un)\b|non|un|healthy|normal|benign|control|stay|legit|ham\b|good|pass|alive|repaid|ok\b|sain"
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the first rows of a column look like."""
+
+    name: str
+    words: str
+    labels: Counter[str]
+    numbers: list[float]
+
+    @property
+    def is_numeric(self) -> bool:
+        return 2 * len(self.numbers) > self.labels.total()
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_numeric and all(number.is_integer() for number in self.numbers)
+
+    @property
+    def is_identifier(self) -> bool:
+        distinct = len(self.labels) == self.labels.total() > 5
+        if self.is_numeric and not self.is_whole:
+            return False
+        if re.search(_ID, self.words) and len(self.labels) > 10:
+            return True
+        steps = Counter(b - a for a, b in pairwise(self.numbers))
+        counts_up = self.is_whole and (
+            2 * steps[1] > steps.total() or any(k.startswith("0") for k in self.labels if k[1:])
+        )
+        return distinct and (counts_up or bool(re.search(_ID, self.words)) or not self.is_numeric)
+
+    @property
+    def is_score(self) -> bool:
+        """A column of only 0 and 1 holds predictions, whatever it is called."""
+        return self.is_numeric and len(self.labels) > 2 and not self.is_identifier
+
+    @property
+    def is_labels(self) -> bool:
+        return 0 < len(self.labels) <= 50 and not self.is_identifier and (self.is_whole or not self.is_numeric)
+
+
+def profiles(table: Table) -> list[Profile]:
+    found = []
+    rows = table.preview[: max(30, 8000 // len(table.names))]
+    for at, name in enumerate(table.names):
+        named = table.value_labels.get(at, {})
+        cells = Counter(named.get(row[at], row[at]) for row in rows)
+        keys = {cell: key for cell in cells if not is_missing(key := label_key(cell))}
+        values = {cell: (parse_limit(key) or (parse_number(key),))[0] for cell, key in keys.items()}
+        words = re.sub(r"[\W_]+", " ", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+        labels = Counter(keys[cell] for cell in cells.elements() if cell in keys)
+        numbers = [value for row in rows if (value := values.get(row[at])) is not None]
+        found.append(Profile(name, words, labels, numbers))
+    return found
+
+
+def _as_actual(column: Profile) -> float:
+    two = len(column.labels) == 2 or (len(column.labels) == 3 and not column.is_numeric)
+    return (
+        3 * bool(re.search(_ACTUAL, column.words))
+        + 2 * bool(re.search(r"actual|truth|gold|reference", column.words))
+        - 3 * bool(re.search(rf"{shapes.RESULT_WORDS}|score", column.words))
+        - 3 * bool(re.search(r"\b(sex|gender|site|age)\b", column.words))
+        + 2 * two
+        + all(polarity(key) is not None for key in column.labels)
+        - 4 * (column.is_numeric and len(column.labels) > 10)
+    )
+
+
+def _same_labels(column: Profile, actual: Profile) -> bool:
+    """Whether a column could be a prediction of the actual one."""
+    shared = sum(times for key, times in column.labels.items() if key in actual.labels)
+    return column.is_labels and shared >= 0.7 * column.labels.total()
+
+
+def is_scored(column: Profile, actual: Profile) -> bool:
+    return (
+        column.is_numeric and len(column.labels) > 2 and not (len(actual.labels) > 2 and _same_labels(column, actual))
+    )
+
+
+def _as_result(column: Profile, actual: Profile) -> float:
+    named = bool(re.search(shapes.RESULT_WORDS, column.words))
+    if is_scored(column, actual):
+        probability = all(0 <= number <= 1 for number in column.numbers)
+        unlikely = re.search(r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$", column.words)
+        return (
+            2
+            + 3 * bool(named or re.search(_SCORE, column.words))
+            + 2 * probability
+            - column.is_whole
+            - 2 * bool(unlikely)
+        )
+    paired = sum(polarity(key) is not None for key in column.labels) >= min(2, len(column.labels))
+    return 3 * named + (3.5 if _same_labels(column, actual) else paired * 1.5) - 2 * (len(column.labels) < 2)
+
+
+def model_for(column: Profile, actual: Profile) -> Model:
+    scored = is_scored(column, actual)
+    return Model(column.name, scored, lower_is_positive=scored and bool(re.search(r"\b(ct|cq)\b", column.words)))
+
+
+def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
+    try:
+        typed = shapes.find_typed_table(table.head) is not None
+    except InputError:  # A typed table with a wrong total. Reading it will say so.
+        typed = True
+    if typed:
+        return typed_table_choices(name)
+    filled = [column for column in columns if column.labels]
+    if len(filled) < 2:
+        raise InputError("The file has no data in two columns. It needs the actual class and a prediction or a score.")
+    usable = [column for column in filled if not column.is_identifier]
+    if len(usable) == 2 and all(column.is_score and len(column.labels) > 4 for column in usable):
+        first, second = sorted(usable, key=lambda column: bool(re.match(rf"{_WELL}|neg", column.words)))
+        return two_column_choices(name, first.name, second.name)
+    count = next((c for c in usable[::-1] if len(usable) > 2 and c.is_whole and re.fullmatch(_COUNT, c.words)), None)
+    actual = max([c for c in usable if c.is_labels and c is not count] or filled, key=_as_actual)
+    others = [c for c in usable if c is not actual and c is not count and (c.is_score or c.is_labels)]
+    result = max(others, key=lambda column: _as_result(column, actual), default=None)
+    return Source(name, actual.name, count=count.name if count else None), (
+        model_for(result, actual),
+    ) if result else ()
+
+
+def typed_table_choices(name: str) -> tuple[Source, tuple[Model, ...]]:
+    return Source(name, shapes.ACTUAL, shape="table", count=shapes.COUNT), (Model(shapes.PREDICTED),)
+
+
+def two_column_choices(name: str, positives: str, negatives: str) -> tuple[Source, tuple[Model, ...]]:
+    source = Source(name, shapes.ACTUAL, shape="two_columns", two_columns=(positives, negatives))
+    return source, (Model(shapes.SCORE, scored=True),)
+
+
+def suggest_roles(columns: Columns, positive: str | None = None) -> tuple[LabelRole, ...]:
+    """Like the command line, but guessing the positive class where that would ask, and setting aside "equivocal"."""
+    doubtful = tuple(label.text for labels in columns.labelled for label in labels.present if is_doubtful(label.key))
+    hints = Hints(positive=positive, indeterminate=doubtful)
+    try:
+        return assign_roles(columns, hints)
+    except InputError as error:
+        if error.option != "--positive":
+            raise
+    classes = [label for label in columns.actual.present if not is_missing(label.key) and not is_doubtful(label.key)]
+    # What is looked for is usually the rarer class, and seldom the one called "healthy" or "not …".
+    guess = min(classes, key=lambda label: (bool(re.match(_WELL, label.key)), label.rows))
+    return assign_roles(columns, replace(hints, positive=guess.text))
