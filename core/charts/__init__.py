@@ -1,0 +1,1 @@
+"""Charts as descriptions. matplotlib is imported only when one is drawn."""

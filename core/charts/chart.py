@@ -1,0 +1,129 @@
+"""What every chart is: a fixed layer, a moving layer, and the same content in words and numbers."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from core.charts.style import Style
+from core.wording import numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PIXELS_PER_INCH = 96
+Mark = Literal["dot", "ring", "solid", "dashed", "dotted", "dashdot"]
+DASHES: tuple[Mark, ...] = ("solid", "dashed", "dashdot", "dotted")
+Data = tuple[tuple[str, ...], list[tuple[str | float, ...]]]
+
+
+class Key(NamedTuple):
+    """One entry of a legend. The window shows legends as labels, since their numbers change with every frame."""
+
+    text: str
+    colour: str | int
+    mark: Mark = "dot"
+
+
+class Margins(NamedTuple):
+    left: int = 52
+    bottom: int = 40
+    right: int = 16
+    top: int = 10
+
+
+AXES_MARGINS = Margins()
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float = 0
+    high: float = 1
+    percent: bool = True
+    log: bool = False
+
+    def at(self, share: Any) -> Any:
+        """The value this far along the axis."""
+        return self.low * (self.high / self.low) ** share if self.log else self.low + (self.high - self.low) * share
+
+    def share(self, value: Any) -> Any:
+        value = np.clip(value, self.low, self.high)
+        return (
+            np.log(value / self.low) / math.log(self.high / self.low)
+            if self.log
+            else (value - self.low) / (self.high - self.low)
+        )
+
+    def rounded(self, value: float) -> float:
+        """A value pointed at, with no more digits than the pointing can mean."""
+        value = min(max(value, self.low), self.high)
+        return (
+            float(f"{value:.2g}")
+            if self.log
+            else round(value, -math.floor(math.log10((self.high - self.low) / 150))) + 0.0
+        )
+
+    def tick_text(self, value: float) -> str:
+        if self.percent:
+            return numbers.stated_percent(float(f"{abs(value):.6g}") if abs(value) > 1e-15 else 0)
+        for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+            if max(size, 1e4) <= abs(value) < 1e15:
+                return f"{value / size:.4g}{suffix}".replace("-", "−")
+        return f"{value if abs(value) > (self.high - self.low) * 1e-12 or self.log else 0:.5g}".replace("-", "−")
+
+    def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
+        from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
+        axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
+        axis = axes.xaxis if which == "x" else axes.yaxis
+        axis.set_major_locator(LogLocator(numticks=6) if self.log else MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(lambda value, _: (text or self.tick_text)(value))
+        axis.set_label_text(self.label)
+
+
+def round_up(value: float) -> float:
+    """An axis end that seldom changes as the value moves, so that the fixed layer is seldom redrawn."""
+    unit = 10.0 ** math.floor(math.log10(value)) if value > 0 else 1
+    return next(step * unit for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * unit >= value)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Chart:
+    title: str
+    summary: str
+    legend: tuple[Key, ...] = ()
+    margins: Margins = AXES_MARGINS
+    square: bool = False
+    height: int = 230  # In pixels: what it needs to be readable.
+    # What dragging on the chart sets, the value at a point, and the words for a point under the mouse.
+    drags: Literal["threshold", "prevalence", "class"] | None = None
+    pick: Callable[[float, float], float] | None = None
+    readout: Callable[[float, float], str] | None = None
+
+    @property
+    def backdrop(self) -> Hashable:
+        """Everything that the fixed layer depends on."""
+        raise NotImplementedError
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        """Draw the fixed layer."""
+        raise NotImplementedError
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        """Add the moving layer, and give its artists."""
+        return []
+
+    def data(self) -> Data:
+        raise NotImplementedError
+
+
+def pixel_axes(axes: "Axes") -> tuple[float, float]:
+    """Make a blank sheet measured in screen pixels from the top left, and give its size."""
+    width, height = (side * PIXELS_PER_INCH / axes.figure.dpi for side in (axes.bbox.width, axes.bbox.height))
+    axes.set(xlim=(0, width), ylim=(height, 0))
+    axes.set_axis_off()
+    return width, height

@@ -1,0 +1,172 @@
+"""What happens as the threshold moves: the trade-off, ROC, precision–recall, cost and gains curves."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.charts.chart import DASHES, Axis, Chart, Margins, Mark, round_up
+from core.charts.lines import LineChart, Series
+from core.charts.scores import dragging_across, threshold_readout
+from core.evaluation import Evaluation
+from core.stats.catalogue import METRICS
+from core.stats.costs import flag_everybody, flag_nobody
+from core.stats.counts import Counts
+from core.stats.thresholds import Rule
+from core.wording import numbers
+from core.wording.decisions import threshold_text
+from core.wording.text import shortened
+from core.wording.vocabulary import Vocabulary
+
+Point = Callable[[Counts], tuple[Any, Any]]
+
+
+def _across_axis(evaluation: Evaluation, axis: Axis) -> tuple[Any, Counts]:
+    """Thresholds close enough together that straight lines between them show every step."""
+    thresholds = axis.at(np.linspace(0, 1, 400))
+    return thresholds, evaluation.ranking.counts_at(thresholds)
+
+
+def trade_off(evaluation: Evaluation, with_precision: bool = False) -> Chart:
+    words, dragging = Vocabulary(evaluation.project), dragging_across(evaluation)
+    thresholds, counts = _across_axis(evaluation, dragging["x"])
+    keys = ("sensitivity", "precision", "f1") if with_precision else ("sensitivity", "specificity")
+    prevalence = evaluation.setting.prevalence if with_precision else None
+    series = tuple(
+        Series(
+            words.name(key) + " (projected)" * (prevalence is not None and key != "sensitivity"),
+            thresholds,
+            METRICS[key].value(counts.at_prevalence(prevalence)),
+            colour,
+            mark,
+            moving=prevalence is not None,
+        )
+        for key, colour, mark in zip(keys, ("tp", "fp" if with_precision else "text", "text"), DASHES, strict=False)
+    )
+    summary = threshold_readout(evaluation, evaluation.cut)
+    legend = tuple(line.key for line in series)
+    return LineChart(title="The trade-off", summary=summary, legend=legend, y=Axis(""), series=series, **dragging)
+
+
+def _roc_point(counts: Counts) -> tuple[Any, Any]:
+    return counts.fp / counts.negatives, counts.tp / counts.positives
+
+
+def _precision_point(counts: Counts) -> tuple[Any, Any]:
+    return counts.tp / counts.positives, METRICS["precision"].value(counts)
+
+
+def _gains_point(counts: Counts) -> tuple[Any, Any]:
+    return counts.flagged / counts.total, counts.tp / counts.positives
+
+
+def _line(evaluation: Evaluation, point: Point, name: str, index: int = 0) -> Series:
+    counts, stepped = evaluation.ranking.curve[1], point is _precision_point
+    # Precision has no value before anything is flagged, so that curve gets no invented start.
+    ends = (
+        [counts] if stepped else [flag_nobody(evaluation.file_counts), counts, flag_everybody(evaluation.file_counts)]
+    )
+    x, y = point(Counts(*(np.hstack(cells) for cells in zip(*ends, strict=True))))
+    if stepped:
+        x, y = np.append(0, x), np.append(y[0], y)
+    return Series(name, x, y, index, DASHES[index % 4], steps="steps-pre" if stepped else "default")
+
+
+def _dot(counts: Counts, point: Point, name: str, colour: str | int = "text", mark: Mark = "dot") -> Series:
+    x, y = point(counts)
+    return Series(name, [x], [y], colour, mark, moving=True)
+
+
+def _baseline(evaluation: Evaluation, point: Point) -> Series:
+    counts = evaluation.file_counts
+    y = [counts.positives / counts.total] * 2 if point is _precision_point else [0, 1]
+    return Series("Guessing", [0, 1], y, "muted", "dotted")
+
+
+def _axes(words: Vocabulary, point: Point) -> dict[str, Any]:
+    if point is _precision_point:
+        return {"x": Axis("Sensitivity (recall)"), "y": Axis("Precision")}
+    if point is _gains_point:
+        return {"x": Axis(words.text("Share of {cases} reviewed")), "y": Axis("Positives reached")}
+    return {"x": Axis(words.title("false_positive_rate")), "y": Axis(words.title("sensitivity")), "square": True}
+
+
+def _curve(evaluation: Evaluation, point: Point, title: str, name: str) -> Chart:
+    """A curve with a dot at the threshold. Dragging goes to the nearest point on it."""
+    ranking, pinned = evaluation.ranking, evaluation.project.pinned
+
+    def nearest(x: float, y: float) -> float:
+        thresholds, counts = ranking.curve
+        xs, ys = point(counts)
+        return ranking.shortest(float(thresholds[np.argmin(np.nan_to_num((xs - x) ** 2 + (ys - y) ** 2, nan=9))]))
+
+    series = [
+        _line(evaluation, point, name),
+        _baseline(evaluation, point),
+        _dot(evaluation.file_counts, point, "Threshold"),
+    ]
+    series += [] if pinned is None else [_dot(ranking.counts_at(pinned), point, "Pinned", mark="ring")]
+    return LineChart(
+        title=title,
+        summary=threshold_readout(evaluation, evaluation.cut),
+        legend=tuple(line.key for line in series[1:]),
+        series=tuple(series),
+        drags="threshold",
+        pick=nearest,
+        readout=lambda x, y: threshold_readout(evaluation, nearest(x, y)),
+        **_axes(Vocabulary(evaluation.project), point),
+    )
+
+
+def roc(evaluation: Evaluation) -> Chart:
+    area = evaluation.rows.auc(evaluation.view).estimate(evaluation.project.method)
+    return _curve(evaluation, _roc_point, f"ROC curve · AUC {numbers.with_interval(area, 'number')}", "ROC curve")
+
+
+def precision_recall(evaluation: Evaluation) -> Chart:
+    average = numbers.number(evaluation.rows.average_precision(evaluation.view))
+    return _curve(evaluation, _precision_point, f"Precision and recall · average {average}", "Precision")
+
+
+def gains(evaluation: Evaluation) -> Chart:
+    return _curve(evaluation, _gains_point, "Cumulative gains", "Strongest scores first")
+
+
+def overlaid(models: Sequence[Evaluation], with_precision: bool) -> Chart:
+    """Every model's curve, with a dot at its threshold. A column of labels is a dot alone."""
+    point = _precision_point if with_precision else _roc_point
+    names = [shortened(model.model.column, 34) for model in models]
+    dots = [_dot(model.counts, point, names[at], at) for at, model in enumerate(models)]
+    lines = {at: _line(model, point, names[at], at) for at, model in enumerate(models) if model.has_scores}
+    return LineChart(
+        title="Precision and recall" if with_precision else "ROC curves",
+        summary=f"One curve for each of {', '.join(names)}, with a dot at its threshold.",
+        legend=tuple(lines.get(at, dot).key for at, dot in enumerate(dots)),
+        series=(_baseline(models[0], point), *lines.values(), *dots),
+        height=300,
+        **_axes(Vocabulary(models[0].project), point),
+    )
+
+
+def cost_curve(evaluation: Evaluation) -> Chart:
+    dragging, setting, total = dragging_across(evaluation), evaluation.setting, evaluation.file_counts.total
+    thresholds, counts = _across_axis(evaluation, dragging["x"])
+    costs = setting.cost(counts) / total
+    best = evaluation.rows.choice(evaluation.view, Rule("cost"), setting).threshold
+    lowest = setting.cost(evaluation.ranking.counts_at(best)) / total
+    place = np.clip(best, dragging["x"].low, dragging["x"].high)
+    series = (
+        Series("Cost per case", thresholds, costs, moving=True),
+        Series(f"Lowest, at {threshold_text(evaluation, best)}", [place], [lowest], "fn", "dot", moving=True),
+    )
+    return LineChart(
+        title="Cost at each threshold" + " (projected)" * (setting.prevalence is not None),
+        summary=f"The lowest cost is {numbers.amount(lowest)} per case, at {threshold_text(evaluation, best)}.",
+        legend=(series[1].key,),
+        margins=Margins(left=58),
+        y=Axis(
+            "Cost per case", -round_up(-lowest) if lowest < 0 else 0, round_up(max(costs.max(), 1e-9)), percent=False
+        ),
+        series=series,
+        **dragging,
+    )

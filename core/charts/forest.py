@@ -1,0 +1,85 @@
+"""A forest plot: one estimate with its interval on each line."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from core.charts.chart import Axis, Chart, Data, Key, Margins
+from core.charts.style import Style
+from core.stats.intervals import Estimate
+from core.stats.metric import Description
+from core.wording.numbers import with_interval
+from core.wording.text import shortened
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Line(NamedTuple):
+    name: str
+    estimate: Estimate
+    stands_out: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Forest(Chart):
+    lines: tuple[Line, ...]
+    x: Axis
+    reference: float | None
+
+    @property
+    def backdrop(self) -> Hashable:
+        return self.x, tuple(line.name for line in self.lines)
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        self.x.apply(axes, "x")
+        axes.set(ylim=(len(self.lines) - 0.5, -0.5), yticks=[])
+        axes.grid(axis="x")
+        for at, line in enumerate(self.lines):
+            place = axes.get_yaxis_transform()
+            axes.text(-0.015, at, shortened(line.name, 32), transform=place, ha="right", va="center", color=style.text)
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        artists: list[Any] = []
+        for stands_out, colour, marker in ((False, style.accent, "o"), (True, style.fn, "D")):
+            shown = [
+                (at, *line.estimate.span)
+                for at, line in enumerate(self.lines)
+                if line.estimate.span and line.stands_out == stands_out
+            ]
+            if shown:
+                y, *figures = np.array(shown).T
+                value, low, high = np.clip(figures, self.x.low, self.x.high)
+                artists.append(axes.hlines(y, low, high, color=colour, linewidth=1.6))
+                artists += axes.plot(value, y, marker, color=colour, ms=5.5, clip_on=False)
+        if self.reference is not None:
+            artists += axes.plot([self.reference] * 2, axes.get_ylim(), color=style.text, lw=1, ls="dashed")
+        return artists
+
+    def data(self) -> Data:
+        rows: list[tuple[str | float, ...]] = [(line.name, *(line.estimate.span or ("",) * 3)) for line in self.lines]
+        return ("Name", "Estimate", "Lower limit", "Upper limit"), rows
+
+
+def forest(title: str, lines: Sequence[Line], of: Description, label: str, overall: float | None = None) -> Chart:
+    axis = Axis(label, *of.bounds, percent=of.unit == "percent")
+    if of.unit == "ratio":
+        ends = [end for line in lines for end in line.estimate.span or () if 0 < end < math.inf] or [1]
+        low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
+        axis = Axis(f"{label} (log scale)", 10.0**low, 10.0**high, percent=False, log=True)
+    legend = [Key("Overall", "text", "dashed")] * (overall is not None)
+    legend += [Key("Differs by more than chance", "fn")] * any(line.stands_out for line in lines)
+    longest = max(sum(1 if ord(char) < 0x2E80 else 1.8 for char in shortened(line.name, 32)) for line in lines)
+    return Forest(
+        title=title,
+        summary="; ".join(f"{line.name}: {with_interval(line.estimate, of.unit)}" for line in lines),
+        legend=tuple(legend),
+        margins=Margins(left=int(20 + 6.8 * longest), right=22),
+        height=max(150, 52 + (22 if len(lines) <= 20 else 16) * len(lines)),
+        lines=tuple(lines),
+        x=axis,
+        reference=overall if overall is not None and axis.low <= overall <= axis.high else None,
+    )

@@ -1,0 +1,95 @@
+"""Lines on two axes: the shape of most charts."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.charts.chart import Axis, Chart, Data, Key, Mark
+from core.charts.style import Style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    x: Any
+    y: Any
+    colour: str | int = "accent"
+    mark: Mark = "solid"
+    moving: bool = False
+    steps: str = "default"
+    limits: tuple[Any, Any] | None = None  # Whiskers for dots, a band for a line.
+
+    @property
+    def key(self) -> Key:
+        return Key(self.name, self.colour, self.mark)
+
+    def plot(self, axes: "Axes", style: Style) -> list[Any]:
+        colour = style.colour(self.colour)
+        artists: list[Any] = []
+        if self.mark in ("dot", "ring"):
+            if self.limits:
+                artists.append(axes.vlines(self.x, *self.limits, color=colour, linewidth=1.2))
+            face, edge = (colour, style.surface) if self.mark == "dot" else ("none", colour)
+            return artists + axes.plot(
+                self.x, self.y, "o", ms=7.5, mfc=face, mec=edge, mew=1.2, clip_on=False, zorder=4
+            )
+        if self.limits:
+            artists.append(axes.fill_between(self.x, *self.limits, color=colour, alpha=0.15, linewidth=0))
+        width = 1.0 if self.colour == "muted" else 1.7
+        return artists + axes.plot(
+            self.x, self.y, linestyle=self.mark, color=colour, lw=width, drawstyle=self.steps, zorder=3
+        )
+
+
+def handle(axes: "Axes", style: Style, at: float, pinned: float | None = None) -> list[Any]:
+    """The upright line that shows a threshold, with a grip to drag it by."""
+    across, (low, high) = axes.get_xaxis_transform(), axes.get_xlim()
+    artists = []
+    for place, look in ((pinned, {"ls": "dotted"}), (at, {"marker": "s", "markevery": [1], "ms": 7})):
+        if place is not None:
+            x = [min(max(place, low), high)] * 2
+            artists += axes.plot(x, [0, 1], transform=across, color=style.text, lw=1.2, clip_on=False, zorder=5, **look)
+    return artists
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LineChart(Chart):
+    x: Axis
+    y: Axis
+    series: tuple[Series, ...]
+    at: float | None = None
+    pinned: float | None = None
+
+    @property
+    def backdrop(self) -> Hashable:
+        fixed = (series for series in self.series if not series.moving)
+        return (
+            self.x,
+            self.y,
+            *((s.colour, s.mark, *(np.asarray(v).tobytes() for v in (s.x, s.y, s.limits or ()))) for s in fixed),
+        )
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        self.x.apply(axes, "x")
+        self.y.apply(axes, "y")
+        # A little headroom, so that a line at the very top is not cut in half.
+        axes.set_ylim(self.y.low, self.y.at(1.015))
+        axes.grid(axis="y")
+        for series in self.series:
+            if not series.moving:
+                series.plot(axes, style)
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        artists = [artist for series in self.series if series.moving for artist in series.plot(axes, style)]
+        return artists + (handle(axes, style, self.at, self.pinned) if self.at is not None else [])
+
+    def data(self) -> Data:
+        rows: list[tuple[str | float, ...]] = [
+            (series.name, float(x), float(y)) for series in self.series for x, y in zip(series.x, series.y, strict=True)
+        ]
+        return ("Line", self.x.label, self.y.label or "Value"), rows

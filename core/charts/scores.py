@@ -1,0 +1,154 @@
+"""Where the scores fall: the axis that the slider and the charts share, and the two distributions."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.charts.chart import Axis, Chart, Data, Key, round_up
+from core.charts.lines import handle
+from core.charts.style import Style
+from core.evaluation import Evaluation
+from core.stats.counts import OUTCOMES, Counts, Floats
+from core.wording import numbers
+from core.wording.decisions import threshold_text
+from core.wording.text import shortened
+from core.wording.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BINS = 40
+_FEW_VALUES = 25
+
+
+def score_axis(evaluation: Evaluation) -> Axis:
+    """Logarithmic when most scores would otherwise crowd into the first few pixels."""
+    ranking, label = evaluation.ranking, shortened(evaluation.model.column, 40)
+    scores, (low, high) = np.sort(ranking.curve[0]), ranking.extent
+    if len(scores) <= _FEW_VALUES:
+        gap = float(np.diff(scores).min()) if len(scores) > 1 else max(abs(low), 1)
+        low, high = low - gap / 2, high + gap / 2
+    above_zero = scores[scores > 0]
+    if len(scores) > _FEW_VALUES and low >= 0:
+        larger = max(ranking.positives, ranking.negatives, key=lambda half: half.total)
+        if ranking.sign * larger.at_rank(larger.total // 2) < high / 25 and high > 100 * above_zero[0]:
+            return Axis(f"{label} (log scale)", max(above_zero[0], high / 1e7), high, percent=False, log=True)
+    if evaluation.is_probability and high - low > 0.3:
+        low, high = min(low, 0), max(high, 1)
+    return Axis(label, low, high, percent=False)
+
+
+def pointed_threshold(evaluation: Evaluation, value: float) -> float:
+    """The threshold that pointing at `value` means: a round number, or the nearest rating."""
+    ranking = evaluation.ranking
+    scores = ranking.curve[0]
+    if len(scores) <= _FEW_VALUES:
+        return float(scores[abs(scores - value).argmin()])
+    rounded = score_axis(evaluation).rounded(value)
+    whole = (scores == scores.round()).all()
+    return float(np.clip(round(rounded) if whole else rounded, *ranking.reporting_limits))
+
+
+def threshold_readout(evaluation: Evaluation, threshold: float) -> str:
+    words, counts = Vocabulary(evaluation.project), evaluation.ranking.counts_at(threshold)
+    parts = ", ".join(words.outcome(outcome, counts.cell(outcome)) for outcome in ("tp", "fn", "fp"))
+    return f"At {threshold_text(evaluation, threshold)}: {parts}"
+
+
+def dragging_across(evaluation: Evaluation) -> dict[str, Any]:
+    """What a chart with the score along its foot needs in order to be dragged."""
+    return {
+        "x": score_axis(evaluation),
+        "at": evaluation.cut,
+        "pinned": evaluation.project.pinned,
+        "drags": "threshold",
+        "pick": lambda x, _: pointed_threshold(evaluation, x),
+        "readout": lambda x, _: threshold_readout(evaluation, pointed_threshold(evaluation, x)),
+    }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Distributions(Chart):
+    """Positives above the line and negatives below it, coloured by outcome on each side of `split`."""
+
+    x: Axis
+    y: Axis
+    lefts: Floats
+    rights: Floats
+    heights: tuple[Floats, Floats]
+    sides: tuple[str, str]
+    split: float
+    sign: int
+    at: float
+    pinned: float | None
+
+    @property
+    def backdrop(self) -> Hashable:
+        return self.x, self.y, self.sides
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        self.x.apply(axes, "x")
+        self.y.apply(axes, "y", lambda value: self.y.tick_text(abs(value)) if self.y.percent or value % 1 == 0 else "")
+        axes.axhline(0, color=style.muted, linewidth=0.6)
+        for text, y, align in zip(self.sides, (0.99, 0.02), ("top", "bottom"), strict=True):
+            axes.text(0.99, y, text, transform=axes.transAxes, ha="right", va=align, color=style.muted, zorder=6)
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
+        split = min(max(self.split, self.x.low), self.x.high)
+        flagged, cleared = (np.maximum(x, split), np.minimum(x, split))[:: self.sign]
+        sides = ((flagged, 0, 1), (flagged, 1, -1), (cleared, 0, 1), (cleared, 1, -1))
+        for outcome, (xs, half, direction) in zip(OUTCOMES, sides, strict=True):
+            y = np.outer(direction * self.heights[half], [0, 1, 1, 0]).ravel()
+            # Cleared bars are paler, so the two sides differ without colour too.
+            artists += axes.fill(xs, y, color=style.colour(outcome), linewidth=0, alpha=1 if xs is flagged else 0.62)
+        return artists + handle(axes, style, self.at, self.pinned)
+
+    def data(self) -> Data:
+        return ("From", "To", *self.sides), list(
+            map(tuple, np.column_stack([self.lefts, self.rights, *self.heights]).tolist())
+        )
+
+
+def distributions(evaluation: Evaluation, as_shares: bool = False) -> Chart:
+    words, ranking, dragging = Vocabulary(evaluation.project), evaluation.ranking, dragging_across(evaluation)
+    axis, scores, split = dragging["x"], np.sort(ranking.curve[0]), evaluation.cut
+    if len(scores) <= _FEW_VALUES:
+        half_width = 0.4 * (float(np.diff(scores).min()) if len(scores) > 1 else axis.high - axis.low)
+        lefts, rights, edges = scores - half_width, scores + half_width, (scores[1:] + scores[:-1]) / 2
+        flagged = scores[ranking.sign * scores >= ranking.sign * split]
+        split = flagged[:: ranking.sign][0] - ranking.sign * half_width if len(flagged) else ranking.nobody
+    else:
+        bins = min(_BINS, max(12, int(ranking.counts_at(0).total ** 0.5 * 1.5)))
+        shares = np.linspace(0, 1, bins + 1)
+        lefts, rights, edges = (
+            axis.at(shares[:-1] + 0.06 / bins),
+            axis.at(shares[1:] - 0.06 / bins),
+            axis.at(shares[1:-1]),
+        )
+    passed: Counts = ranking.counts_at(np.concatenate(([-np.inf], edges, [np.inf])))
+    totals = (ranking.positives.total, ranking.negatives.total)
+    above, below = (
+        abs(np.diff(cell)) / (max(total, 1) if as_shares else 1) for cell, total in zip(passed[:2], totals, strict=True)
+    )
+    tallest = max(above.max(), below.max())
+    top, bottom = (round_up(max(bars.max() * 1.1, tallest / 4)) for bars in (above, below))
+    counts = evaluation.file_counts
+    return Distributions(
+        title="Where the scores fall",
+        summary=threshold_readout(evaluation, evaluation.cut),
+        legend=tuple(Key(words.outcome(outcome), outcome) for outcome in ("tp", "fn", "fp", "tn")),
+        y=Axis("Share of the class" if as_shares else words.title("cases"), -bottom, top, percent=as_shares),
+        lefts=lefts,
+        rights=rights,
+        heights=(above, below),
+        sides=(
+            f"{words.terms['actual_axis']} “{shortened(words.label(True), 22)}” ({numbers.count(counts.positives)})",
+            f"{words.terms['actual_axis']} “{shortened(words.label(False), 22)}” ({numbers.count(counts.negatives)})",
+        ),
+        split=split,
+        sign=ranking.sign,
+        **dragging,
+    )

@@ -1,0 +1,1 @@
+"""fourfold-cli: the same analysis with no window."""

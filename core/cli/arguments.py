@@ -1,0 +1,144 @@
+"""The options of fourfold-cli. docs/command-line.md describes them."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import NoReturn, get_args
+
+from core import __version__
+from core.errors import InputError, quoted
+from core.files.cells import parse_number
+from core.project import Model
+from core.stats.counts import OUTCOMES
+from core.stats.planning import Goal
+from core.stats.thresholds import TARGETED, Rule, RuleKind
+from core.wording.typed import parse_count
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:].rstrip('.')}. See --help.")
+
+
+def _number(text: str) -> float:
+    if (value := parse_number(text)) is None:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number")
+    return value
+
+
+def _count(text: str) -> int:
+    try:
+        return parse_count(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error).split(" If you")[0]) from None
+
+
+def _rule(text: str) -> Rule:
+    kind, _, target = text.partition("=")
+    for known in get_args(RuleKind):
+        if kind.strip().lower() == known and bool(target) == (known in TARGETED):
+            return Rule(known, (_count if known == "top" else _number)(target) if target else 0)
+    raise argparse.ArgumentTypeError(
+        "use youden, f1, cost, sensitivity=0.95, specificity=0.9, precision=0.8 or top=500"
+    )
+
+
+def _goal(text: str) -> Goal:
+    metric, _, target = text.partition("=")
+    return Goal(metric.strip(), _number(target))
+
+
+def _list(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="fourfold-cli", description="How good is a classifier or diagnostic test?", allow_abbrev=False
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a data file, a typed table or a .fourfold project"
+    )
+    parser.add_argument("--version", action="version", version=f"Fourfold {__version__}")
+
+    add = parser.add_argument_group("counts, in place of a file").add_argument
+    for outcome in OUTCOMES:
+        add(f"--{outcome}", type=_count, metavar="N")
+    add("--equivocal", type=_count, nargs=2, metavar="N", help="equivocal results among positives and among negatives")
+
+    add = parser.add_argument_group("columns").add_argument
+    add("--actual", metavar="COL", help="the true class")
+    model = partial(add, dest="models", action="append", metavar="COL")
+    model("--predicted", type=Model, help="a model's labels; repeatable, like the next two")
+    model("--score", type=lambda name: Model(name, True), help="a score, positive at or above the threshold")
+    model("--inverse-score", type=lambda name: Model(name, True, True), help="a score, positive at or below it")
+    add("--count", metavar="COL", help="how many cases each row stands for")
+    add("--group", metavar="COL", help="subgroups")
+    add("--two-columns", nargs=2, metavar="COL", help="the positives' scores and the negatives' scores")
+    add("--truth-in", choices=("rows", "columns"), help="which axis of a typed table is the actual class")
+
+    add = parser.add_argument_group("labels").add_argument
+    add("--positive", metavar="LABEL", help="the positive class")
+    add("--predicted-positive", metavar="LABEL", help="its code in the predicted column, where that differs")
+    for role in ("negative", "indeterminate", "missing"):
+        add(
+            f"--{role}", action="append", default=[], metavar="LABEL", help=f"a third label or a word that means {role}"
+        )
+    add("--order", type=_list, metavar="A,B,C", help="the order of the classes, for weighted kappa")
+
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--sheet", metavar="NAME")
+    add("--header-row", type=int, metavar="N", help="0 if there is none")
+    add(
+        "--separator",
+        type=lambda text: "\t" if text in ("tab", "\\t") else text,
+        metavar="CHAR",
+        help="such as ; or tab",
+    )
+    add("--decimal", choices=(".", ","), metavar="MARK", help=". or ,")
+    add("--encoding", metavar="NAME")
+
+    add = parser.add_argument_group("thresholds").add_argument
+    add("--threshold", type=_number, action="append", metavar="T", help="once for all scores, or once for each")
+    add(
+        "--choose",
+        type=_rule,
+        metavar="RULE",
+        help="youden, f1, cost, sensitivity=0.95, specificity=0.9, precision=0.8, top=500",
+    )
+    add("--not-probability", action="store_true", help="a score within 0 to 1 is not a probability")
+    add(
+        "--bands",
+        type=lambda text: tuple(map(_number, _list(text))),
+        metavar="A,B",
+        help="edges of likelihood-ratio bands",
+    )
+
+    add = parser.add_argument_group("the setting").add_argument
+    add("--prevalence", type=_number, metavar="P", help="where the model will be used, such as 0.01")
+    add("--cost-fn", type=_number, metavar="X", help="the cost of a miss")
+    add("--cost-fp", type=_number, metavar="X", help="the cost of a false alarm")
+    add("--benefit-tp", type=_number, metavar="X", help="the benefit of a catch")
+    add("--cost-action", type=_number, metavar="X", help="the cost of acting on a flag")
+    add("--agreement", action="store_const", const=True, help="the comparator is only another test")
+    add("--goal", type=_goal, action="append", default=[], metavar="KEY=P", help="such as sensitivity=0.9; repeatable")
+    add("--goals-on-estimate", action="store_true", help="judge goals on the estimate, not on the lower limit")
+
+    add = parser.add_argument_group("figures").add_argument
+    add("--confidence", type=_number, metavar="0.95")
+    add("--intervals", dest="family", choices=("recommended", "classic"))
+    add("--beta", type=_number, metavar="B", help="for f_beta; default 2")
+    add("--sensitivity-weight", type=_number, metavar="W", help="for weighted_balanced_accuracy; default 0.5")
+    add("--group-metric", metavar="KEY", help="the metric compared across groups; default sensitivity")
+    add("--metrics", type=_list, default=[], metavar="KEY,KEY", help="compute and print only these")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true")
+    add("--report", type=Path, metavar="OUT", help="a .pdf, .docx, .xlsx or .html report")
+    add("--save", type=Path, metavar="OUT.fourfold")
+    add("--cases", metavar="NOUN", help="what the cases are, such as patients")
+    for detail in ("title", "author", "notes"):
+        add(f"--{detail}", metavar="TEXT", help=f"the report's {detail}")
+    add("--paper", choices=("A4", "Letter"))
+    add("--sign-off", action="store_const", const=True, help="end the report with lines for signatures")
+    return parser

@@ -1,0 +1,119 @@
+"""A report as a workbook: a sheet for each topic, with real numbers."""
+
+import io
+import math
+from functools import cache
+from typing import Any, BinaryIO
+
+import xlsxwriter
+
+from core.charts.style import PRINT
+from core.reports.report import PICTURE_SCALE, Printed, Report
+from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
+from core.wording.text import plain, printable
+
+_COLUMNS = 7
+_LETTERS_ACROSS = 135
+_ROW_PIXELS = 20
+_SUFFIXES = {1: ("",), 2: (": from", ": to"), 3: ("", ": lower limit", ": upper limit")}
+
+
+def _number_format(value: float, unit: str) -> str:
+    """With more decimals where fewer would show a near miss as 0 or 100%."""
+    distance = min(abs(value), abs(1 - value)) or 1
+    extra = "0" * min(max(math.ceil(-math.log10(distance * 2)) - 3, 0), 9)
+    formats = {"percent": f"0.0{extra}%", "count": "#,##0", "amount": "#,##0.00", "exact": "General"}
+    return formats.get(unit, f"#,##0.000{extra}")
+
+
+class _Sheet:
+    """Text goes in by `write_string` alone, since `write` would turn "=1+1" into a formula."""
+
+    def __init__(self, sheet: Any, look: Any, report: Report) -> None:
+        self.sheet, self.look, self.report, self.row = sheet, look, report, 0
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, 38)
+        sheet.set_column(1, 40, 17)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+
+    def prose(self, text: str, **look: Any) -> None:
+        wrapped = self.look(text_wrap=True, valign="top", **look)
+        self.sheet.merge_range(self.row, 0, self.row, _COLUMNS - 1, "", wrapped)
+        self.sheet.write_string(self.row, 0, text[:32_767], wrapped)
+        scale = look.get("font_size", 11) / 11
+        lines = sum(len(line) * scale // _LETTERS_ACROSS + 1 for line in text.splitlines())
+        self.sheet.set_row(self.row, min(15 * scale * lines + 4, 409))
+        self.row += 1
+
+    def cell(self, column: int, cell: Cell) -> None:
+        for at, value in enumerate(cell.values):
+            if math.isfinite(value):
+                self.sheet.write_number(
+                    self.row, column + at, value, self.look(num_format=_number_format(value, cell.unit), bold=cell.bold)
+                )
+            else:
+                self.sheet.write_string(self.row, column + at, "∞", self.look(align="right"))
+        if not cell.values:
+            self.sheet.write_string(
+                self.row,
+                column,
+                cell.text,
+                self.look(
+                    bold=cell.bold, align="right" if cell.unit else "left", indent=int(column > 0 and not cell.unit)
+                ),
+            )
+
+    def table(self, table: Table) -> None:
+        starts, column = [], 0
+        for at, header in enumerate(table.headers):
+            starts.append(column)
+            width = max((len(row[at].values) for row in table.rows if len(row) > at), default=0) or 1
+            for suffix in _SUFFIXES[width]:
+                look = self.look(
+                    bold=True,
+                    bg_color=PRINT.window,
+                    bottom=1,
+                    text_wrap=True,
+                    align="right" if table.is_numeric(at) else "left",
+                )
+                self.sheet.write_string(self.row, column, header + suffix, look)
+                column += 1
+        for row in table.rows:
+            self.row += 1
+            for start, cell in zip(starts, row, strict=False):
+                self.cell(start, cell)
+        self.row += 2
+
+    def add(self, block: Printed) -> None:
+        match block:
+            case Heading(text):
+                self.prose(text, bold=True, font_size=12)
+            case Paragraph(text, muted):
+                self.prose(plain(text), font_color=PRINT.muted if muted else PRINT.text)
+            case Notice(text):
+                self.prose(plain(text), bg_color=PRINT.caution)
+            case Table():
+                self.table(block)
+            case Figure(chart):
+                png = self.report.png(block)
+                self.sheet.insert_image(
+                    self.row, 0, "chart.png", {"image_data": io.BytesIO(png), "description": printable(chart.title)}
+                )
+                self.row += (
+                    int.from_bytes(png[20:24]) // int(_ROW_PIXELS * PICTURE_SCALE) + 2
+                )  # Bytes 20 to 24 hold a PNG's height.
+
+
+def write(report: Report, file: BinaryIO) -> None:
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        look = cache(lambda **properties: book.add_format(properties))
+        for at, section in enumerate(report.each_section()):
+            sheet = _Sheet(book.add_worksheet(section.title), look, report)
+            if at == 0:
+                sheet.prose(report.title, bold=True, font_size=18)
+                for text in filter(None, (report.byline, report.notes)):
+                    sheet.prose(text)
+            sheet.prose(section.title, bold=True, font_size=14, font_color=PRINT.accent)
+            for block in section.blocks:
+                sheet.add(block)

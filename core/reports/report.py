@@ -1,0 +1,121 @@
+"""A report as its writers see it, and writing one to a file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+
+from core.errors import InputError, Progress, ignore_progress, quoted
+from core.evaluation import Evaluation
+from core.files.disk import atomic_write
+from core.sections import contents, study
+from core.sections.blocks import Block, Cards, Figure, Heading, Notice, Paragraph, Table
+from core.wording.text import Text, plain, printable
+from core.wording.vocabulary import Vocabulary
+
+# Each writer is a module with `write(report, file)`, imported only when used.
+FORMATS = {
+    ".pdf": ("PDF", "pdf"),
+    ".docx": ("Word", "word"),
+    ".xlsx": ("Excel", "excel"),
+    ".html": ("Web page", "html"),
+}
+PICTURE_WIDTH = 640
+PICTURE_SCALE = 2.5
+Printed = Heading | Paragraph | Notice | Table | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[Printed]
+    stands_alone: bool = False  # Has the first page to itself, for a busy reader.
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    byline: str = ""
+    notes: str = ""
+    sections: tuple[Section, ...] = ()
+    paper: str = "A4"
+    progress: Progress = ignore_progress
+
+    def each_section(self) -> Iterator[Section]:
+        for done, section in enumerate(self.sections):
+            self.progress(done / len(self.sections))
+            yield section
+
+    def png(self, figure: Figure) -> bytes:
+        from core.charts.render import picture
+
+        self.progress(None)
+        return picture(figure.chart, "png", PICTURE_WIDTH, scale=PICTURE_SCALE)
+
+
+def _printed_text(text: Text) -> Text:
+    return tuple(replace(span, text=printable(span.text)) for span in text if not span.link)
+
+
+def printed(blocks: list[Block]) -> Iterator[Printed]:
+    """Without what only a window can use, and without characters that documents cannot hold."""
+    for block in blocks:
+        match block.as_table() if isinstance(block, Cards) else block:
+            case Heading(text):
+                yield Heading(printable(text))
+            case Paragraph(text) | Notice(text) as prose if plain(text):
+                yield replace(prose, text=_printed_text(text))
+            case Table(headers, rows):
+                cells = tuple(tuple(replace(cell, text=printable(cell.text)) for cell in row) for row in rows)
+                yield Table(tuple(map(printable, headers)), cells)
+            case Figure() as figure:
+                yield figure
+
+
+def assemble(evaluation: Evaluation, progress: Progress = ignore_progress) -> Report:
+    if not evaluation.counts.total:
+        raise InputError("The table is empty, so there is nothing to report. Enter the counts first.")
+    details, sections = evaluation.project.report, []
+    for topic in contents.applicable(evaluation):
+        progress(None)
+        if topic.key not in details.left_out:
+            sections.append(Section(topic.title, list(printed(topic.blocks(evaluation))), topic.key == "summary"))
+    if details.sign_off:
+        sections.append(Section("Sign-off", list(printed(study.sign_off()))))
+    title = details.title.strip() or default_title(evaluation)
+    byline = " · ".join(filter(None, (details.author.strip(), date.today().isoformat())))
+    notes = printable(details.notes.strip())
+    return Report(printable(title), printable(byline), notes, tuple(sections), details.paper, progress)
+
+
+def default_title(evaluation: Evaluation) -> str:
+    words = Vocabulary(evaluation.project)
+    return words.text("How well the {subject} finds {positive}", "How well the {subject} agrees with the comparator")
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"{quoted(path.name)} does not end in {', '.join(FORMATS)}, so its format is unknown.")
+
+
+def write_report(report: Report, path: Path, source: Path | None = None) -> None:
+    check_format(path)
+    writer = import_module(f"core.reports.{FORMATS[path.suffix.lower()][1]}")
+    with atomic_write(path, source) as file:
+        writer.write(report, file)
+
+
+def column_shares(table: Table, letters_across: int) -> list[float]:
+    """How to divide a page's width: figures stay on one line where they can, and long text wraps."""
+    full = [row for row in table.rows if len(row) == len(table.headers)]
+    least, most = [], []
+    for at, header in enumerate(table.headers):
+        texts = [row[at].text for row in full]
+        words = [word for text in (header, *texts) for word in text.split()]
+        most.append(min(max(map(len, (header, *texts))), 70) + 3)
+        unbroken = max(map(len, [*words, *(texts if table.is_numeric(at) else ())]), default=0)
+        least.append(min(unbroken + 3, 27, most[-1]))
+    spare = min(max((letters_across - sum(least)) / (sum(most) - sum(least) or 1), 0), 1)
+    widths = [low + spare * (high - low) for low, high in zip(least, most, strict=True)]
+    return [width / sum(widths) for width in widths]

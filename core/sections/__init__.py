@@ -1,0 +1,1 @@
+"""One function for each topic, from an Evaluation to the blocks that windows and reports show."""

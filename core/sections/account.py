@@ -1,0 +1,70 @@
+"""What became of every row."""
+
+import numpy as np
+
+from core.dataset import Dataset, Fate
+from core.errors import listed
+from core.evaluation import Evaluation
+from core.sections.blocks import Block, Cell, Heading, Table, figure, paragraph
+from core.wording.numbers import count
+from core.wording.text import capitalised, shortened
+from core.wording.vocabulary import Vocabulary
+
+FATES = {
+    Fate.USED: "Used",
+    Fate.INDETERMINATE: "Set aside as indeterminate",
+    Fate.NO_ACTUAL: "Left out: no {actual}",
+    Fate.NO_RESULT: "Left out: no result",
+    Fate.NO_COUNT: "Left out: no count",
+    Fate.BLANK: "Skipped: blank",
+    Fate.TOTALS: "Skipped: totals",
+    Fate.NOTE: "Skipped: a note",
+    Fate.HEADER: "Skipped: the header again",
+}
+_EXAMPLES = 6
+
+
+def _row_numbers(dataset: Dataset, fate: Fate) -> str:
+    rows = dataset.row_numbers(np.flatnonzero(dataset.fates == fate.value)[:_EXAMPLES])
+    return ", ".join(map(str, rows)) + ", …" * (dataset.tally[fate] > _EXAMPLES)
+
+
+def rows(evaluation: Evaluation) -> list[Block]:
+    words, dataset = Vocabulary(evaluation.project), evaluation.rows.dataset
+    lines = [
+        (
+            Cell(words.text(FATES[fate])),
+            figure(number, "count"),
+            Cell("" if fate == Fate.USED else _row_numbers(dataset, fate)),
+        )
+        for fate, number in dataset.tally.items()
+        if number
+    ]
+    lines.append((Cell("Read", bold=True), figure(dataset.size, "count", bold=True), Cell()))
+    account, notes = dataset.account, []
+    if account.header_row:
+        skipped = [row for row in range(1, account.first_row) if row != account.header_row]
+        above = f" Skipped as titles or extra headers: {'row' if len(skipped) == 1 else 'rows'} {', '.join(map(str, skipped))}."
+        notes.append(f"The header is row {account.header_row}.{above * bool(skipped)}")
+    if dataset.weights is not None:
+        notes.append(words.text("The rows used stand for {n} {cases}.", n=count(dataset.cases(dataset.used))))
+    blocks: list[Block] = [
+        Heading("Every row accounted for"),
+        Table(("What became of them", "Rows", "Row numbers"), tuple(lines)),
+    ]
+    return blocks + [paragraph(" ".join(text), muted=True) for text in [[*notes, *account.notes]] if text]
+
+
+def labels(evaluation: Evaluation) -> list[Block]:
+    dataset, swapped = evaluation.rows.dataset, evaluation.project.swapped
+    roles = {"positive": "negative", "negative": "positive"} if swapped else {}
+    lines = tuple(
+        (
+            Cell(shortened(use.column, 24)),
+            Cell(listed(use.spellings) if any(use.spellings) else "(empty)"),
+            figure(use.rows, "count"),
+            Cell(capitalised(roles.get(use.role, use.role))),
+        )
+        for use in dataset.account.labels
+    )
+    return [Heading("Labels, and those merged into one"), Table(("Column", "Written as", "Rows", "Meaning"), lines)]

@@ -1,0 +1,129 @@
+"""Neutral blocks of plain text and raw numbers. Each renderer escapes them once."""
+
+from dataclasses import dataclass
+
+from core.charts.chart import Chart
+from core.stats.counts import Outcome
+from core.stats.intervals import Estimate
+from core.wording import numbers
+from core.wording.text import Span, Text
+
+Bar = tuple[float, float, float]  # An estimate and its limits, as shares of the figure's range.
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    muted: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`values` are the figures behind the text: one, two limits, or an estimate with its limits."""
+
+    text: str = ""
+    values: tuple[float, ...] = ()
+    unit: str = ""
+    bold: bool = False
+    outcome: Outcome | None = None
+    bar: Bar | None = None
+    tip: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row of one cell is a subheading. Where there are `keys`, choosing a row follows its key as a link."""
+
+    headers: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    keys: tuple[str, ...] = ()
+    current: str = ""
+    sortable: bool = False
+
+    def is_numeric(self, column: int) -> bool:
+        return any(row[column].unit for row in self.rows if len(row) > column)
+
+
+@dataclass(frozen=True)
+class Figure:
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str
+    name: str
+    estimate: Estimate
+    unit: str
+    bar: Bar | None
+    interval: str
+    detail: str
+    projected: bool = False
+
+
+@dataclass(frozen=True)
+class Cards:
+    cards: tuple[Card, ...]
+    level: str
+
+    def as_table(self) -> Table:
+        rows = tuple(
+            (
+                Cell(card.name),
+                figure(card.estimate.value, card.unit, True),
+                limits(card.estimate, card.unit),
+                Cell(card.detail),
+            )
+            for card in self.cards
+        )
+        return Table(("Figure", "Estimate", f"{self.level} interval", "In numbers"), rows)
+
+
+Block = Heading | Paragraph | Notice | Table | Figure | Cards
+
+
+def paragraph(text: str, muted: bool = False) -> Paragraph:
+    return Paragraph((Span(text),), muted)
+
+
+def figure(value: float | None, unit: str, bold: bool = False, outcome: Outcome | None = None) -> Cell:
+    known = () if value is None or value != value else (float(value),)
+    return Cell(numbers.figure(value, unit), known, unit, bold, outcome)
+
+
+def limits(estimate: Estimate, unit: str) -> Cell:
+    return Cell(
+        numbers.interval(estimate, unit), estimate.span[1:] if estimate.span else (), unit, tip=estimate.method or ""
+    )
+
+
+def estimated(estimate: Estimate, unit: str) -> Cell:
+    values = estimate.span or figure(estimate.value, unit).values
+    return Cell(numbers.with_interval(estimate, unit), values, unit, tip=estimate.method or estimate.reason or "")
+
+
+def bar(estimate: Estimate, bounds: tuple[float, float]) -> Bar | None:
+    width = bounds[1] - bounds[0]
+    if estimate.span is None or width == float("inf"):
+        return None
+    value, low, high = ((end - bounds[0]) / width for end in estimate.span)
+    return value, low, high
+
+
+def chart_table(chart: Chart) -> Table:
+    headers, rows = chart.data()
+
+    def cell(value: str | float) -> Cell:
+        return Cell(value) if isinstance(value, str) else figure(float(f"{value:.10g}"), "exact")
+
+    return Table(headers, tuple(tuple(map(cell, row)) for row in rows))

@@ -1,0 +1,108 @@
+"""The rows themselves, a page at a time, for the Data tab and for export."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.dataset import LEFT_OUT, Fate
+from core.evaluation import Evaluation
+from core.sections.account import FATES
+from core.stats.counts import OUTCOMES
+from core.wording.text import capitalised
+from core.wording.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def selections(words: Vocabulary) -> dict[str, str]:
+    """The sets of rows that can be listed, with their names."""
+    cells: dict[str, str] = {
+        outcome: words.text(
+            "{name} ({word})", "{Word}", name=words.terms[f"{outcome}_name"], word=word, Word=capitalised(word)
+        )
+        for outcome in OUTCOMES
+        for word in [words.outcome(outcome)]
+    }
+    return {
+        "all": "All rows",
+        "flagged": "Flagged, strongest first",
+        "wrong": words.text("All mistakes", "All disagreements"),
+        **cells,
+        "indeterminate": "Set aside as indeterminate",
+        "left_out": "Left out",
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    evaluation: Evaluation
+    selection: str
+
+    @cached_property
+    def _outcomes(self) -> Any:
+        """For each row, an index into the four outcomes followed by the other fates."""
+        evaluation = self.evaluation
+        positive, _ = evaluation.rows.truth(evaluation.view)
+        flagged = evaluation.rows.flagged(evaluation.view, evaluation.threshold)
+        cell = (~positive).view(np.uint8) + 2 * (~flagged).view(np.uint8)
+        return np.where(evaluation.rows.dataset.used, cell, evaluation.rows.dataset.fates + len(OUTCOMES))
+
+    @cached_property
+    def indices(self) -> Any:
+        """Takes a pass over the rows, so ask for it first on a worker thread."""
+        first_fate = len(OUTCOMES)
+        codes: dict[str, list[int]] = {
+            "all": [code for code in range(first_fate + len(Fate)) if code != first_fate + Fate.BLANK],
+            "flagged": [0, 1],
+            "wrong": [1, 2],
+            "indeterminate": [first_fate + Fate.INDETERMINATE],
+            "left_out": [first_fate + fate for fate in LEFT_OUT],
+            **{str(outcome): [at] for at, outcome in enumerate(OUTCOMES)},
+        }
+        rows = np.flatnonzero(np.isin(np.arange(first_fate + len(Fate)), codes[self.selection])[self._outcomes])
+        if self.selection == "flagged" and self.evaluation.has_scores:
+            view = self.evaluation.view
+            return rows[np.argsort(-view.sign * self.evaluation.rows.scores(view)[rows], kind="stable")]
+        return rows
+
+    def page(self, start: int, stop: int) -> "pd.DataFrame":
+        import pandas as pd
+
+        project, dataset, rows = self.evaluation.project, self.evaluation.rows.dataset, self.indices[start:stop]
+        words, source = Vocabulary(project), project.source
+        assert source is not None
+
+        def named(codes: Any, names: list[str]) -> Any:
+            return np.array(names, dtype=object)[codes]
+
+        classes = [*dataset.classes, "indeterminate", ""]  # So that the negative codes count from the end.
+        columns = [("Row", dataset.row_numbers(rows))]
+        if dataset.identifiers is not None:
+            columns.append((source.identifier or "", [dataset.identifiers[int(row)].as_py() or "" for row in rows]))
+        columns.append((source.actual, named(dataset.actual[rows], classes)))
+        for model, result in zip(project.models, dataset.results, strict=True):
+            values = result.values[rows]
+            if model.scored and (result.limits or result.has_words):
+                texts = {
+                    np.nextafter(limit.value, -np.inf if limit.below else np.inf): limit.text for limit in result.limits
+                }
+                texts |= {np.inf: dataset.classes[0], -np.inf: dataset.classes[1]}
+                values = np.array([texts.get(value, value) for value in values.tolist()], dtype=object)
+            columns.append((model.column, values if model.scored else named(values, classes)))
+        if dataset.weights is not None:
+            columns.append((source.count or "", dataset.weights[rows]))
+        if dataset.groups is not None:
+            columns.append((source.group or "", named(dataset.groups[rows], [*dataset.group_names, ""])))
+        outcomes = [
+            words.text(
+                "{name}", "{word}", name=words.terms[f"{o}_name"].removesuffix("s"), word=capitalised(words.outcome(o))
+            )
+            for o in OUTCOMES
+        ]
+        fates = ["Stands for no cases" if fate == Fate.USED else words.text(text) for fate, text in FATES.items()]
+        columns.append(("Outcome", named(self._outcomes[rows], outcomes + fates)))
+        frame = pd.DataFrame(dict(enumerate(values for _, values in columns)))
+        return frame.set_axis([name for name, _ in columns], axis="columns")

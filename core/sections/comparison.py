@@ -1,0 +1,199 @@
+"""Is one model better than another? A sentence first, then a chart, then the table."""
+
+from collections.abc import Iterator
+
+from core.charts import curves
+from core.charts.forest import Line, forest
+from core.errors import quoted
+from core.evaluation import Comparison, Evaluation
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, paragraph
+from core.stats import comparison
+from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
+from core.stats.metric import Sample
+from core.stats.score_catalogue import DESCRIPTIONS
+from core.wording import decisions, numbers
+from core.wording.text import Span, Text, bold, capitalised, link, shortened
+from core.wording.vocabulary import Vocabulary
+
+# What it means to be ahead on a figure, and what the figure is called when neither is.
+_CLAIMS = {
+    "auc": ("{name} ranks the {cases} better, by {gap} in AUC ({span})", None, "their AUCs"),
+    "sensitivity": (
+        "{name} finds {gap} more of every 100 positives ({span})",
+        "{name} agrees on {gap} more of every 100 comparator positives ({span})",
+        "their {sensitivity}",
+    ),
+    "specificity": (
+        "{name} raises {gap} fewer false alarms in every 100 negatives ({span})",
+        "{name} agrees on {gap} more of every 100 comparator negatives ({span})",
+        "their {specificity}",
+    ),
+}
+
+
+def _claim(words: Vocabulary, key: str, names: tuple[str, str], difference: Estimate, clear: bool) -> Text:
+    truth, agreement, subject = _CLAIMS[key]
+    if difference.span is None:
+        return words.say(f"There are too few {{cases}} to compare {subject}.")
+    ahead = difference.span[0] >= 0
+    gap, *ends = (end if ahead else -end for end in difference.span)
+    gap_text, low, high = (
+        numbers.number(value) if key == "auc" else numbers.percent(value, 0 if gap >= 0.03 else 1).removesuffix("%")
+        for value in (gap, *sorted(ends))
+    )
+    if clear:
+        name = bold(names[not ahead])
+        return words.say(
+            f"{truth}.", agreement and f"{agreement}.", name=name, gap=bold(gap_text), span=f"{low} to {high}"
+        )
+    unsure = f"The data cannot tell {subject} apart: the lead of {{name}} could be anywhere from {{span}}{{unit}}."
+    if comparison.excludes_zero(difference):
+        unsure = f"The data cannot tell {subject} apart: the lead of {{name}} ({{span}}{{unit}}) is within chance on a stricter test."
+    return words.say(unsure, name=names[not ahead], span=f"{low} to {high}", unit="" if key == "auc" else " in 100")
+
+
+def _adjusted(pairs: list[Comparison]) -> dict[tuple[int, str], float]:
+    """Holm's p for each pair and figure, allowing for all the pairs compared on that figure."""
+    adjusted: dict[tuple[int, str], float] = {}
+    for key in _CLAIMS:
+        raw = {
+            (at, key): p
+            for at, pair in enumerate(pairs)
+            if key in pair.differences and (p := pair.differences[key].p) is not None
+        }
+        adjusted |= zip(raw, comparison.holm(list(raw.values())), strict=True)
+    return adjusted
+
+
+def verdicts(evaluation: Evaluation) -> list[Block]:
+    """The shown model against each of the others."""
+    words, pairs, shown = Vocabulary(evaluation.project), evaluation.comparisons, evaluation.project.shown
+    adjusted, alpha = _adjusted(pairs), 1 - evaluation.project.method.confidence
+    blocks: list[Block] = [Heading("Which is better?")]
+    for at, pair in enumerate(pairs):
+        if shown in (pair.a.project.shown, pair.b.project.shown):
+            names = quoted(pair.a.model.column, 40), quoted(pair.b.model.column, 40)
+            text: Text = (bold(f"{names[0]} against {names[1]}. "),) if len(pairs) > 1 else ()
+            for key, difference in pair.differences.items():
+                clear = adjusted.get((at, key), 1) < alpha and comparison.excludes_zero(difference)
+                text += (*_claim(words, key, names, difference, clear), Span(" "))
+            blocks.append(Paragraph(text))
+    note = f"All are judged on the same rows ({decisions.rows_used(evaluation)}), each at its own threshold."
+    note += " A row is left out if any model lacks it." * bool(evaluation.rows.dataset.left_out)
+    note += " Thresholds chosen from the data flatter their models." * any(model.rule for model in evaluation.models)
+    return [*blocks, paragraph(note, muted=True)]
+
+
+def roc(evaluation: Evaluation) -> list[Block]:
+    counts = evaluation.file_counts
+    return [Figure(curves.overlaid(evaluation.models, False))] if counts.positives and counts.negatives else []
+
+
+def precision_recall(evaluation: Evaluation) -> list[Block]:
+    applies = evaluation.file_counts.positives and "precision" in evaluation.described
+    return [Figure(curves.overlaid(evaluation.models, True))] if applies else []
+
+
+def side_by_side(evaluation: Evaluation) -> list[Block]:
+    words, models, setting = Vocabulary(evaluation.project), evaluation.models, evaluation.setting
+    keys = [
+        key
+        for key in ("auc", "sensitivity", "specificity", "precision")
+        if any(key in model.described for model in models)
+    ]
+
+    def row(model: Evaluation) -> Iterator[Cell]:
+        yield Cell(shortened(model.model.column, 40), tip=model.model.column)
+        threshold = "" if model.threshold is None else decisions.threshold_text(model, model.threshold)
+        yield Cell(
+            threshold and f"{'≥' if model.view.sign > 0 else '≤'} {threshold}" + "*" * bool(model.rule), unit="exact"
+        )
+        for key in keys:
+            yield estimated(model.estimate(key), DESCRIPTIONS[key].unit) if key in model.described else Cell()
+        if setting.has_costs:
+            yield figure(float(setting.cost(model.counts)), "amount")
+
+    cost = ["Projected cost" if setting.prevalence else "Cost"] * setting.has_costs
+    headers = ("Model", "Threshold", *("AUC" if key == "auc" else words.name(key) for key in keys), *cost)
+    links = tuple(f"show:{at}" for at in range(len(models)))
+    table = Table(headers, tuple(tuple(row(model)) for model in models), links, links[evaluation.project.shown])
+    return [
+        Heading("Side by side"),
+        table,
+        *[paragraph("* Chosen from the data.", True)] * any(model.rule for model in models),
+    ]
+
+
+def differences(evaluation: Evaluation) -> list[Block]:
+    words, pairs = Vocabulary(evaluation.project), evaluation.comparisons
+    adjusted, several = _adjusted(pairs), len(pairs) > 1
+    rows: list[tuple[Cell, ...]] = []
+    for at, pair in enumerate(pairs):
+        rows.append(
+            (Cell(f"{shortened(pair.a.model.column, 40)} minus {shortened(pair.b.model.column, 40)}", bold=True),)
+        )
+        for key, difference in pair.differences.items():
+            ps = [difference.p, *[adjusted.get((at, key))] * several]
+            cells = [Cell() if p is None else Cell(numbers.p_value(p), (p,), "number") for p in ps]
+            rows.append(
+                (
+                    Cell(words.name(key)),
+                    estimated(difference, DESCRIPTIONS[key].unit),
+                    *cells,
+                    Cell(difference.method or ""),
+                )
+            )
+    headers = ("Figure", words.text("Difference ({level} interval)"), "p", *["Holm’s p"] * several, "Method")
+    return [Heading("Differences"), Table(headers, tuple(rows))]
+
+
+def kept_table(evaluation: Evaluation) -> list[Block]:
+    """The table kept as A against the present one, B."""
+    words, kept = Vocabulary(evaluation.project), evaluation.project.kept
+    if kept is None:
+        return []
+    first = Sample(kept, evaluation.project.method)
+    keys = [
+        key
+        for key in ("sensitivity", "specificity", "precision", "npv", "accuracy", "f1")
+        if key in evaluation.described
+    ]
+    pairs = {key: (first.estimate(METRICS[key]), evaluation.estimate(key)) for key in keys}
+    gaps: dict[str, Estimate] = {key: comparison.independent(*pair) for key, pair in pairs.items()}
+    claims = (_claim(words, key, ("A", "B"), gaps[key], comparison.excludes_zero(gaps[key])) for key in keys[:2])
+    lines = [
+        Line(f"{words.name(key)}, {name}", estimate)
+        for key in keys[:3]
+        for name, estimate in zip("AB", pairs[key], strict=True)
+    ]
+    rows = tuple(
+        (Cell(words.name(key)), *(estimated(e, METRICS[key].unit) for e in (*pairs[key], gaps[key]))) for key in keys
+    )
+    note = "A is the table you kept ({cells}) and B the present one. They are treated as independent samples. {forget}"
+    cells = ", ".join(words.outcome(outcome, kept.cell(outcome)) for outcome in ("tp", "fn", "fp", "tn"))
+    return [
+        Heading("Table A against table B"),
+        *map(Paragraph, claims),
+        *_weighing(evaluation, words, gaps),
+        Paragraph(words.say(note, cells=cells, forget=link("Forget A", "forget")), muted=True),
+        Figure(forest(words.text("A and B, with {level} intervals"), lines, METRICS["accuracy"], "")),
+        Table(("Figure", "A", "B", "A minus B"), rows),
+    ]
+
+
+def _weighing(evaluation: Evaluation, words: Vocabulary, gaps: dict[str, Estimate]) -> Iterator[Block]:
+    kept, setting = evaluation.project.kept, evaluation.setting
+    recall, precision, f1 = (
+        (gaps[key].value if key in gaps else None) or 0 for key in ("sensitivity", "precision", "f1")
+    )
+    if recall * precision < 0:
+        lead = f"F1, which weighs the two alike, leans to {'A' if f1 > 0 else 'B'}" if f1 else "F1 is level"
+        ask = "" if setting.has_costs else " Give the costs of the two mistakes to weigh them your way."
+        yield paragraph(
+            f"{'AB'[precision < 0]} has the higher precision and {'AB'[recall < 0]} the higher sensitivity. {lead}.{ask}"
+        )
+    if setting.has_costs and kept and kept.positives and kept.negatives and evaluation.counts.total:
+        a, b = (numbers.amount(float(setting.cost(counts)) / counts.total) for counts in (kept, evaluation.counts))
+        where = "at the prevalence you gave" if setting.prevalence else "each at its own prevalence"
+        yield paragraph(capitalised(f"at your costs, A comes to {a} per case and B to {b}, {where}."))

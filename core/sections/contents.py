@@ -1,0 +1,115 @@
+"""Which topics apply, and in what order a report tells them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from core.evaluation import Evaluation
+from core.sections import (
+    account,
+    calibration,
+    classes,
+    comparison,
+    costs,
+    methods,
+    metrics,
+    overview,
+    study,
+    subgroups,
+    threshold,
+)
+from core.sections.blocks import Block
+
+Part = Callable[[Evaluation], list[Block]]
+
+
+@dataclass(frozen=True)
+class Topic:
+    key: str
+    title: str
+    parts: tuple[Part, ...]
+    applies: Callable[[Evaluation], object] = lambda _: True
+
+    def blocks(self, evaluation: Evaluation) -> list[Block]:
+        return [block for part in self.parts for block in part(evaluation)]
+
+
+def _from_file(evaluation: Evaluation) -> bool:
+    return evaluation.project.counts is None
+
+
+def _class_in_focus(evaluation: Evaluation) -> list[Block]:
+    return classes.summary(evaluation)[1:2] if classes.applies(evaluation) and _from_file(evaluation) else []
+
+
+TOPICS = (
+    Topic(
+        "summary",
+        "Summary",
+        (
+            overview.origin,
+            _class_in_focus,
+            overview.confusion_table,
+            overview.headline,
+            overview.meaning,
+            overview.picture,
+        ),
+    ),
+    Topic(
+        "classes",
+        "Classes",
+        (classes.summary, classes.picture, classes.per_class, classes.overall),
+        lambda e: _from_file(e) and classes.applies(e),
+    ),
+    Topic(
+        "study",
+        "Goals and equivocal results",
+        (study.goals, study.equivocal),
+        lambda e: study.goals(e) or study.equivocal(e),
+    ),
+    Topic("metrics", "All metrics", (partial(metrics.table, in_full=True), metrics.interval_plot)),
+    Topic(
+        "threshold",
+        "Threshold",
+        (
+            *(threshold.alerts, threshold.on_new_data, threshold.areas, threshold.distributions, threshold.trade_off),
+            *(threshold.roc, threshold.precision_recall, partial(threshold.table, points=8), threshold.bands),
+        ),
+        lambda e: _from_file(e) and e.has_scores,
+    ),
+    Topic(
+        "costs", "Costs", (costs.verdict, costs.cost_curve, costs.gains, costs.deciles), lambda e: e.setting.has_costs
+    ),
+    Topic(
+        "prevalence",
+        "Prevalence",
+        (costs.projection, costs.predictive_values, costs.before_and_after),
+        lambda e: e.projected,
+    ),
+    Topic(
+        "calibration",
+        "Calibration",
+        (calibration.reading, calibration.reliability, calibration.decision_curve),
+        lambda e: _from_file(e) and calibration.applies(e),
+    ),
+    Topic(
+        "models",
+        "Models compared",
+        (
+            comparison.verdicts,
+            comparison.roc,
+            comparison.precision_recall,
+            comparison.side_by_side,
+            comparison.differences,
+        ),
+        lambda e: len(e.project.models) > 1,
+    ),
+    Topic("kept", "Tables compared", (comparison.kept_table,), lambda e: e.project.kept),
+    Topic("groups", "Subgroups", (subgroups.by_group,), lambda e: e.analysis and e.rows.dataset.groups is not None),
+    Topic("rows", "Account of rows", (account.rows, study.flow, account.labels), _from_file),
+    Topic("methods", "Methods", (methods.methods, methods.provenance)),
+)
+
+
+def applicable(evaluation: Evaluation) -> list[Topic]:
+    return [topic for topic in TOPICS if topic.applies(evaluation)]

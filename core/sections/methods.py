@@ -1,0 +1,138 @@
+"""A methods paragraph ready for a paper, and where the figures came from."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from core import __version__
+from core.dataset import Fate
+from core.errors import quoted
+from core.evaluation import Evaluation
+from core.sections import calibration, classes
+from core.sections.blocks import Block, Cell, Heading, Table, paragraph
+from core.stats.thresholds import RESAMPLES
+from core.wording import decisions
+from core.wording.numbers import count, stated_percent
+from core.wording.text import joined, plain
+from core.wording.vocabulary import Vocabulary
+
+# A reference is listed when its key occurs in the paragraph.
+_REFERENCES = {
+    "Wilson 1927": "Wilson EB. J Am Stat Assoc 1927;22:209–212.",
+    "Clopper and Pearson 1934": "Clopper CJ, Pearson ES. Biometrika 1934;26:404–413.",
+    "Koopman 1984": "Koopman PAR. Biometrics 1984;40:513–517.",
+    "Simel 1991": "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763–770.",
+    "Newcombe 1998a": "Newcombe RG. Stat Med 1998a;17:873–890.",
+    "Newcombe 1998b": "Newcombe RG. Stat Med 1998b;17:2635–2650.",
+    "Newcombe 2006": "Newcombe RG. Stat Med 2006;25:559–573.",
+    "Fleiss 1969": "Fleiss JL, Cohen J, Everitt BS. Psychol Bull 1969;72:323–327.",
+    "DeLong 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837–845.",
+    "Boyd 2013": "Boyd K, Eng KH, Page CD. In: Machine Learning and Knowledge Discovery in Databases, 2013:451–466.",
+    "Mercaldo 2007": "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170–2183.",
+    "Vickers 2006": "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565–574.",
+    "Holm 1979": "Holm S. Scand J Stat 1979;6:65–70.",
+}
+_CITATIONS = {
+    "Wilson": "Wilson’s score method (Wilson 1927)",
+    "Clopper–Pearson": "the exact method (Clopper and Pearson 1934)",
+    "Newcombe": "Newcombe’s combination of Wilson limits (Newcombe 1998a)",
+    "Wilson, transformed": "transformed Wilson limits",
+    "Koopman score": "the score method (Koopman 1984)",
+    "log method": "the log method (Simel 1991)",
+    "log method, ½ added to each cell": "the log method with ½ added to each cell",
+    "Dirichlet quantiles": "quantiles of seeded Dirichlet draws with ½ added to each cell",
+    "Wald (Fleiss–Cohen–Everitt)": "the large-sample variance (Fleiss 1969)",
+    "DeLong": "DeLong’s variance (DeLong 1988)",
+    "DeLong on the logit scale": "DeLong’s variance on the logit scale (DeLong 1988)",
+    "Newcombe score": "a score method (Newcombe 2006)",
+    "logit (Boyd)": "the logit method (Boyd 2013)",
+    "Wald": "the normal approximation",
+}
+
+
+def _interval_methods(evaluation: Evaluation, words: Vocabulary) -> str:
+    users: dict[str, list[str]] = {}
+    for key in evaluation.described:
+        if method := evaluation.estimate(key).method:
+            name = words.name(key)
+            name = (
+                name
+                if name.startswith(("Youden", "Cohen", "Matthews", "Brier", "F1", "F-"))
+                else name[0].lower() + name[1:]
+            )
+            is_proportion = method in ("Wilson", "Clopper–Pearson")
+            users.setdefault(method, []).append("proportions" if is_proportion else name)
+    parts = (f"{_CITATIONS[method]} for {joined(list(dict.fromkeys(names)))}" for method, names in users.items())
+    return f"Two-sided {words.terms['level']} confidence intervals used {'; '.join(parts)}." if users else ""
+
+
+def _about_the_rows(evaluation: Evaluation, words: Vocabulary) -> Iterator[str]:
+    dataset, source = evaluation.rows.dataset, evaluation.project.source
+    assert source is not None
+    yield f"Results in {quoted(evaluation.model.column)} were compared with {quoted(source.actual)}."
+    lost = (
+        f"{count(dataset.left_out)} with missing values were left out, with no imputation"
+        if dataset.left_out
+        else "none had missing values"
+    )
+    yield f"Of the rows, {count(dataset.tally[Fate.USED])} were analysed and {lost}."
+    if evaluation.has_scores:
+        for sentence in (decisions.prediction_rule(evaluation), decisions.how_chosen(evaluation)):
+            yield plain(sentence).replace("A row is", "A case was").replace(" is ", " was ")
+        if evaluation.outlook:
+            yield f"Its performance on new data was estimated out of bag from {RESAMPLES} stratified bootstrap resamples."
+    if calibration.applies(evaluation):
+        yield "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net benefit (Vickers 2006)."
+    if len(evaluation.project.models) > 1:
+        areas = "AUCs by the paired test of DeLong 1988, and " * (
+            sum(model.scored for model in evaluation.project.models) > 1
+        )
+        holm = ", adjusted over the pairs (Holm 1979)" * (len(evaluation.project.models) > 2)
+        yield words.text(
+            "Models were compared on the same rows: {areas}{sensitivity} and {specificity} by paired intervals "
+            "(Newcombe 1998b) and McNemar’s exact test{holm}.",
+            areas=areas,
+            holm=holm,
+        )
+    if evaluation.groups:
+        yield "Each subgroup was compared with the rest, with Bonferroni’s allowance for the number of groups."
+    if classes.applies(evaluation):
+        yield "Averages over classes left out any class whose figure was undefined."
+
+
+def methods(evaluation: Evaluation) -> list[Block]:
+    words, project = Vocabulary(evaluation.project), evaluation.project
+    sentences = [
+        words.text("The analysis used Fourfold {version}, with {positive} as the positive class.", version=__version__)
+    ]
+    if project.agreement:
+        sentences.append("The comparator was not a reference standard, so agreement is reported in place of accuracy.")
+    sentences += _about_the_rows(evaluation, words) if project.counts is None else ["The counts were entered by hand."]
+    if evaluation.equivocal and evaluation.equivocal.total:
+        sentences.append(
+            "Equivocal results were set aside, and then counted as positive, as negative and as wrong in turn."
+        )
+    sentences.append(_interval_methods(evaluation, words))
+    if evaluation.setting.prevalence is not None:
+        sentences.append(
+            f"Predictive values at a prevalence of {stated_percent(evaluation.setting.prevalence)} came from Bayes’ rule, "
+            "applied to the likelihood ratios and their limits (compare Mercaldo 2007)."
+        )
+    text = " ".join(filter(None, sentences))
+    references = [paragraph(reference, muted=True) for key, reference in _REFERENCES.items() if key in text]
+    return [paragraph(text), *([Heading("References")] if references else []), *references]
+
+
+def provenance(evaluation: Evaluation) -> list[Block]:
+    project, source = evaluation.project, evaluation.project.source
+    facts = {
+        "Source": source.name if source else "Typed counts",
+        "Sheet": source and source.options.sheet,
+        "SHA-256": source and source.sha256,
+        "Counts edited by hand": "No" if project.counts is None else "Yes" if source else "All were typed",
+        "Made with": f"Fourfold {__version__}",
+        "Date": date.today().isoformat(),
+    }
+    return [
+        Heading("Provenance"),
+        Table(("Item", "Detail"), tuple((Cell(name), Cell(text)) for name, text in facts.items() if text)),
+    ]

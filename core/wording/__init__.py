@@ -1,0 +1,1 @@
+"""Number formats, the user’s vocabulary, and the sentences built from them."""

@@ -1,0 +1,106 @@
+"""Nothing is decided silently: these sentences read each decision back."""
+
+import math
+
+from core.errors import quoted
+from core.evaluation import Evaluation
+from core.stats.catalogue import METRICS
+from core.stats.ranking import BEYOND
+from core.stats.thresholds import Rule
+from core.wording.numbers import count, exact, percent, stated_percent
+from core.wording.text import Text, bold, joined
+from core.wording.vocabulary import Vocabulary
+
+NOBODY = "flag nobody"
+
+
+def threshold_text(evaluation: Evaluation, threshold: float) -> str:
+    """Typing this again gives the same table."""
+    return NOBODY if math.isinf(threshold) else exact(evaluation.ranking.shortest(threshold))
+
+
+def prediction_rule(evaluation: Evaluation) -> Text:
+    words, column = Vocabulary(evaluation.project), bold(quoted(evaluation.model.column, 40))
+    label = bold(words.terms["positive"])
+    if evaluation.threshold is None:
+        return words.say(
+            "Predictions come from {column}, with {label} as the positive class.", column=column, label=label
+        )
+    if math.isinf(evaluation.threshold):
+        return words.say("No row is predicted {label}: the threshold flags nobody.", label=label)
+    side = "higher" if evaluation.view.sign > 0 else "lower"
+    cut = f"{threshold_text(evaluation, evaluation.threshold)} or {side}"
+    if evaluation.view.sign * evaluation.threshold >= BEYOND:
+        cut = "a word that means so"
+    return words.say("A row is predicted {label} when {column} is {cut}.", label=label, column=column, cut=bold(cut))
+
+
+def probability_note(evaluation: Evaluation) -> Text:
+    words = Vocabulary(evaluation.project)
+    label = words.terms["negative" if evaluation.project.swapped else "positive"]
+    return words.say(
+        "{column} is taken as the probability of {label}.", column=quoted(evaluation.model.column), label=label
+    )
+
+
+def rows_used(evaluation: Evaluation) -> str:
+    dataset = evaluation.rows.dataset
+    used, set_aside = list(dataset.tally.values())[:2]
+    parts = [
+        f"{count(used)} {'row' if used == 1 else 'rows'} used",
+        f"{count(dataset.left_out) if dataset.left_out else 'none'} left out",
+    ]
+    return ", ".join(parts + [f"{count(set_aside)} set aside"] * bool(set_aside))
+
+
+def rule_aim(rule: Rule, words: Vocabulary) -> str:
+    aims = {
+        "cost": "the lowest cost",
+        "youden": "the best balance of {sensitivity} and {specificity} (Youden’s J)",
+        "f1": "the best F1 score",
+        "sensitivity": "the best {specificity} with {sensitivity} of at least {share}",
+        "specificity": "the best {sensitivity} with {specificity} of at least {share}",
+        "precision": "the best {sensitivity} with precision of at least {share}",
+        "top": "flagging no more than {most} {cases}",
+    }
+    return words.text(aims[rule.kind], share=stated_percent(rule.target), most=count(rule.target))
+
+
+def out_of_reach(evaluation: Evaluation) -> str | None:
+    rule, choice, origin = evaluation.rule, evaluation.choice, evaluation.as_set
+    if not rule or not choice or choice.reached:
+        return None
+    best = METRICS[rule.kind].value(origin.file_counts.at_prevalence(origin.setting.prevalence))
+    name = Vocabulary(origin.project).terms.get(rule.kind, rule.kind)
+    return (
+        f"No threshold reaches {stated_percent(rule.target)} {name}. The nearest is {percent(float(best))}, "
+        f"at {threshold_text(origin, choice.threshold)}. Lower the target."
+    )
+
+
+def how_chosen(evaluation: Evaluation) -> Text:
+    words, rule, origin = Vocabulary(evaluation.project), evaluation.rule, evaluation.as_set
+    if rule is None or evaluation.choice is None:
+        default = "the usual one for a probability" if evaluation.is_probability else "the middle of the scores"
+        return words.say(
+            "The threshold is {how}.", how="set by hand" if evaluation.model.threshold is not None else default
+        )
+    optima = [threshold_text(origin, threshold) for threshold in evaluation.choice.optima]
+    others = joined(optima[1:5] + [f"{len(optima) - 5:,} more"] * (len(optima) > 5))
+    flagged, note = origin.file_counts.flagged, ""
+    if rule.kind == "top":
+        note = f" That flags {count(flagged)}"
+        note += (
+            ", because equal scores are never split."
+            if flagged < min(int(rule.target), origin.file_counts.total)
+            else "."
+        )
+    elif others:
+        note = f" {'Equally good: ' + others}."
+    return words.say(
+        "The threshold was {chosen} for {aim}{origin}.{note}",
+        chosen=bold("chosen from the data"),
+        aim=rule_aim(rule, Vocabulary(origin.project)),
+        origin="" if origin is evaluation else f", with {words.terms['negative']} as the positive class",
+        note=note,
+    )

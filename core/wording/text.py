@@ -1,0 +1,62 @@
+"""Sentences as runs of plain text. No markup is ever parsed, so users' text stays text."""
+
+from dataclasses import dataclass
+from string import Formatter
+
+from core.stats.counts import Outcome
+
+
+@dataclass(frozen=True)
+class Span:
+    """A span with a `link` is an action in the window, and is left out of reports."""
+
+    text: str
+    bold: bool = False
+    outcome: Outcome | None = None
+    link: str | None = None
+
+
+Text = tuple[Span, ...]
+
+
+def bold(text: str, outcome: Outcome | None = None) -> Span:
+    return Span(text, bold=True, outcome=outcome)
+
+
+def link(text: str, action: str) -> Span:
+    return Span(text, link=action)
+
+
+def say(template: str, /, **values: str | Span) -> Text:
+    """`template` is always ours; users' text only ever goes in `values`."""
+    spans = []
+    for literal, name, _, _ in Formatter().parse(template):
+        spans.append(Span(literal))
+        if name:
+            value = values[name]
+            spans.append(value if isinstance(value, Span) else Span(value))
+    return tuple(span for span in spans if span.text)
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in text if not span.link).strip()
+
+
+def printable(text: str) -> str:
+    """Control characters have no picture, and break Word, Excel and SVG files."""
+    return text if text.isprintable() else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    text = " ".join(printable(text).split())
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
