@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from core.stats.threads import cached
 
 # In a column of class codes, which otherwise index `Dataset.classes`.
 MISSING = -1
@@ -107,13 +108,13 @@ class Dataset:
     def is_multiclass(self) -> bool:
         return len(self.classes) > 2
 
-    @cached_property
+    @cached
     def used(self) -> NDArray[np.bool_]:
         """The rows that stand for at least one case."""
         used: NDArray[np.bool_] = self.fates == Fate.USED.value
         return used if self.weights is None else used & (self.weights > 0)
 
-    @cached_property
+    @cached
     def tally(self) -> dict[Fate, int]:
         others = np.bincount(self.fates[self.fates != Fate.USED.value], minlength=len(Fate))
         return {fate: int(others[fate]) for fate in Fate} | {Fate.USED: self.size - int(others.sum())}

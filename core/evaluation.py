@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import combinations
 
 from core.analysis import Analysis, View
@@ -16,6 +15,7 @@ from core.stats.intervals import Estimate
 from core.stats.metric import Description, Sample
 from core.stats.ranking import Ranking
 from core.stats.score_catalogue import CALIBRATION, DESCRIPTIONS, RANKING
+from core.stats.threads import cached
 from core.stats.thresholds import Choice, Outlook, Rule
 
 
@@ -66,14 +66,14 @@ class Evaluation:
     def ranking(self) -> Ranking:
         return self.rows.ranking(self.view)
 
-    @cached_property
+    @cached
     def is_probability(self) -> bool:
         if not self.has_scores or self.model.lower_is_positive or not self.model.may_be_probability:
             return False
         halves = (self.ranking.positives.values, self.ranking.negatives.values)
         return all(0 <= self.view.sign * end <= 1 for values in halves for end in (*values[:1], *values[-1:]))
 
-    @cached_property
+    @cached
     def rule(self) -> Rule | None:
         """How the threshold is chosen from the data, if it is."""
         if not self.has_scores or not self.ranking.has_both_classes:
@@ -82,17 +82,16 @@ class Evaluation:
             return Rule("youden")
         return self.model.rule
 
-    @cached_property
+    @cached
     def as_set(self) -> "Evaluation":
         """With the class positive that was so when the threshold was set."""
         return self if self.model.set_while_swapped == self.project.swapped else self.of(self.project.swap())
 
-    @cached_property
+    @cached
     def choice(self) -> Choice | None:
-        origin = self.as_set
-        return self.rows.choice(origin.view, self.rule, origin.project.setting) if self.rule else None
+        return self.rows.choice(self.as_set.view, self.rule, self.as_set.project.setting) if self.rule else None
 
-    @cached_property
+    @cached
     def threshold(self) -> float | None:
         """None without scores; infinite for "flag nobody"."""
         if not self.has_scores:
@@ -121,7 +120,7 @@ class Evaluation:
                     "--threshold",
                 )
 
-    @cached_property
+    @cached
     def outlook(self) -> Outlook | None:
         """For a threshold fitted to the outcomes. A review budget looks at no outcome, so it has no optimism."""
         if (
@@ -135,7 +134,7 @@ class Evaluation:
         found = self.rows.outlook(origin.view, self.rule, setting)
         return found if origin is self else replace(found, sensitivity=found.specificity, specificity=found.sensitivity)
 
-    @cached_property
+    @cached
     def file_counts(self) -> Counts:
         if self.has_scores:
             return self.ranking.counts_at(self.cut)
@@ -149,11 +148,11 @@ class Evaluation:
     def equivocal(self) -> Equivocal | None:
         return self.project.equivocal if self.project.counts else self.rows.equivocal(self.view)
 
-    @cached_property
+    @cached
     def sample(self) -> Sample:
         return Sample(self.counts, self.project.method)
 
-    @cached_property
+    @cached
     def described(self) -> dict[str, Description]:
         """The metrics that apply here."""
         scored = self.has_scores and not self.project.is_what_if
@@ -182,23 +181,23 @@ class Evaluation:
         precision = self.rows.average_precision(self.view)
         return areas.average_precision_estimate(precision, self.ranking.positives.total, method.confidence)
 
-    @cached_property
+    @cached
     def setting(self) -> Setting:
         """Without the stated prevalence where nothing can be projected to it."""
         possible = self.counts.positives and self.counts.negatives and not self.project.agreement
         return self.project.setting if possible else replace(self.project.setting, prevalence=None)
 
-    @cached_property
+    @cached
     def projected(self) -> dict[str, Estimate]:
         """Figures at the stated prevalence; empty if there is none."""
         return {} if self.setting.prevalence is None else costs.at_prevalence(self.sample, self.setting.prevalence)
 
-    @cached_property
+    @cached
     def models(self) -> list["Evaluation"]:
         """Every model, on the file's own counts."""
         return [self.of(self.project.showing(index)) for index in range(len(self.project.models))]
 
-    @cached_property
+    @cached
     def comparisons(self) -> list[Comparison]:
         return [Comparison(a, b, a.differences_from(b)) for a, b in combinations(self.models, 2)]
 
@@ -213,7 +212,7 @@ class Evaluation:
             return {"auc": self.rows.auc_difference(self.view, other.view, confidence)} | differences
         return differences
 
-    @cached_property
+    @cached
     def groups(self) -> list[Group]:
         """At the one shared threshold. Groups none of whose rows could be used are kept, and shown as empty."""
         if self.analysis is None or self.rows.dataset.groups is None:

@@ -28,9 +28,9 @@ class Key(NamedTuple):
 
 
 class Margins(NamedTuple):
-    left: int = 52
-    bottom: int = 40
-    right: int = 16
+    left: int = 57
+    bottom: int = 43
+    right: int = 19
     top: int = 10
 
 
@@ -72,14 +72,19 @@ class Axis:
         for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
             if max(size, 1e4) <= abs(value) < 1e15:
                 return f"{value / size:.4g}{suffix}".replace("-", "−")
-        return f"{value if abs(value) > (self.high - self.low) * 1e-12 or self.log else 0:.5g}".replace("-", "−")
+        is_zero = abs(value) < (self.high - self.low) * 1e-12 and not self.log
+        return numbers.exact(0 if is_zero else float(f"{value:.9g}")).replace("-", "−")
 
     def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
         from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
         axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
         axis = axes.xaxis if which == "x" else axes.yaxis
-        axis.set_major_locator(LogLocator(numticks=6) if self.log else MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        narrow = which == "y" or axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi < 260
+        linear = MaxNLocator(4 if narrow and (self.low, self.high) == (0, 1) else 5, steps=[1, 2, 2.5, 5, 10])
+        axis.set_major_locator(
+            LogLocator(subs=(1, 3) if self.high < 500 * self.low else (1,), numticks=7) if self.log else linear
+        )
         axis.set_minor_locator(NullLocator())
         axis.set_major_formatter(lambda value, _: (text or self.tick_text)(value))
         axis.set_label_text(self.label)

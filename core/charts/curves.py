@@ -163,7 +163,7 @@ def cost_curve(evaluation: Evaluation) -> Chart:
         title="Cost at each threshold" + " (projected)" * (setting.prevalence is not None),
         summary=f"The lowest cost is {numbers.amount(lowest)} per case, at {threshold_text(evaluation, best)}.",
         legend=(series[1].key,),
-        margins=Margins(left=58),
+        margins=Margins(left=64),
         y=Axis(
             "Cost per case", -round_up(-lowest) if lowest < 0 else 0, round_up(max(costs.max(), 1e-9)), percent=False
         ),

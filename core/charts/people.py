@@ -66,7 +66,7 @@ class IconArray(Crowd):
         before = math.ceil(people.positives / rows)
         start = before + 0.5 * bool(people.positives and people.negatives)
         columns = start + math.ceil(people.negatives / rows)
-        step = min(width / columns, (height - _HEADING) / rows, 56)
+        step = min(width / columns, (height - _HEADING) / rows, 44)
         left, top, artists = (width - step * columns) / 2, _HEADING + (height - _HEADING - step * rows) / 2, []
         blocks = (
             (0, before, 0),
@@ -77,7 +77,7 @@ class IconArray(Crowd):
         for outcome, (offset, across, skipped) in zip(_ORDER, blocks, strict=True):
             row, column = np.divmod(skipped + np.arange(people.cell(outcome)), max(across, 1))
             x, y = left + (offset + column + 0.5) * step, top + (row + 0.5) * step
-            artists += self._dots(axes, style, outcome, x, y, step * 0.82, filled=outcome in ("tp", "fp"))
+            artists += self._dots(axes, style, outcome, x, y, step * 0.76, filled=outcome in ("tp", "fp"))
         return artists + self._headings(axes, style, left + 2, width - left - 2, top)
 
 
@@ -94,7 +94,7 @@ class RingedDots(Crowd):
         depths = (rows, rows - 2, rows - 2, rows)
         spans = [math.ceil(people.cell(outcome) / depth) for outcome, depth in zip(order, depths, strict=True)]
         starts = np.cumsum([0, *(span + 0.7 for span in spans)])
-        step = min((width - 8) / (starts[-1] - 0.7), (height - _HEADING) / rows, 56)
+        step = min((width - 8) / (starts[-1] - 0.7), (height - _HEADING) / rows, 44)
         left, top, artists = (
             (width - step * (starts[-1] - 0.7)) / 2,
             _HEADING + (height - _HEADING - step * rows) / 2,

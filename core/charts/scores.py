@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.charts.chart import Axis, Chart, Data, Key, round_up
+from core.charts.chart import Axis, Chart, Data, Key
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Evaluation
@@ -30,11 +30,17 @@ def score_axis(evaluation: Evaluation) -> Axis:
     if len(scores) <= _FEW_VALUES:
         gap = float(np.diff(scores).min()) if len(scores) > 1 else max(abs(low), 1)
         low, high = low - gap / 2, high + gap / 2
-    above_zero = scores[scores > 0]
-    if len(scores) > _FEW_VALUES and low >= 0:
-        larger = max(ranking.positives, ranking.negatives, key=lambda half: half.total)
-        if ranking.sign * larger.at_rank(larger.total // 2) < high / 25 and high > 100 * above_zero[0]:
-            return Axis(f"{label} (log scale)", max(above_zero[0], high / 1e7), high, percent=False, log=True)
+    elif low >= 0 and high > 0:
+        medians = sorted(
+            ranking.sign * half.at_rank(half.total // 2)
+            for half in (ranking.positives, ranking.negatives)
+            if half.total
+        )
+        above_zero = scores[scores > 0]
+        # The few very lowest scores share the first bar, so that they do not stretch the axis.
+        start = max(above_zero[len(above_zero) // 25], high / 1e6)
+        if medians[0] < high / 15 and medians[-1] < high / 3 and high > 50 * start:
+            return Axis(f"{label} (log scale)", float(start), high, percent=False, log=True)
     if evaluation.is_probability and high - low > 0.3:
         low, high = min(low, 0), max(high, 1)
     return Axis(label, low, high, percent=False)
@@ -85,15 +91,23 @@ class Distributions(Chart):
     pinned: float | None
 
     @property
+    def _corners(self) -> tuple[tuple[float, str], ...]:
+        """Each class is named at the end where its bars are shorter."""
+        reach = len(self.lefts) // 2 + 1
+        return tuple(
+            (0.02, "left") if bars[:reach].max() < bars[-reach:].max() else (0.99, "right") for bars in self.heights
+        )
+
+    @property
     def backdrop(self) -> Hashable:
-        return self.x, self.y, self.sides
+        return self.x, self.y, self.sides, self._corners
 
     def draw(self, axes: "Axes", style: Style) -> None:
         self.x.apply(axes, "x")
         self.y.apply(axes, "y", lambda value: self.y.tick_text(abs(value)) if self.y.percent or value % 1 == 0 else "")
         axes.axhline(0, color=style.muted, linewidth=0.6)
-        for text, y, align in zip(self.sides, (0.99, 0.02), ("top", "bottom"), strict=True):
-            axes.text(0.99, y, text, transform=axes.transAxes, ha="right", va=align, color=style.muted, zorder=6)
+        for text, (x, side), y, align in zip(self.sides, self._corners, (0.97, 0.02), ("top", "bottom"), strict=True):
+            axes.text(x, y, text, transform=axes.transAxes, ha=side, va=align, color=style.muted)
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
@@ -134,7 +148,7 @@ def distributions(evaluation: Evaluation, as_shares: bool = False) -> Chart:
         abs(np.diff(cell)) / (max(total, 1) if as_shares else 1) for cell, total in zip(passed[:2], totals, strict=True)
     )
     tallest = max(above.max(), below.max())
-    top, bottom = (round_up(max(bars.max() * 1.1, tallest / 4)) for bars in (above, below))
+    top, bottom = (float(bars.max() + tallest / 4) for bars in (above, below))
     counts = evaluation.file_counts
     return Distributions(
         title="Where the scores fall",

@@ -15,6 +15,7 @@ from core.files.labels import Labels
 from core.files.numbers import Numbers
 from core.project import LabelRole, Role
 from core.stats.counts import MOST_CASES
+from core.stats.multiclass import MOST_CLASSES
 
 _CODES = {"positive": 0, "negative": 1, "indeterminate": INDETERMINATE, "missing": MISSING}
 
@@ -117,6 +118,8 @@ def build_dataset(columns: Columns, label_roles: Sequence[LabelRole]) -> Dataset
     check_roles(columns, label_roles)
     roles = {(role.column, role.label): role.role for role in label_roles}
     classes = _class_names(columns, roles)
+    if not 2 <= len(classes) <= MOST_CLASSES:
+        raise InputError(f"There must be from 2 to {MOST_CLASSES} classes. Check the columns and their labels.")
 
     def coded(labels: Labels) -> Any:
         given = {label.key: roles[labels.name, label.key] for label in labels.present}

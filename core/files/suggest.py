@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -9,14 +10,15 @@ from core.errors import InputError
 from core.files import shapes
 from core.files.cells import is_doubtful, is_missing, label_key, name_key, parse_limit, parse_number, polarity
 from core.files.columns import Columns
+from core.files.labels import Labels
 from core.files.roles import Hints, assign_roles
 from core.files.table import Table
-from core.project import LabelRole, Model, Source
+from core.project import LabelRole, Model, Role, Source
 
 _ACTUAL = rf"{shapes.TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
 _SCORE = r"score|prob|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
 _ID = r"\b(id|no|nr|number|row|index|key|mrn|code|well|inst|zip|phone)\b|^(case|patient|sample|specimen|record|subject)s?$|(patient|case|sample|record|user|customer)id"
-_COUNT = r"n|counts?|freq(uency)?|cases|number( of \w+)?|anzahl"
+_COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
 _WELL = r"(not?|non|un)\b|non|un|healthy|normal|benign|control|stay|legit|ham\b|good|pass|alive|repaid|ok\b|sain"
 
 
@@ -121,12 +123,15 @@ def model_for(column: Profile, actual: Profile) -> Model:
     return Model(column.name, scored, lower_is_positive=scored and bool(re.search(r"\b(ct|cq)\b", column.words)))
 
 
-def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
+def is_typed_table(table: Table) -> bool:
     try:
-        typed = shapes.find_typed_table(table.head) is not None
+        return shapes.find_typed_table(table.head) is not None
     except InputError:  # A typed table with a wrong total. Reading it will say so.
-        typed = True
-    if typed:
+        return True
+
+
+def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
+    if is_typed_table(table):
         return typed_table_choices(name)
     filled = [column for column in columns if column.labels]
     if len(filled) < 2:
@@ -135,13 +140,22 @@ def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[So
     if len(usable) == 2 and all(column.is_score and len(column.labels) > 4 for column in usable):
         first, second = sorted(usable, key=lambda column: bool(re.match(rf"{_WELL}|neg", column.words)))
         return two_column_choices(name, first.name, second.name)
-    count = next((c for c in usable[::-1] if len(usable) > 2 and c.is_whole and re.fullmatch(_COUNT, c.words)), None)
-    actual = max([c for c in usable if c.is_labels and c is not count] or filled, key=_as_actual)
-    others = [c for c in usable if c is not actual and c is not count and (c.is_score or c.is_labels)]
-    result = max(others, key=lambda column: _as_result(column, actual), default=None)
-    return Source(name, actual.name, count=count.name if count else None), (
-        model_for(result, actual),
-    ) if result else ()
+    return row_choices(name, columns)
+
+
+def best_result(columns: list[Profile], actual: Profile) -> Model | None:
+    fitting = [column for column in columns if column.is_score or column.is_labels]
+    return model_for(max(fitting, key=lambda column: _as_result(column, actual)), actual) if fitting else None
+
+
+def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
+    counts = [column for column in columns if column.is_whole and re.fullmatch(_COUNT, column.words)]
+    # Added-up rows have few columns. In a wide file, "count" is just another measurement.
+    count = counts[-1] if counts and 3 <= len(columns) <= 5 else None
+    others = [column for column in columns if column is not count]
+    actual = max([column for column in others if column.is_labels] or others, key=_as_actual)
+    result = best_result([column for column in others if column is not actual], actual)
+    return Source(name, actual.name, count=count.name if count else None), (result,) if result else ()
 
 
 def typed_table_choices(name: str) -> tuple[Source, tuple[Model, ...]]:
@@ -166,3 +180,40 @@ def suggest_roles(columns: Columns, positive: str | None = None) -> tuple[LabelR
     # What is looked for is usually the rarer class, and seldom the one called "healthy" or "not …".
     guess = min(classes, key=lambda label: (bool(re.match(_WELL, label.key)), label.rows))
     return assign_roles(columns, replace(hints, positive=guess.text))
+
+
+def roles_for_positive(columns: Columns, positive: str | None, current: Sequence[LabelRole]) -> tuple[LabelRole, ...]:
+    """After the user picks another positive class, or None for all the classes. Labels set aside stay so."""
+    classes = [role for role in current if role.column == columns.actual.name and role.role in ("positive", "negative")]
+    if (
+        positive is not None
+        and len(classes) == 2
+        and LabelRole(columns.actual.name, label_key(positive), "negative") in classes
+    ):
+        other: dict[Role, Role] = {"positive": "negative", "negative": "positive"}
+        return tuple(replace(role, role=other.get(role.role, role.role)) for role in current)
+    aside = [
+        role
+        for role in current
+        if role.role in ("indeterminate", "missing") and role.label != label_key(positive or "")
+    ]
+    if positive is None:
+        found = [(labels.name, label.key) for labels in columns.labelled for label in labels.present]
+        if not all(isinstance(result, Labels) for result in columns.results):
+            raise InputError("A score separates two classes. Choose which class is the positive one.")
+        return tuple(LabelRole(*pair, "missing" if is_missing(pair[1]) else "class") for pair in found)
+    return _overridden(suggest_roles(columns, positive), aside)
+
+
+def roles_keeping(columns: Columns, kept: Sequence[LabelRole]) -> tuple[LabelRole, ...]:
+    """Suggestions for the labels that the user has not yet seen, in line with what they chose for the rest."""
+    ours = {role.label: role.role for role in kept if role.column == columns.actual.name}
+    positive = next((label.text for label in columns.actual.present if ours.get(label.key) == "positive"), None)
+    suggested = suggest_roles(columns, positive)
+    # Roles chosen against another actual column, or for another number of classes, would not mean the same.
+    is_comparable = ours and ("class" in ours.values()) == any(role.role == "class" for role in suggested)
+    return _overridden(suggested, kept if is_comparable else [])
+
+
+def _overridden(roles: Sequence[LabelRole], by: Sequence[LabelRole]) -> tuple[LabelRole, ...]:
+    return tuple({(role.column, role.label): role for role in (*roles, *by)}.values())

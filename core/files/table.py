@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import pyarrow as pa
 from core.errors import InputError, Progress, ignore_progress, listed, quoted
 from core.files.cells import as_text, name_key, tidy
 from core.project import ReadOptions
+from core.stats.threads import cached
 
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
@@ -51,7 +51,7 @@ class Table:
     value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     rows_per_column: int | None = None
 
-    @cached_property
+    @cached
     def names(self) -> tuple[str, ...]:
         """The headers, made distinct and never empty."""
         tidied = [tidy(header) for header in self.headers]

@@ -56,3 +56,7 @@ def render(report: Report) -> str:
     return "\n\n\n".join(
         f"{part.title}\n{'=' * len(part.title)}\n\n{render_blocks(part.blocks)}" for part in report.sections
     )
+
+
+def unwrapped(block: Heading | Paragraph | Notice) -> str:
+    return inert(block.text if isinstance(block, Heading) else plain(block.text))

@@ -1,7 +1,6 @@
 """The rows themselves, a page at a time, for the Data tab and for export."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from core.dataset import LEFT_OUT, Fate
 from core.evaluation import Evaluation
 from core.sections.account import FATES
 from core.stats.counts import OUTCOMES
+from core.stats.threads import cached
 from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
 
@@ -41,7 +41,7 @@ class Cases:
     evaluation: Evaluation
     selection: str
 
-    @cached_property
+    @cached
     def _outcomes(self) -> Any:
         """For each row, an index into the four outcomes followed by the other fates."""
         evaluation = self.evaluation
@@ -50,7 +50,7 @@ class Cases:
         cell = (~positive).view(np.uint8) + 2 * (~flagged).view(np.uint8)
         return np.where(evaluation.rows.dataset.used, cell, evaluation.rows.dataset.fates + len(OUTCOMES))
 
-    @cached_property
+    @cached
     def indices(self) -> Any:
         """Takes a pass over the rows, so ask for it first on a worker thread."""
         first_fate = len(OUTCOMES)

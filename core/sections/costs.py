@@ -91,12 +91,12 @@ def verdict(evaluation: Evaluation) -> list[Block]:
     ]
 
 
-def _is_ranked(evaluation: Evaluation) -> bool:
+def is_ranked(evaluation: Evaluation) -> bool:
     return evaluation.has_scores and evaluation.ranking.has_both_classes and not evaluation.project.is_what_if
 
 
 def _cheapest(evaluation: Evaluation, words: Vocabulary) -> list[Block]:
-    if not _is_ranked(evaluation):
+    if not is_ranked(evaluation):
         return []
     setting = evaluation.setting
     best = evaluation.rows.choice(evaluation.view, thresholds.Rule("cost"), setting).threshold
@@ -109,15 +109,15 @@ def _cheapest(evaluation: Evaluation, words: Vocabulary) -> list[Block]:
 
 
 def cost_curve(evaluation: Evaluation) -> list[Block]:
-    return [Figure(curves.cost_curve(evaluation))] if _is_ranked(evaluation) and evaluation.setting.has_costs else []
+    return [Figure(curves.cost_curve(evaluation))] if is_ranked(evaluation) and evaluation.setting.has_costs else []
 
 
 def gains(evaluation: Evaluation) -> list[Block]:
-    return [Figure(curves.gains(evaluation))] if _is_ranked(evaluation) else []
+    return [Figure(curves.gains(evaluation))] if is_ranked(evaluation) else []
 
 
 def deciles(evaluation: Evaluation) -> list[Block]:
-    if not _is_ranked(evaluation):
+    if not is_ranked(evaluation):
         return []
     words, ranking, everyone = Vocabulary(evaluation.project), evaluation.ranking, evaluation.file_counts
     reached = [ranking.counts_at(thresholds.top(ranking, everyone.total * tenths / 10)) for tenths in range(1, 10)]
@@ -142,16 +142,16 @@ def deciles(evaluation: Evaluation) -> list[Block]:
     ]
 
 
-def _can_project(evaluation: Evaluation) -> bool:
+def can_project(evaluation: Evaluation) -> bool:
     return bool(evaluation.counts.positives and evaluation.counts.negatives and "precision" in evaluation.described)
 
 
 def predictive_values(evaluation: Evaluation) -> list[Block]:
-    return [Figure(probabilities.predictive_values(evaluation))] if _can_project(evaluation) else []
+    return [Figure(probabilities.predictive_values(evaluation))] if can_project(evaluation) else []
 
 
 def before_and_after(evaluation: Evaluation) -> list[Block]:
-    return [Figure(probabilities.before_and_after(evaluation))] if _can_project(evaluation) else []
+    return [Figure(probabilities.before_and_after(evaluation))] if can_project(evaluation) else []
 
 
 def projection(evaluation: Evaluation) -> list[Block]:

@@ -18,7 +18,12 @@ _SMALL_CLASS = 10
 
 
 def group_metrics(evaluation: Evaluation) -> list[str]:
-    return [key for key in evaluation.of(evaluation.project.from_file()).described if key in METRICS or key == "auc"]
+    return [key for key in evaluation.described if key in METRICS] + ["auc"] * evaluation.has_scores
+
+
+def shown_metric(evaluation: Evaluation) -> str:
+    chosen = evaluation.project.group_metric
+    return chosen if chosen in group_metrics(evaluation) else "sensitivity"
 
 
 def group_estimate(group: Group, key: str, method: Method) -> Estimate:
@@ -47,7 +52,7 @@ def by_group(evaluation: Evaluation) -> list[Block]:
     if not groups or project.source is None:
         return []
     words, method = Vocabulary(project), project.method
-    key = project.group_metric if project.group_metric in group_metrics(evaluation) else "sensitivity"
+    key = shown_metric(evaluation)
     name, unit, overall = words.name(key), DESCRIPTIONS[key].unit, evaluation.estimate(key)
     if key == "auc":
         gaps = subgroups.auc_gaps([group.auc for group in groups], method.confidence)

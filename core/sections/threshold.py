@@ -113,9 +113,7 @@ def table(evaluation: Evaluation, points: int = _TABLE_POINTS) -> list[Block]:
     )
     outcomes = (capitalised(words.outcome(outcome)) for outcome in ("tp", "fn", "fp"))
     headers = ("Threshold", *outcomes, *map(words.name, keys))
-    blocks: list[Block] = [
-        Table(headers, rows, tuple(f"threshold:{threshold!r}" for threshold in shown), sortable=True)
-    ]
+    blocks: list[Block] = [Table(headers, rows, tuple(f"use:{threshold!r}" for threshold in shown), sortable=True)]
     if max(len(ranking.positives.values), len(ranking.negatives.values)) > points:
         blocks.append(paragraph("These thresholds are spread evenly through each class’s scores.", muted=True))
     return blocks
@@ -124,8 +122,10 @@ def table(evaluation: Evaluation, points: int = _TABLE_POINTS) -> list[Block]:
 def bands(evaluation: Evaluation) -> list[Block]:
     """Each band runs from its lower edge up to, but not including, the next."""
     edges = sorted(set(evaluation.project.bands))
-    if not edges or not evaluation.has_scores or "lr_positive" not in evaluation.described:
+    if "lr_positive" not in evaluation.described:
         return []
+    if not edges:
+        return [Paragraph((link("Show likelihood ratios for bands of results…", "bands"),))]
     words, ranking = Vocabulary(evaluation.project), evaluation.ranking
     # Ranked downwards, a threshold takes in its own value, so step just under the edge.
     cuts = np.array([-np.inf, *(edges if ranking.sign > 0 else np.nextafter(edges, -np.inf)), np.inf])

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from core.stats import intervals
 from core.stats.counts import OUTCOMES, Counts, Outcome
 from core.stats.intervals import Estimate, Family, Limits
+from core.stats.threads import cached
 
 Margin = Literal["total", "positives", "negatives", "flagged", "cleared"]
 EMPTY_MARGIN: dict[Margin, str] = {
@@ -91,6 +91,6 @@ class Sample:
     def simulated(self, metric: Metric) -> Limits:
         return intervals.quantiles(metric.value(self._draws, self.method), self.method.confidence)
 
-    @cached_property
+    @cached
     def _draws(self) -> Counts:
         return Counts(*intervals.dirichlet_draws(np.array(self.counts, dtype=float), 20_000).T)

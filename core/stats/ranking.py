@@ -3,14 +3,13 @@
 import math
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.stats.counts import Counts, Floats
-from core.stats.threads import in_parallel
+from core.stats.threads import cached, in_parallel
 
 # Where a result ranks that is a word ("Undetermined") or infinite: past every measured value.
 BEYOND = 1e300
@@ -111,7 +110,7 @@ class Ranking:
             fn, tn = int(fn), int(tn)
         return Counts(self.positives.total - fn, self.negatives.total - tn, fn, tn)
 
-    @cached_property
+    @cached
     def steps(self) -> Steps:
         values, negatives = self.positives.values, self.negatives
         edges = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True]))[: len(values) + 1])
@@ -133,7 +132,7 @@ class Ranking:
             last[tied] = window.searchsorted(block[tied], "right")
         return first + start, last + start
 
-    @cached_property
+    @cached
     def extent(self) -> tuple[float, float]:
         """The lowest and highest measured score."""
         ends: list[float] = []
@@ -154,7 +153,7 @@ class Ranking:
         """Observed scores, strictest first: all of them in a small sample, and evenly many of each class otherwise."""
         return self.candidates(np.concatenate([half.spaced(points) for half in (self.positives, self.negatives)]))
 
-    @cached_property
+    @cached
     def curve(self) -> tuple[Floats, Counts]:
         """Thresholds and their counts, thinned for display only."""
         halves = [half for half in (self.positives, self.negatives) if half.total]

@@ -1,15 +1,21 @@
 """Nothing is decided silently: these sentences read each decision back."""
 
 import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from core.errors import quoted
 from core.evaluation import Evaluation
+from core.project import Model, Source
 from core.stats.catalogue import METRICS
 from core.stats.ranking import BEYOND
 from core.stats.thresholds import Rule
 from core.wording.numbers import count, exact, percent, stated_percent
-from core.wording.text import Text, bold, joined
+from core.wording.text import Text, bold, joined, say
 from core.wording.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # Typed counts must not wait for Arrow.
+    from core.files.columns import Columns
 
 NOBODY = "flag nobody"
 
@@ -78,6 +84,12 @@ def out_of_reach(evaluation: Evaluation) -> str | None:
     )
 
 
+def flagged_by_budget(evaluation: Evaluation) -> str:
+    counts, budget = evaluation.as_set.file_counts, evaluation.rule.target if evaluation.rule else 0
+    short = ", because equal scores are never split" * (counts.flagged < min(int(budget), counts.total))
+    return f"That flags {count(counts.flagged)}{short}."
+
+
 def how_chosen(evaluation: Evaluation) -> Text:
     words, rule, origin = Vocabulary(evaluation.project), evaluation.rule, evaluation.as_set
     if rule is None or evaluation.choice is None:
@@ -87,20 +99,39 @@ def how_chosen(evaluation: Evaluation) -> Text:
         )
     optima = [threshold_text(origin, threshold) for threshold in evaluation.choice.optima]
     others = joined(optima[1:5] + [f"{len(optima) - 5:,} more"] * (len(optima) > 5))
-    flagged, note = origin.file_counts.flagged, ""
-    if rule.kind == "top":
-        note = f" That flags {count(flagged)}"
-        note += (
-            ", because equal scores are never split."
-            if flagged < min(int(rule.target), origin.file_counts.total)
-            else "."
-        )
-    elif others:
-        note = f" {'Equally good: ' + others}."
+    note = f" {flagged_by_budget(evaluation)}" if rule.kind == "top" else f" Equally good: {others}." * bool(others)
     return words.say(
         "The threshold was {chosen} for {aim}{origin}.{note}",
         chosen=bold("chosen from the data"),
         aim=rule_aim(rule, Vocabulary(origin.project)),
         origin="" if origin is evaluation else f", with {words.terms['negative']} as the positive class",
         note=note,
+    )
+
+
+def import_sentence(source: Source, models: Sequence[Model], columns: "Columns") -> Text:
+    """The whole import decision in one sentence, before it is confirmed."""
+    roles = {role.label: role.role for role in source.roles if role.column == columns.actual.name}
+    positives = [quoted(label.text, 30) for label in columns.actual.present if roles.get(label.key) == "positive"]
+    if "class" in roles.values():
+        truth = f"one of {list(roles.values()).count('class')} classes"
+    else:
+        truth = f"positive when {' or '.join(positives)}" if positives else "negative in every row"
+    results = [
+        f"{'low' if model.lower_is_positive else 'high'} values of {quoted(model.column, 30)}"
+        if model.scored
+        else f"the labels in {quoted(model.column, 30)}"
+        for model in models
+    ]
+    counted = (
+        f", with each row standing for {quoted(source.count, 30)} cases" * (source.shape == "rows")
+        if source.count
+        else ""
+    )
+    return say(
+        "The truth is {actual} ({truth}), predicted by {results}{counted}.",
+        actual=bold(quoted(columns.actual.name, 30)),
+        truth=bold(truth),
+        results=joined(results),
+        counted=counted,
     )

@@ -1,12 +1,12 @@
 """The user's own words, and whether the comparator is the truth. Every sentence goes through here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from core.errors import quoted
 from core.project import Project
 from core.stats.counts import Outcome
 from core.stats.score_catalogue import DESCRIPTIONS
+from core.stats.threads import cached
 from core.wording import numbers
 from core.wording.text import Span, Text, capitalised, plain, say, shortened
 
@@ -36,7 +36,7 @@ _TERMS = {
 class Vocabulary:
     project: Project
 
-    @cached_property
+    @cached
     def terms(self) -> dict[str, str]:
         words = self.project.words
         return {name: pair[self.project.agreement] for name, pair in _TERMS.items()} | {

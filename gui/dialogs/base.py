@@ -1,0 +1,108 @@
+"""What every dialog shares: a frame, a row of buttons, and a way to wait for a job."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QPushButton, QWidget
+
+from core.errors import InputError, Progress
+from core.wording.text import printable
+from gui import theme
+from gui.jobs import Job, Jobs
+from gui.widgets.basics import Label, column, configured
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(QDialog):
+    """With `action`, it has that button and Cancel; otherwise just Close."""
+
+    def __init__(self, parent: QWidget, title: str, body: QLayout, action: str = "", width: int = 440) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(printable(title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(theme.px(width))
+        self.message = Label(kind="error")
+        self.progress = configured(QProgressBar(textVisible=False), visible=False, accessibleName="Progress")
+        self.buttons = QDialogButtonBox(self)
+        self.action = configured(QPushButton(action, self, default=bool(action)), visible=bool(action))
+        if action:
+            self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = QPushButton("Cancel" if action else "Close", self, autoDefault=False)
+        self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.confirm)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(body, self.message, self.progress, self.buttons, margins=16, stretch=(1,)))
+        self.job: Job | None = None
+        self.finished.connect(self.stop)
+
+    def confirm(self) -> None:
+        self.accept()
+
+    def add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text, self, autoDefault=False)
+        button.clicked.connect(lambda: action())
+        self.buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
+        return button
+
+    def work(self, jobs: Jobs, work: Callable[[Progress], Answer], done: Callable[[Answer], object]) -> None:
+        """Replaces any job under way. Closing the dialog cancels it."""
+
+        def finished(answer: Answer) -> None:
+            self.stop()
+            done(answer)
+
+        def failed(error: InputError) -> None:
+            self.stop()
+            self.fail(error)
+
+        self.stop()
+        self.message.say("")
+        self.action.setEnabled(False)
+        self.progress.setRange(0, 0)
+        self.progress.show()
+        self.job = jobs.start(work, finished, failed, self._advance)
+
+    def fail(self, error: InputError) -> None:
+        self.message.say(str(error))
+
+    def _advance(self, share: float | None) -> None:
+        if share is not None:
+            self.progress.setRange(0, 100)
+            self.progress.setValue(int(share * 100))
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job = None
+        self.progress.hide()
+        self.action.setEnabled(True)
+
+
+class Waiting(Dialog):
+    """Blocks the window while one job runs, and stays only to show why it failed."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        text: str,
+        work: Callable[[Progress], Answer],
+        done: Callable[[Answer], object],
+    ) -> None:
+        self.text = Label(text)
+        super().__init__(parent, "Fourfold", column(self.text))
+        self.cancel.setText("Cancel")
+
+        def finished(answer: Answer) -> None:
+            self.accept()
+            done(answer)
+
+        self.work(jobs, work, finished)
+        self.open()
+
+    def fail(self, error: InputError) -> None:
+        self.text.say(str(error))
+        self.cancel.setText("Close")
+        self.adjustSize()

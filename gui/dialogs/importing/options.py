@@ -1,0 +1,73 @@
+"""How the file is read, for when the automatic choices are wrong."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from core.files.delimited import SEPARATORS
+from core.files.table import Table
+from core.project import ReadOptions
+from gui.widgets.basics import Choice, Label, column, configured, holding, row
+
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western (Windows)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+class OptionsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, options: ReadOptions) -> None:
+        super().__init__()
+        self.options, automatic = options, {None: "Automatic"}
+        self.boxes = {
+            "sheet": Choice("Sheet"),
+            "separator": Choice("Separator", automatic | dict[Any, str](SEPARATORS)),
+            "decimal": Choice("Decimal mark", automatic | dict[Any, str]({".": "Point: 0.5", ",": "Comma: 0,5"})),
+            "encoding": Choice("Encoding", automatic | dict[Any, str](_ENCODINGS), 14),
+        }
+        self.header = configured(
+            QSpinBox(maximum=1000), accessibleName="Header row", specialValueText="None", keyboardTracking=False
+        )
+        controls: list[QWidget] = [self.boxes["sheet"], self.header, *list(self.boxes.values())[1:]]
+        self.cells = {
+            control: holding(column(Label(control.accessibleName(), muted=True, size=12), control, spacing=2))
+            for control in controls
+        }
+        self.setLayout(row(*self.cells.values(), None))
+        for key, box in self.boxes.items():
+            box.chosen.connect(
+                lambda value, key=key: self._set(**{key: value}, **({"header_row": None} if key == "sheet" else {}))
+            )
+        self.header.valueChanged.connect(lambda number: self._set(header_row=number))
+
+    def _set(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        self.changed.emit()
+
+    def present(self, table: Table) -> None:
+        self.boxes["sheet"].offer({name: name for name in table.sheets}, table.options.sheet)
+        for key in ("separator", "decimal", "encoding"):
+            self.boxes[key].select(getattr(self.options, key))
+        self.header.blockSignals(True)
+        self.header.setValue(table.options.header_row or 0)
+        self.header.blockSignals(False)
+        self.cells[self.boxes["sheet"]].setVisible(bool(table.sheets))
+        self.cells[self.header].setVisible(bool(table.head))
+        self.cells[self.boxes["separator"]].setVisible(table.options.separator is not None)
+        self.cells[self.boxes["encoding"]].setVisible(not table.sheets)

@@ -1,0 +1,156 @@
+"""The one mutable object: the current Project, its undo stack, and a signal that it changed."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.analysis import Analysis, Pending
+from core.dataset import Dataset
+from core.evaluation import Evaluation
+from core.project import Project
+from gui.jobs import Jobs
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class State:
+    project: Project
+    analysis: Analysis | None = None
+    data: Path | bytes | None = None  # What was read, while it can be read again.
+
+    @classmethod
+    def of(cls, project: Project, dataset: Dataset | None, data: Path | bytes | None = None) -> "State":
+        """With the table already worked out. Call it on a worker when there is a dataset."""
+        state = cls(project, Analysis(dataset) if dataset else None, data)
+        _settle(state.evaluation(waits=True))
+        return state
+
+    @property
+    def path(self) -> Path | None:
+        return self.data if isinstance(self.data, Path) else None
+
+    def evaluation(self, waits: bool) -> Evaluation:
+        return Evaluation(self.project, replace(self.analysis, waits=waits) if self.analysis else None)
+
+
+def _settle(evaluation: Evaluation) -> object:
+    """Work out what the sidebar shows, so that nothing there can be pending."""
+    return evaluation.counts, evaluation.equivocal, evaluation.threshold, evaluation.choice, evaluation.is_probability
+
+
+class _Step(QUndoCommand):
+    def __init__(self, text: str, document: "Document", after: State, gesture: Hashable) -> None:
+        super().__init__(text)
+        self.document, self.before, self.after, self.gesture = document, document.state, after, gesture
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or self.gesture is None or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        self.setObsolete(self.after == self.before)
+        return True
+
+    def undo(self) -> None:
+        self.document.adopt(self.before)
+
+    def redo(self) -> None:
+        self.document.adopt(self.after)
+
+
+class Document(QObject):
+    """`evaluation` is what is on show. It trails `state` only while a pass over the rows is under way."""
+
+    changed = Signal()
+    requested = Signal(str)  # A link was followed: "plan", "class:2" and the like.
+    lit = Signal(object)  # The cells that the metric being explained is made from.
+
+    def __init__(self, parent: QObject, jobs: Jobs, state: State) -> None:
+        super().__init__(parent)
+        self.jobs, self.undo_stack = jobs, QUndoStack(self)
+        self.state, self.evaluation = state, state.evaluation(waits=False)
+        self.dragging = False
+        self._gesture: tuple[object, State] | None = None
+        self._wanted: dict[object, tuple[Callable[[Evaluation], Any], Callable[[Any], object]]] = {}
+        self._working = False
+
+    @property
+    def project(self) -> Project:
+        return self.state.project
+
+    @property
+    def is_current(self) -> bool:
+        return self.evaluation.project is self.state.project
+
+    def start(self, state: State) -> None:
+        """Begin another piece of work. The history goes, and with it the last file's memory."""
+        self.undo_stack.clear()
+        self._gesture = None
+        self.adopt(state)
+
+    def edit(self, text: str, project: Project, by: object = None) -> None:
+        """Edits `by` one control make a single undo step, until `finish`."""
+        self.push(text, replace(self.state, project=project), by)
+
+    def push(self, text: str, state: State, by: object = None) -> None:
+        if by is None or not self._gesture or self._gesture[0] is not by:
+            self._gesture = None if by is None else (by, self.state)
+        if state != self.state:
+            self.undo_stack.push(_Step(text, self, state, self._gesture))
+
+    def abandon(self, by: object) -> None:
+        """Take back the keystrokes that led up to an invalid entry."""
+        if self._gesture and self._gesture[0] is by:
+            self.push("", self._gesture[1], by)
+
+    def finish(self) -> None:
+        self._gesture = None
+        if self.dragging:
+            self.dragging = False
+            self.changed.emit()
+
+    def step(self, back: bool) -> None:
+        self._gesture = None
+        (self.undo_stack.undo if back else self.undo_stack.redo)()
+
+    def adopt(self, state: State) -> None:
+        self.state = state
+        evaluation = state.evaluation(waits=False)
+        try:
+            _settle(evaluation)
+            self.evaluation = evaluation
+        except Pending:
+            self.compute(self, _settle, lambda _: self.adopt(state))
+        self.changed.emit()
+
+    def compute(self, owner: object, work: Callable[[Evaluation], Answer], deliver: Callable[[Answer], object]) -> None:
+        """Run `work` on a worker, one at a time. Only an owner's latest request counts, and stale answers are dropped."""
+        self._wanted[owner] = (work, deliver)
+        self._work_on()
+
+    def forget(self, owner: object) -> None:
+        self._wanted.pop(owner, None)
+
+    def _work_on(self) -> None:
+        if self._working or not self._wanted:
+            return
+        owner = self if self in self._wanted else next(iter(self._wanted))
+        request, state = self._wanted[owner], self.state
+
+        def finished(answer: Any, failed: bool = False) -> None:
+            self._working = False
+            if self._wanted.get(owner) is request:
+                del self._wanted[owner]
+                if state is self.state and not failed:
+                    request[1](answer)
+            self._work_on()
+
+        self._working = True
+        self.jobs.start(lambda _: request[0](state.evaluation(waits=True)), finished, lambda _: finished(None, True))

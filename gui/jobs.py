@@ -1,0 +1,93 @@
+"""Slow work, off the UI thread. The only file in gui/ that knows about threads."""
+
+import gc
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.errors import Cancelled, InputError, Progress, ignore_progress
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(eq=False)
+class Job:
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def cancel(self) -> None:
+        """Takes effect at once: whatever the job still sends is dropped on arrival."""
+        self.cancelled.set()
+
+
+class Jobs(QObject):
+    _sent = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._threads: dict[Job, threading.Thread] = {}
+        self._sent.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._threads
+
+    def start(
+        self,
+        work: Callable[[Progress], Answer],
+        done: Callable[[Answer], object],
+        failed: Callable[[InputError], object],
+        progress: Progress = ignore_progress,
+    ) -> Job:
+        """`done`, `failed` and `progress` are called on the UI thread."""
+        job = Job()
+
+        def report(share: float | None) -> None:
+            if job.cancelled.is_set():
+                raise Cancelled
+            self._sent.emit(job, progress, share)
+
+        def crashed(error: Exception) -> None:
+            failed(InputError("That did not work, because of a fault in Fourfold."))
+            raise error
+
+        def run() -> None:
+            try:
+                self._sent.emit(job, done, work(report))
+            except InputError as error:
+                self._sent.emit(
+                    job, failed, InputError(str(error), error.option)
+                )  # Without the frames, and the rows they hold.
+            except Cancelled:
+                pass
+            except Exception as error:
+                self._sent.emit(job, crashed, error)
+            self._sent.emit(job, None, None)
+
+        self._threads[job] = threading.Thread(target=run, name="job")
+        self._threads[job].start()
+        return job
+
+    def _deliver(self, job: Job, callback: Callable[[Any], object] | None, value: Any) -> None:
+        if callback is None:
+            self._threads.pop(job).join()
+        elif not job.cancelled.is_set():
+            callback(value)
+
+    def stop(self) -> None:
+        for job in self._threads:
+            job.cancel()
+        for thread in self._threads.values():
+            thread.join()
+
+
+def share_interpreter(application: QObject) -> None:
+    """Let the UI thread in often, and collect garbage only there: a Qt object must not be freed by a worker."""
+    sys.setswitchinterval(0.0005)
+    gc.disable()
+    timer = QTimer(application, interval=1500)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 20 else 1))
+    timer.start()

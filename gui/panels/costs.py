@@ -1,0 +1,39 @@
+"""The Costs page."""
+
+from PySide6.QtWidgets import QLayout
+
+from core.project import Project
+from core.sections import costs
+from core.wording.vocabulary import Vocabulary
+from gui.panels.page import Page
+from gui.panels.sidebar import setting_field
+from gui.widgets.basics import Label, Surface, column, heading, row
+from gui.widgets.fields import NUMBER, Field, labelled
+
+
+def _with_ratio(project: Project, ratio: float | None) -> Project:
+    return project.with_setting(cost_fn=ratio, cost_fp=None if ratio is None else 1)
+
+
+class Costs(Page):
+    def build(self) -> QLayout:
+        self.ratio, self.ratio_label = Field(self.document, "Ratio of costs", NUMBER, _with_ratio), Label()
+        self.ratio.setPlaceholderText("not set")
+        self.benefit = setting_field(self.document, "Benefit of one catch", "benefit_tp")
+        self.action = setting_field(self.document, "Cost of acting on one flag", "cost_action")
+        inputs = Surface.around(
+            heading("Know only the ratio?"),
+            labelled(self.ratio_label, self.ratio, 80),
+            heading("Optional"),
+            *(labelled(field.accessibleName(), field, 80) for field in (self.benefit, self.action)),
+            None,
+        )
+        self.verdict, self.curve = self.card(costs.verdict), self.card(costs.cost_curve, chart_height=170)
+        return column(row(self.verdict, inputs, stretch=(2, 1)), self.curve, None, stretch=(0, 1000))
+
+    def refresh(self) -> None:
+        project = self.document.evaluation.project
+        miss, alarm = project.setting.prices
+        self.ratio_label.say(Vocabulary(project).text("One {miss} is as bad as this many {alarm}s"))
+        self.ratio.show_value(float(f"{miss / alarm:.6g}") if project.setting.has_costs and alarm else None)
+        super().refresh()

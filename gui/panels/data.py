@@ -1,0 +1,156 @@
+"""The Data tab: the account of rows, and the rows themselves."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLayout, QPushButton, QTableView
+
+from core.evaluation import Evaluation
+from core.reports.case_list import export_cases
+from core.sections import account
+from core.sections.blocks import Cell, Table
+from core.sections.cases import Cases, selections
+from core.wording import numbers
+from core.wording.text import printable
+from core.wording.vocabulary import Vocabulary
+from gui import theme
+from gui.dialogs.base import Waiting
+from gui.dialogs.saving import choose_target
+from gui.panels.page import Page
+from gui.widgets.basics import Choice, Label, Surface, column, configured, link_button, row
+from gui.widgets.clipboard import copy_blocks
+
+_PAGE = 128
+_MOST_COPIED = 5000
+Index = QModelIndex | QPersistentModelIndex
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return "" if value != value else numbers.exact(value)
+    return printable(str(value))
+
+
+class CasesModel(QAbstractTableModel):
+    """Turns rows into text a page at a time, so any number of them costs the same."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.cases: Cases | None = None
+        self.headers: list[str] = []
+        self._pages: dict[int, list[list[str]]] = {}
+
+    def present(self, cases: Cases | None) -> None:
+        self.beginResetModel()
+        self.cases, self._pages = cases, {}
+        self.headers = list(map(printable, cases.page(0, 0).columns)) if cases else []
+        self.endResetModel()
+
+    def line(self, number: int) -> list[str]:
+        assert self.cases
+        page, at = divmod(number, _PAGE)
+        if page not in self._pages:
+            frame = self.cases.page(page * _PAGE, (page + 1) * _PAGE)
+            recent = dict(list(self._pages.items())[-4:])
+            self._pages = recent | {page: [list(map(_text, line)) for line in frame.to_numpy(dtype=object).tolist()]}
+        return self._pages[page][at]
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:
+        return len(self.cases.indices) if self.cases else 0
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:
+        return len(self.headers)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.line(index.row())[index.column()] if role == Qt.ItemDataRole.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return (
+            self.headers[section]
+            if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+
+class Rows(Page):
+    def build(self) -> QLayout:
+        self.selection, self.total = Choice("Rows to list", letters=26), Label(muted=True)
+        self.selection.chosen.connect(self.refresh)
+        self.export = QPushButton("Export these…")
+        self.export.clicked.connect(self._export)
+        self.model, self.table = (
+            CasesModel(self),
+            configured(QTableView(showGrid=False, wordWrap=False), accessibleName="Rows", tabKeyNavigation=False),
+        )
+        self.table.setModel(self.model)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(theme.px(24))
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(theme.px(90))
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        QShortcut(QKeySequence.StandardKey.Copy, self.table, self._copy, context=Qt.ShortcutContext.WidgetShortcut)
+        self.hint = link_button("Show an ID column…", lambda: self.document.requested.emit("columns"))
+        return column(
+            Surface.around(row(self.selection, self.total, self.hint, self.export, stretch=(0, 1)), self.table)
+        )
+
+    def refresh(self) -> None:
+        document = self.document
+        self.selection.offer(selections(Vocabulary(document.project)), self.selection.value or "all")
+        self.hint.setVisible(document.evaluation.rows.dataset.identifiers is None)
+        self.export.setEnabled(False)
+        self.total.say("Updates when you let go" if document.dragging else "Working…")
+        chosen = self.selection.value
+
+        def listed(evaluation: Evaluation) -> Cases:
+            cases = Cases(evaluation, chosen)
+            cases.page(0, 0)
+            return cases
+
+        if not document.dragging:
+            document.compute(self, listed, self._present)
+
+    def _present(self, cases: Cases) -> None:
+        self.model.present(cases)
+        rows = len(cases.indices)
+        self.total.say(f"{numbers.count(rows)} {'row' if rows == 1 else 'rows'}")
+        self.export.setEnabled(rows > 0)
+
+    def leave(self) -> None:
+        self.document.forget(self)
+        if self.model.cases:
+            self.model.present(None)
+
+    def _copy(self) -> None:
+        if self.table.selectionModel().hasSelection():
+            span = self.table.selectionModel().selection().first()
+            lines = map(self.model.line, range(span.top(), min(span.bottom() + 1, span.top() + _MOST_COPIED)))
+            copy_blocks([Table(tuple(self.model.headers), tuple(tuple(map(Cell, line)) for line in lines))])
+            if span.height() > _MOST_COPIED:
+                self.total.say(f"The first {_MOST_COPIED:,} were copied. Export them to have them all.")
+
+    def _export(self) -> None:
+        cases, source = self.model.cases, self.document.state.path
+        kinds = {".xlsx": "Excel workbook", ".csv": "CSV"}
+        if cases and (path := choose_target(self, "Export rows", self.selection.currentText(), kinds)):
+            target: Path = path
+            Waiting(
+                self,
+                self.document.jobs,
+                "Exporting…",
+                lambda progress: export_cases(cases, target, source, progress),
+                lambda _: None,
+            )
+
+
+class Account(Page):
+    def build(self) -> QLayout:
+        self.rows = self.card(account.rows, slow=True)
+        return column(self.rows, self.card(account.labels), None)

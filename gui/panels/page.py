@@ -1,0 +1,87 @@
+"""A tab is a few pages, and a page is a few cards. Each is built when first seen, and refreshed only while seen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QLayout, QScrollArea, QStackedWidget
+
+from core.evaluation import Evaluation
+from core.sections.contents import Part
+from gui.document import Document
+from gui.widgets.basics import Switch, holding
+from gui.widgets.card import Card
+
+
+class Page(QScrollArea):
+    def __init__(self, document: Document) -> None:
+        super().__init__(widgetResizable=True)
+        self.document = document
+        self.cards: list[Card] = []
+        layout = self.build()
+        layout.setContentsMargins(0, 10, 14, 10)
+        self.setWidget(holding(layout))
+
+    def build(self) -> QLayout:
+        raise NotImplementedError
+
+    def card(self, *parts: Part, **options: Any) -> Card:
+        card = Card(self.document, *parts, **options)
+        for control in options.get("controls", ()):
+            if isinstance(control, Switch):
+                control.switched.connect(card.refresh)
+        self.cards.append(card)
+        return card
+
+    def refresh(self) -> None:
+        for card in self.cards:
+            card.refresh()
+
+    def leave(self) -> None:
+        for card in self.cards:
+            self.document.forget(card)
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    page: type[Page]
+    applies: Callable[[Evaluation], object] = lambda _: True
+
+
+class Tab(QStackedWidget):
+    """Shown while any of its views applies. `switch` picks among them."""
+
+    def __init__(self, document: Document, title: str, help_page: str, *views: View) -> None:
+        super().__init__()
+        self.document, self.title, self.help_page, self.views = document, title, help_page, views
+        self.switch = Switch(*(view.name for view in views))
+        self.switch.switched.connect(self.refresh)
+        self._pages: dict[int, Page] = {}
+
+    def applicable(self) -> list[int]:
+        return [at for at, view in enumerate(self.views) if view.applies(self.document.evaluation)]
+
+    @property
+    def page(self) -> Page:
+        applicable = self.applicable()
+        at = self.switch.index if self.switch.index in applicable else applicable[0]
+        if at not in self._pages:
+            self._pages[at] = self.views[at].page(self.document)
+            self.addWidget(self._pages[at])
+        return self._pages[at]
+
+    def refresh(self) -> None:
+        applicable, page = self.applicable(), self.page
+        for at, button in enumerate(self.switch.buttons.buttons()):
+            button.setVisible(at in applicable and len(applicable) > 1)
+        if self.switch.index not in applicable:
+            self.switch.buttons.button(applicable[0]).setChecked(True)
+        self.leave(page)
+        self.setCurrentWidget(page)
+        page.refresh()
+
+    def leave(self, staying: Page | None = None) -> None:
+        for page in self._pages.values():
+            if page is not staying:
+                page.leave()

@@ -1,0 +1,142 @@
+"""The pages that are nothing but cards."""
+
+from dataclasses import replace
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QLayout
+
+from core.charts.heat_map import Shading
+from core.evaluation import Evaluation
+from core.sections import calibration, classes, comparison, costs, overview, study, subgroups, threshold
+from core.sections.blocks import Block, Heading, Paragraph
+from core.wording.text import link, say
+from core.wording.vocabulary import Vocabulary
+from gui.panels.page import Page
+from gui.widgets.basics import Choice, Label, Switch, column, link_button, row
+
+_SMALL_CHART = 130
+
+
+class Overview(Page):
+    def build(self) -> QLayout:
+        self.style_switch = Switch("Icons", "Ring")
+        self.headline, self.meaning = self.card(overview.headline, bare=True), self.card(overview.meaning)
+        self.picture = self.card(
+            lambda e: overview.picture(e, self.style_switch.index == 1), controls=[self.style_switch]
+        )
+        return column(self.headline, row(self.meaning, self.picture, stretch=(1, 1)), stretch=(0, 1))
+
+
+def _no_scores(_: Evaluation) -> list[Block]:
+    text = "Thresholds need a score for each case, such as a probability or a lab value. {open}, or try {example}."
+    links = {"open": link("Open a file", "open"), "example": link("an example", "example:spam")}
+    return [Heading("No scores yet"), Paragraph(say(text, **links))]
+
+
+class NoScores(Page):
+    def build(self) -> QLayout:
+        return column(self.card(_no_scores), None)
+
+
+class ThresholdCharts(Page):
+    def build(self) -> QLayout:
+        self.scale, self.lines = Switch("Counts", "Shares"), Switch("Specificity", "Precision")
+        chart = partial(self.card, chart_height=_SMALL_CHART)
+        self.headline, self.alerts = chart(overview.headline, bare=True), self.card(threshold.alerts, bare=True)
+        self.distributions = chart(lambda e: threshold.distributions(e, self.scale.index == 1), controls=[self.scale])
+        self.trade_off = chart(lambda e: threshold.trade_off(e, self.lines.index == 1), controls=[self.lines])
+        self.roc, self.precision_recall = chart(threshold.roc), chart(threshold.precision_recall)
+        upper, lower = row(self.distributions, self.trade_off), row(self.roc, self.precision_recall)
+        return column(self.headline, self.alerts, upper, lower, stretch=(0, 0, 1, 1))
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.lines.setVisible(not self.document.evaluation.project.agreement)
+
+
+class ThresholdDetails(Page):
+    def build(self) -> QLayout:
+        self.outlook = self.card(threshold.on_new_data, slow=True)
+        return column(self.outlook, self.card(threshold.areas), self.card(threshold.bands), None)
+
+
+class ThresholdTable(Page):
+    def build(self) -> QLayout:
+        hint = Label(
+            "Click a heading to sort, or a row to use that threshold. Ctrl+C copies the table.", muted=True, size=12
+        )
+        self.table = self.card(threshold.table, fills=True)
+        return column(hint, self.table, stretch=(0, 1))
+
+
+class Gains(Page):
+    def build(self) -> QLayout:
+        return row(self.card(costs.gains), self.card(costs.deciles))
+
+
+class Prevalence(Page):
+    def build(self) -> QLayout:
+        hint = Label("Drag the line on either chart, or type a prevalence on the left.", muted=True, size=12)
+        self.predictive_values = self.card(costs.predictive_values)
+        charts = row(self.predictive_values, self.card(costs.before_and_after))
+        return column(self.card(overview.headline, bare=True), hint, charts, stretch=(0, 0, 1))
+
+
+class Calibration(Page):
+    def build(self) -> QLayout:
+        charts = row(
+            *(self.card(part, chart_height=210) for part in (calibration.reliability, calibration.decision_curve))
+        )
+        return column(self.card(calibration.reading), charts, stretch=(0, 1))
+
+
+class Models(Page):
+    def build(self) -> QLayout:
+        self.verdicts = self.card(comparison.verdicts, slow=True)
+        charts = row(self.card(comparison.roc), self.card(comparison.precision_recall))
+        tables = self.card(comparison.side_by_side, slow=True), self.card(comparison.differences, slow=True)
+        return column(self.verdicts, charts, *tables)
+
+
+class KeptTable(Page):
+    def build(self) -> QLayout:
+        return column(self.card(comparison.kept_table), None)
+
+
+class Groups(Page):
+    def build(self) -> QLayout:
+        document = self.document
+        self.figure = Choice("Figure to compare", letters=28)
+        self.figure.chosen.connect(
+            lambda key: document.edit("change figure", replace(document.project, group_metric=key))
+        )
+        self.groups = self.card(subgroups.by_group, slow=True)
+        return column(row(Label("Compare"), self.figure, None), self.groups, None)
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        words = Vocabulary(evaluation.project)
+        self.figure.offer(
+            {key: words.name(key) for key in subgroups.group_metrics(evaluation)}, subgroups.shown_metric(evaluation)
+        )
+        super().refresh()
+
+
+class Classes(Page):
+    def build(self) -> QLayout:
+        self.shading = Switch("Counts", "Row %", "Column %")
+        self.map = self.card(
+            lambda e: classes.picture(e, get_args(Shading)[self.shading.index]), controls=[self.shading]
+        )
+        hint = Label("Click a class to put it against the rest in the table on the left.", muted=True, size=12)
+        order = link_button("Put the classes in order…", partial(self.document.requested.emit, "order"))
+        self.per_class = self.card(classes.per_class)
+        parts = (self.map, self.per_class, self.card(classes.overall, slow=True))
+        return column(self.card(classes.summary), row(hint, order, stretch=(1,)), *parts)
+
+
+class Study(Page):
+    def build(self) -> QLayout:
+        self.goals, self.equivocal = self.card(study.goals), self.card(study.equivocal)
+        return column(self.goals, self.equivocal, None)

@@ -1,0 +1,147 @@
+"""The slider, its box, and "Choose it for me"."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from core.charts.scores import pointed_threshold, score_axis
+from core.errors import InputError
+from core.project import Project
+from core.stats.thresholds import Rule, RuleKind
+from core.wording import decisions, typed
+from core.wording.text import Span, link
+from core.wording.vocabulary import Vocabulary
+from gui import gestures, theme
+from gui.document import Document
+from gui.widgets.basics import Choice, Label, column, configured, heading, link_button, row
+from gui.widgets.fields import COUNT, PERCENT, Field, Kind, decimal_mark, labelled
+
+_POSITIONS = 1000
+_RULES: dict[RuleKind | None, str] = {
+    None: "By hand",
+    "cost": "Lowest cost",
+    "youden": "Best balance (Youden)",
+    "f1": "Best F1 score",
+    "sensitivity": "{Sensitivity} at least…",
+    "specificity": "{Specificity} at least…",
+    "precision": "Precision at least…",
+    "top": "We can review only…",
+}
+_FIRST_TARGETS = {"sensitivity": 0.9, "specificity": 0.9, "precision": 0.8}
+
+
+class Slider(QSlider):
+    stepped = Signal(int)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
+        if step := steps.get(Qt.Key(event.key())):
+            self.stepped.emit(step)
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class ThresholdControls(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.slider = configured(
+            Slider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=_POSITIONS // 20, accessibleName="Threshold"
+        )
+        self.box = Field(
+            document,
+            "Threshold",
+            Kind(self._parse, lambda text: (text or "").replace(".", decimal_mark())),
+            self._typed,
+        )
+        self.box.setFixedWidth(theme.px(96))
+        self.rule = Choice("Choose it for me")
+        self.target = Field(document, "Target", PERCENT, self._retarget)
+        self.target_label, self.note = Label(), Label(muted=True, size=12)
+        self.note.linkActivated.connect(document.requested)
+        self.pin = link_button("Pin to compare", self._pin)
+        self.setLayout(
+            column(
+                row(heading("Threshold"), self.pin, stretch=(1,)),
+                row(self.slider, self.box),
+                self.box.message,
+                labelled("Choose it for me", self.rule, 205),
+                labelled(self.target_label, self.target, 96),
+                self.note,
+                spacing=4,
+            )
+        )
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(document.finish)
+        self.slider.stepped.connect(lambda direction: gestures.step(document, "threshold", direction))
+        self.rule.chosen.connect(self._choose)
+
+    def _parse(self, text: str) -> float:
+        if text.strip().lower() == decisions.NOBODY:
+            return self.document.evaluation.ranking.nobody
+        if not text.strip():
+            raise InputError("Type a threshold.")
+        return typed.parse_decimal(text, decimal_mark())
+
+    def _typed(self, project: Project, threshold: float) -> Project:
+        self.document.evaluation.check_threshold(threshold)
+        return project.with_threshold(threshold)
+
+    def _retarget(self, project: Project, target: float | None) -> Project:
+        rule = self.document.evaluation.rule
+        if rule is None or target is None:
+            raise InputError("Type a target.")
+        return project.with_threshold(None, replace(rule, target=target))
+
+    def _slid(self, position: int) -> None:
+        evaluation = self.document.evaluation
+        value = pointed_threshold(evaluation, float(score_axis(evaluation).at(position / _POSITIONS)))
+        gestures.drag(self.document, "threshold", value, self.slider)
+        if not self.slider.isSliderDown():
+            self.document.finish()
+
+    def _choose(self, kind: RuleKind | None) -> None:
+        target = (
+            max(self.document.evaluation.file_counts.flagged, 1) if kind == "top" else _FIRST_TARGETS.get(kind or "", 0)
+        )
+        gestures.choose_by(self.document, Rule(kind, target) if kind else None)
+
+    def _pin(self) -> None:
+        pinned = self.document.evaluation.cut if self.document.project.pinned is None else None
+        self.document.edit("pin threshold", replace(self.document.project, pinned=pinned))
+        self.document.requested.emit("charts")
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        words, rule = Vocabulary(evaluation.as_set.project), evaluation.rule
+        self.box.show_value(decisions.threshold_text(evaluation, evaluation.cut))
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(float(score_axis(evaluation).share(evaluation.cut)) * _POSITIONS))
+        kind = rule.kind if rule else None
+        unavailable = ("f1", "precision") if evaluation.project.agreement else ()
+        names = {"Sensitivity": words.title("sensitivity"), "Specificity": words.title("specificity")}
+        self.rule.offer(
+            {key: text.format(**names) for key, text in _RULES.items() if key == kind or key not in unavailable}, kind
+        )
+        self.rule.setEnabled(evaluation.ranking.has_both_classes)
+        self.target.kind = COUNT if kind == "top" else PERCENT
+        self.target_label.say(
+            words.text("Most {cases} to flag") if kind == "top" else "At least" * (kind in _FIRST_TARGETS)
+        )
+        self.target.setVisible(bool(self.target_label.plain_text))
+        self.target.show_value(rule.target if rule else None)
+        self.pin.setText("Pin to compare" if evaluation.project.pinned is None else "Unpin")
+        if short := decisions.out_of_reach(evaluation):
+            self.note.say(short)
+        elif kind == "top":
+            self.note.say(decisions.flagged_by_budget(evaluation))
+        else:
+            self.note.say(
+                (Span("Chosen from the data. "), link("What to expect on new data", "threshold")) if rule else ""
+            )

@@ -1,0 +1,239 @@
+"""Starting, opening and saving work, and never losing any."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtWidgets import QFileDialog
+
+from core.errors import listed
+from core.examples import EXAMPLES
+from core.files.disk import DATA_SUFFIXES, PROJECT_SUFFIX
+from core.files.project_file import open_project, save_project
+from core.project import Project
+from core.stats.counts import Counts
+from core.wording.text import printable
+from gui import recovery
+from gui.dialogs.base import Waiting
+from gui.dialogs.importing.dialog import ImportDialog
+from gui.dialogs.messages import ask, tell
+from gui.dialogs.saving import choose_target, last_folder, remember_folder
+from gui.document import Document, State
+from gui.shell import Shell
+
+_MOST_RECENT = 8
+_OPENABLE = (
+    f"Data and projects ({' '.join(f'*.{suffix}' for suffix in (*DATA_SUFFIXES, PROJECT_SUFFIX[1:]))});;All files (*)"
+)
+
+
+def recent_files() -> list[Path]:
+    stored = QSettings().value("recent", [], list)
+    return list(map(Path, stored)) if isinstance(stored, list) else []
+
+
+def _remember(path: Path) -> None:
+    QSettings().setValue(
+        "recent", [str(each) for each in dict.fromkeys([path.resolve(), *recent_files()])][:_MOST_RECENT]
+    )
+    remember_folder(path)
+
+
+def _contents(project: Project) -> str:
+    if (source := project.source) is None:
+        return "The project will hold your counts and choices."
+    used = source.two_columns or (
+        source.actual,
+        *(model.column for model in project.models),
+        source.count,
+        source.group,
+        source.identifier,
+    )
+    columns = listed(list(dict.fromkeys(filter(None, used))), 14)
+    return f"The project will hold your choices and every row of these columns: {columns}. No other column is included."
+
+
+class Session(QObject):
+    def __init__(self, shell: Shell, document: Document) -> None:
+        super().__init__(shell)
+        self.shell, self.document, self.jobs = shell, document, document.jobs
+        self.path: Path | None = None
+        # What needs no saving: the project as last saved or opened, or an untouched example.
+        self._safe: Project | None = document.project
+        self._keeper, self._keeping = recovery.Keeper(), QTimer(self, singleShot=True, interval=1000)
+        self._keeping.timeout.connect(self._keep)
+        self._closing = False
+        document.changed.connect(self._changed)
+        shell.may_close = self._may_close
+        self._changed()
+
+    @property
+    def modified(self) -> bool:
+        return self.document.project != self._safe
+
+    @property
+    def name(self) -> str:
+        project = self.document.project
+        return (
+            self.path.stem
+            if self.path
+            else project.example or (Path(project.source.name).stem if project.source else "Untitled")
+        )
+
+    def _changed(self) -> None:
+        self.shell.setWindowTitle(f"{printable(self.name).replace('[*]', '')}[*] – Fourfold")
+        self.shell.setWindowModified(self.modified)
+        if not self._keeping.isActive():
+            self._keeping.start()
+
+    def _keep(self) -> None:
+        if self.document.dragging:
+            self._keeping.start()
+        elif self.modified:
+            self._keeper.keep(self.document.state, self.document.evaluation.counts, self.path)
+        else:
+            self._keeper.discard()
+
+    def _start(self, state: State, path: Path | None = None, safe: bool = True) -> None:
+        self.path, self._safe = path, state.project if safe else None
+        self.document.start(state)
+        self.document.requested.emit("started")
+
+    def once_safe(self, then: Callable[[], object]) -> None:
+        """Go on only when the present work is saved, or the user lets it go."""
+        answer = ask(self.shell, "Save your work first?", "Save", "Don’t save", "Cancel") if self.modified else ""
+        if answer == "Save":
+            self.save(then)
+        elif answer != "Cancel":
+            then()
+
+    def new(self) -> None:
+        self.once_safe(lambda: self._start(State(Project(counts=Counts(0, 0, 0, 0)))))
+
+    def example(self, key: str) -> None:
+        example = EXAMPLES[key]
+        if example.counts:
+            self.once_safe(lambda: self._start(State.of(*example.load())))
+        else:
+            self.once_safe(
+                lambda: Waiting(
+                    self.shell,
+                    self.jobs,
+                    "Simulating…",
+                    lambda _: State.of(*example.load(), example.rows()),
+                    self._start,
+                )
+            )
+
+    def _choose(self, title: str) -> Path | None:
+        chosen, _ = QFileDialog.getOpenFileName(self.shell, title, str(last_folder()), _OPENABLE)
+        return Path(chosen) if chosen else None
+
+    def choose_and_open(self) -> None:
+        if path := self._choose("Open"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        def opened(state: State, project_path: Path | None = None) -> None:
+            _remember(path)
+            self._start(state, project_path)
+
+        path = path.absolute()
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            self.once_safe(
+                lambda: Waiting(
+                    self.shell,
+                    self.jobs,
+                    "Opening…",
+                    lambda _: State.of(*open_project(path)),
+                    partial(opened, project_path=path),
+                )
+            )
+        else:
+            self.once_safe(lambda: ImportDialog(self.shell, self.jobs, path, opened).open())
+
+    def paste_rows(self, text: str) -> None:
+        def loaded(state: State) -> None:
+            typed, project = state.project, self.document.project
+            if typed.source is None and project.source is None:  # One typed table over another is just an edit.
+                words = replace(project.words, positive=typed.words.positive, negative=typed.words.negative)
+                self.document.edit(
+                    "paste table",
+                    replace(project, words=words, counts=typed.counts, equivocal=typed.equivocal, example=""),
+                )
+            else:
+                self.once_safe(lambda: self._start(state, safe=False))
+
+        ImportDialog(self.shell, self.jobs, text.encode("utf-8-sig", "replace"), loaded, unattended=True).open()
+
+    def read_again(self, unattended: bool) -> None:
+        """Change columns, or Reload. A project does not know where its data file is, so the user is asked."""
+        state, document = self.document.state, self.document
+        if state.project.source and (
+            data := state.data or self._choose(f"Find {printable(state.project.source.name)}")
+        ):
+            text = "reload" if unattended else "change columns"
+            ImportDialog(
+                self.shell, self.jobs, data, lambda loaded: document.push(text, loaded), state, unattended
+            ).open()
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        project = self.document.project
+        if project.source and ask(self.shell, _contents(project), "Choose where…", "Cancel") == "Cancel":
+            return
+        title = "Save project" if project.source else "Save project (your counts and choices)"
+        if path := choose_target(self.shell, title, self.name, {PROJECT_SUFFIX: "Fourfold project"}):
+            self._write(path, then)
+
+    def _write(self, path: Path, then: Callable[[], object]) -> None:
+        state = self.document.state
+        dataset = state.analysis.dataset if state.analysis else None
+
+        def saved(_: None) -> None:
+            self.path, self._safe = path, state.project
+            _remember(path)
+            self._changed()
+            self._keep()
+            then()
+
+        Waiting(
+            self.shell, self.jobs, "Saving…", lambda _: save_project(path, state.project, dataset, state.path), saved
+        )
+
+    def offer_recovery(self) -> None:
+        for remains in recovery.remains():
+            question = "Fourfold closed before your work was saved. Recover your choices and counts?"
+            answer = ask(self.shell, question, "Recover", "Discard", "Not now")
+            if answer == "Discard":
+                remains.file.unlink(missing_ok=True)
+            elif answer == "Recover":
+                Waiting(self.shell, self.jobs, "Recovering…", remains.restore, partial(self._recovered, remains))
+                return
+
+    def _recovered(self, remains: recovery.Remains, state: State) -> None:
+        is_whole = state.project == remains.project
+        self._start(state, remains.saved_as if is_whole else None, safe=False)
+        self._keep()
+        remains.file.unlink(missing_ok=True)
+        if not is_whole:
+            tell(self.shell, "The data file has moved or changed, so its counts were recovered without its rows.")
+
+    def _may_close(self) -> bool:
+        def close() -> None:
+            self._closing = True
+            QTimer.singleShot(0, self.shell, self.shell.close)
+
+        if not self._closing:
+            self.once_safe(close)
+        if self._closing:
+            self._keeping.stop()
+            self._keeper.discard()
+        return self._closing

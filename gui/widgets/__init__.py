@@ -1,0 +1,1 @@
+"""Pieces that panels and dialogs are made of."""

@@ -1,0 +1,114 @@
+"""Blocks as widgets. While the kinds of block stay the same, the widgets are kept and only their content changes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.charts.chart import Chart
+from core.sections.blocks import Block, Cards, Figure, Heading, Notice, Paragraph, Table, chart_table
+from gui import theme
+from gui.dialogs.base import Dialog
+from gui.dialogs.saving import save_chart
+from gui.widgets.basics import Label, column
+from gui.widgets.clipboard import copy_blocks
+from gui.widgets.figure_view import FigureView
+from gui.widgets.headline import Headline
+from gui.widgets.table_view import TableView
+
+
+def _kind(block: Block) -> object:
+    return type(block), isinstance(block, Paragraph) and block.muted
+
+
+class BlocksView(QWidget):
+    """`controls` sit beside the title of the first chart. With `fills`, tables scroll inside the room given."""
+
+    followed = Signal(str)
+    figure_made = Signal(object)
+
+    def __init__(
+        self,
+        controls: Sequence[QWidget] = (),
+        chart_height: int | None = None,
+        fills: bool = False,
+        can_enlarge: bool = False,
+    ) -> None:
+        super().__init__()
+        self.controls, self.chart_height, self.fills, self.can_enlarge = controls, chart_height, fills, can_enlarge
+        self.blocks: list[Block] = []
+        self.views: list[Any] = []
+        self._column = column(None, spacing=8)
+        self.setLayout(self._column)
+
+    def present(self, blocks: Sequence[Block]) -> None:
+        kept = 0
+        while kept < min(len(blocks), len(self.blocks)) and _kind(blocks[kept]) == _kind(self.blocks[kept]):
+            kept += 1
+        for view in self.views[kept:]:
+            for control in self.controls if view.isAncestorOf(self.controls[0] if self.controls else self) else ():
+                control.setParent(self)
+            self._column.removeWidget(view)
+            view.hide()
+            view.deleteLater()
+        earlier, self.blocks, self.views = self.blocks[:kept], list(blocks), self.views[:kept]
+        for at, block in enumerate(blocks):
+            if at >= kept:
+                self.views.append(self._view_for(block))
+                grows = isinstance(block, Figure) or (self.fills and isinstance(block, Table))
+                self._column.insertWidget(at, self.views[at], 1000 * grows)
+            if at >= kept or block != earlier[at]:
+                if isinstance(block, Heading | Paragraph | Notice):
+                    self.views[at].say(block.text)
+                else:
+                    self.views[at].present(block)
+
+    def _view_for(self, block: Block) -> QWidget:
+        view: Label | TableView | Headline
+        match block:
+            case Figure():
+                first = not any(isinstance(view, FigureView) for view in self.views)
+                figure = FigureView(self.controls if first else (), self.chart_height, self.can_enlarge)
+                for control in self.controls:
+                    control.show()
+                figure.saved.connect(lambda chart: save_chart(self, chart))
+                figure.tabulated.connect(self._show_data)
+                self.figure_made.emit(figure)
+                return figure
+            case Table() | Cards():
+                view = (
+                    TableView(self.fills)
+                    if isinstance(block, Table)
+                    else Headline(compact=self.chart_height is not None)
+                )
+                view.followed.connect(self.followed)
+            case _:
+                muted = isinstance(block, Paragraph) and block.muted
+                view = Label(
+                    "", "notice" * isinstance(block, Notice), muted, 12 if muted else 14, isinstance(block, Heading)
+                )
+                view.linkActivated.connect(self.followed, Qt.ConnectionType.QueuedConnection)
+        return view
+
+    def _show_data(self, chart: Chart) -> None:
+        table = BlocksView(fills=True)
+        dialog = Dialog(self, chart.title, column(table))
+        table.present([chart_table(chart)])
+        dialog.add_button("Copy", lambda: copy_blocks(table.blocks))
+        dialog.resize(theme.px(600), theme.px(520))
+        dialog.open()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for view, block in zip(self.views, self.blocks, strict=True):
+            if view.geometry().contains(event.pos()):
+                shown = view.table if isinstance(view, TableView) else block
+                menu.addAction(
+                    "Copy table" if isinstance(block, Table | Cards) else "Copy paragraph",
+                    lambda shown=shown: copy_blocks([shown]),
+                )
+        menu.addAction("Copy all of this", lambda: copy_blocks(self.blocks))
+        menu.popup(event.globalPos())

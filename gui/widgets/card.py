@@ -1,0 +1,105 @@
+"""One topic on a sheet, following the document."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from core.analysis import Pending
+from core.evaluation import Evaluation
+from core.sections.blocks import Block, Figure
+from core.sections.contents import Part
+from gui import gestures
+from gui.dialogs.base import Dialog
+from gui.document import Document
+from gui.widgets.basics import Surface, column, configured
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.figure_view import FigureView
+
+
+class Card(Surface):
+    """`slow` parts are always worked out on a worker, and wait for a drag to end. A `bare` card has no sheet."""
+
+    def __init__(
+        self,
+        document: Document,
+        *parts: Part,
+        controls: Sequence[QWidget] = (),
+        chart_height: int | None = None,
+        slow: bool = False,
+        bare: bool = False,
+        fills: bool = False,
+    ) -> None:
+        super().__init__()
+        self.document, self.parts, self.slow, self.bare = document, parts, slow, bare
+        self.view = BlocksView(controls, chart_height, fills, can_enlarge=not bare)
+        self.view.followed.connect(document.requested)
+        self.view.figure_made.connect(self._connect)
+        layout = column(self.view)
+        layout.setContentsMargins(*((0, 0, 0, 0) if bare else (14, 10, 14, 10)))
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.waiting = False
+        self._veil = configured(QLabel(self, alignment=Qt.AlignmentFlag.AlignCenter), objectName="veil", visible=False)
+        self._patience = QTimer(self, singleShot=True, interval=120)
+        self._patience.timeout.connect(self._draw_veil)
+
+    def refresh(self) -> None:
+        document = self.document
+        if document.is_current and not self.slow:
+            try:
+                return self._present(self._blocks(document.evaluation))
+            except Pending:
+                pass
+        if not self.waiting:
+            self.waiting = True
+            self._patience.start()
+        self._veil.setText("Updates when you let go" if document.dragging else "Working…")
+        if document.is_current and not document.dragging:
+            document.compute(self, self._blocks, self._present)
+        else:
+            document.forget(self)
+        return None
+
+    def _blocks(self, evaluation: Evaluation) -> list[Block]:
+        return [block for part in self.parts for block in part(evaluation)]
+
+    def _present(self, blocks: list[Block]) -> None:
+        self.document.forget(self)
+        self.waiting = False
+        self._patience.stop()
+        self._veil.hide()
+        self.view.present(blocks)
+        self.setVisible(bool(blocks))
+
+    def _draw_veil(self) -> None:
+        self._veil.show()
+        self._veil.raise_()
+
+    def _connect(self, figure: FigureView) -> None:
+        canvas, document = figure.canvas, self.document
+        canvas.dragged.connect(lambda what, value: gestures.drag(document, what, value, canvas))
+        canvas.stepped.connect(lambda what, direction: gestures.step(document, what, direction))
+        canvas.released.connect(document.finish)
+        figure.enlarged.connect(self._enlarge)
+
+    def _chart_alone(self, evaluation: Evaluation) -> list[Block]:
+        return [block for block in self._blocks(evaluation) if isinstance(block, Figure)]
+
+    def _enlarge(self) -> None:
+        document = self.document
+        large = Card(document, self._chart_alone, slow=self.slow, bare=True)
+        dialog = Dialog(self, "Chart", column(Surface.around(large)))
+        document.changed.connect(large.refresh)
+        dialog.finished.connect(lambda: document.forget(large))
+        dialog.resize(self.window().size() * 0.92)
+        large.refresh()
+        dialog.open()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._veil.setGeometry(self.rect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.bare:
+            super().paintEvent(event)

@@ -1,0 +1,166 @@
+"""Boxes that take effect with every keystroke, and say at once what is wrong with an entry."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QEvent, QLocale, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+
+from core.errors import InputError
+from core.files.cells import Mark
+from core.project import Project
+from core.wording import numbers, typed
+from gui import theme
+from gui.document import Document
+from gui.widgets.basics import Label, column, configured, row
+
+
+def decimal_mark() -> Mark:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+@dataclass(frozen=True)
+class Kind:
+    """How a value is typed and shown. An empty box is None, except for counts and words."""
+
+    parse: Callable[[str], Any]
+    show: Callable[[Any], str]
+
+
+def _optional(parse: Callable[[str, Mark], float], show: Callable[[float], str]) -> Kind:
+    return Kind(
+        lambda text: parse(text, decimal_mark()) if text.strip() else None,
+        lambda value: "" if value is None else show(value).replace(".", decimal_mark()),
+    )
+
+
+WORDS = Kind(str, str)
+COUNT = Kind(typed.parse_count, lambda value: "" if value is None else numbers.count(value))
+NUMBER = _optional(typed.parse_decimal, numbers.exact)
+PERCENT = _optional(typed.parse_percent, numbers.stated_percent)
+
+
+class Field(QLineEdit):
+    """`change` turns a typed value into the next Project. Either step may raise InputError."""
+
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        kind: Kind,
+        change: Callable[[Project, Any], Project],
+        message: Label | None = None,
+    ) -> None:
+        super().__init__(maxLength=200)
+        configured(self, accessibleName=name)
+        self.document, self.kind, self.change = document, kind, change
+        self.message = message or Label(kind="error", size=12)
+        self.problem = ""
+        self._value: Any = None
+        self._typing = False
+        self.setAcceptDrops(False)  # A dropped file is for the window.
+        self.textEdited.connect(self._typed)
+        self.editingFinished.connect(self._finished)
+
+    def follow(self, value_in: Callable[[Project], Any]) -> None:
+        """Keep showing this part of the project."""
+        self._value_in = value_in
+        self.document.changed.connect(self._followed)  # A method, so that Qt disconnects it when the box goes.
+        self._followed()
+
+    def _followed(self) -> None:
+        self.show_value(self._value_in(self.document.project))
+
+    def show_value(self, value: Any) -> None:
+        """What is being typed, and an entry waiting to be corrected, are left alone."""
+        changed, self._value = value != self._value, value
+        if not self._typing and (changed or not (self.problem or self.isModified())):
+            self._restore()
+
+    def _restore(self) -> None:
+        self._complain("")
+        if (text := self.kind.show(self._value)) != self.text():
+            self.setText(text)
+            self.setCursorPosition(0 if self.kind is WORDS and not self.hasFocus() else len(text))
+        self.setModified(False)
+
+    def _typed(self, text: str, finished: bool = False) -> None:
+        self._typing = True
+        try:
+            self.document.edit(
+                f"change {self.accessibleName().lower()}",
+                self.change(self.document.project, self.kind.parse(text)),
+                self,
+            )
+            self._complain("")
+        except InputError as error:
+            self.document.abandon(self)
+            # "1," on the way to 1,200 and "0." on the way to 0.5 are no mistakes yet.
+            group = re.escape(QLocale().groupSeparator())
+            unfinished = rf"\d+({group}\d{{3}})*{group}\d{{0,2}}" if self.kind is COUNT else r"[-0.,\s]*|9"
+            self._complain("" if not finished and re.fullmatch(unfinished, text) else str(error))
+        finally:
+            self._typing = False
+
+    def _finished(self) -> None:
+        if self.isModified() and self.text() != self.kind.show(self._value):
+            self._typed(self.text(), finished=True)
+        self.document.finish()
+        if not self.problem:
+            self._restore()
+
+    def _complain(self, problem: str) -> None:
+        if problem != self.problem:
+            self.problem = problem
+            self.message.say(problem)
+            self.setAccessibleDescription(problem)
+            self.setProperty("invalid", bool(problem))
+            self.style().polish(self)
+            (self.parentWidget() or self).update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self.problem:
+            self.message.say(self.problem)
+        if event.reason() == Qt.FocusReason.MouseFocusReason and self.kind is not WORDS:
+            QTimer.singleShot(0, self, lambda: None if self.isModified() else self.selectAll())
+
+    def event(self, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            undoing = event.matches(keys.Undo)
+            if self.problem and (undoing or event.key() == Qt.Key.Key_Escape):
+                self._restore()
+                return True
+            if undoing or event.matches(keys.Redo):  # The document's history, not the box's own.
+                self.document.step(back=undoing)
+                return True
+        return super().event(event)
+
+
+def labelled(text: str | Label, control: QWidget, width: int = 130) -> QVBoxLayout:
+    """A control with its label to the left, and its message beneath."""
+    label = Label(text) if isinstance(text, str) else text
+    label.setBuddy(control)
+    control.setFixedWidth(theme.px(width))
+    message = [control.message] if isinstance(control, Field) else []
+    return column(row(label, control, stretch=(1, 0)), *message, spacing=2)
+
+
+def entry(name: str, text: str = "") -> QLineEdit:
+    """A plain box, for dialogs that read all their boxes at once."""
+    box = configured(QLineEdit(text), accessibleName=name)
+    box.setMaximumWidth(theme.px(110))
+    return box
+
+
+def required(box: QLineEdit, kind: Kind) -> Any:
+    if not box.text().strip():
+        raise InputError(f"Fill in “{box.accessibleName()}”.")
+    value = kind.parse(box.text())
+    if kind is PERCENT and not 0 <= value <= 1:
+        raise InputError(f"“{box.accessibleName()}” must be from 0% to 100%.")
+    return value

@@ -1,0 +1,63 @@
+"""A chart with its title, its legend and its menu."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+
+from core.charts.chart import Chart, Key
+from core.sections.blocks import Figure
+from gui import theme
+from gui.widgets.basics import Label, column, escaped, link_button, row
+from gui.widgets.canvas import Canvas
+from gui.widgets.clipboard import copy_chart
+
+_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "– –", "dotted": "···", "dashdot": "–·–"}
+
+
+def _legend_entry(key: Key) -> str:
+    text = escaped(f" {key.text}").replace(" ", "&nbsp;")
+    return f'<nobr><b style="color:{theme.style().colour(key.colour)}">{_MARKS[key.mark].replace(" ", "&nbsp;")}</b>{text}</nobr>'
+
+
+class FigureView(QWidget):
+    enlarged = Signal()
+    saved = Signal(object)
+    tabulated = Signal(object)
+
+    def __init__(self, controls: Sequence[QWidget], least_height: int | None, can_enlarge: bool) -> None:
+        super().__init__()
+        self.least_height, self.canvas, self.title = least_height, Canvas(), Label(bold=True)
+        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.legend.setFont(theme.font(12))
+        self.legend.setMinimumWidth(1)
+        self.menu = QMenu(self)
+        if can_enlarge:
+            self.menu.addAction("Enlarge", self.enlarged.emit)
+        self.menu.addAction("Copy picture", lambda: copy_chart(self.chart))
+        self.menu.addAction("Save picture…", lambda: self.saved.emit(self.chart))
+        self.menu.addAction("Show as a table", lambda: self.tabulated.emit(self.chart))
+        more = link_button("•••")
+        more.setAccessibleName("Enlarge, copy or save the chart")
+        more.setToolTip(more.accessibleName())
+        more.setMenu(self.menu)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        header = row(self.title, *controls, more, spacing=6, stretch=(1,))
+        self.setLayout(column(header, self.canvas, self.legend, spacing=2, stretch=(0, 1, 0)))
+
+    @property
+    def chart(self) -> Chart:
+        assert self.canvas.chart
+        return self.canvas.chart
+
+    def present(self, block: Figure) -> None:
+        chart = block.chart
+        self.title.say(chart.title)
+        self.legend.setText(" &nbsp;&nbsp; ".join(map(_legend_entry, chart.legend)))
+        self.legend.setVisible(bool(chart.legend))
+        self.canvas.setMinimumHeight(theme.px(self.least_height or chart.height))
+        self.canvas.present(chart)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu.popup(event.globalPos())

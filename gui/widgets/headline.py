@@ -1,0 +1,110 @@
+"""The headline figures, each with a small plot of its interval."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from core.sections.blocks import Bar, Card, Cards
+from core.wording import numbers
+from gui import theme
+from gui.widgets.basics import draw_sheet, row, tooltip
+
+
+def draw_interval(painter: QPainter, box: QRectF, bar: Bar | None, colour: str) -> None:
+    def point(share: float) -> QPointF:
+        return QPointF(box.left() + share * box.width(), box.center().y())
+
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    strokes = [(QColor(theme.style().border), 3, 0.0, 1.0)]
+    if bar:
+        strokes += [(theme.tint(colour, 0.45), 6, bar[1], bar[2]), (QColor(colour), 9, bar[0], bar[0] + 1e-5)]
+    for stroke, width, start, end in strokes:
+        painter.setPen(QPen(stroke, width, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(point(start), point(end))
+
+
+class Tile(QWidget):
+    """Painted whole, so that a new number costs no layout."""
+
+    followed = Signal(str)
+
+    def __init__(self, compact: bool) -> None:
+        super().__init__()
+        self.card: Card | None = None
+        self.compact = compact
+        self.setFixedHeight(theme.px(70 if compact else 116))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    @property
+    def value(self) -> str:
+        return numbers.figure(self.card.estimate.value, self.card.unit) if self.card else ""
+
+    def present(self, card: Card) -> None:
+        if card != self.card:
+            self.card = card
+            self.setAccessibleName(f"{card.name} {self.value}. {card.interval}. {card.detail}")
+            method = f" Interval: {card.estimate.method}." if card.estimate.method else ""
+            self.setToolTip(tooltip(f"{card.detail}.{method} Click for the working."))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (card := self.card):
+            return
+        colours, margin = theme.style(), theme.px(13)
+        width = self.width() - 2 * margin
+        with QPainter(self) as painter:
+
+            def write(text: str, baseline: int, size: int, colour: str, bold: bool = False, indent: int = 0) -> int:
+                for fitted in range(size, size - 3, -1):
+                    painter.setFont(theme.font(fitted, bold))
+                    if (advance := painter.fontMetrics().horizontalAdvance(text)) <= width - indent:
+                        break
+                painter.setPen(QColor(colour))
+                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - indent + 1)
+                painter.drawText(margin + indent, theme.px(baseline), text)
+                return advance
+
+            edge = colours.accent if self.hasFocus() else colours.caution_edge if card.projected else colours.border
+            draw_sheet(
+                painter,
+                QRectF(self.rect()),
+                QColor(colours.caution if card.projected else colours.surface),
+                QColor(edge),
+            )
+            if self.compact:
+                write(card.name, 20, 12, colours.text)
+                used = write(self.value, 44, 21, colours.text, bold=True)
+                write("projected" * card.projected, 44, 11, colours.muted, indent=used + 8)
+                write(card.interval or card.detail, 61, 11, colours.muted)
+                return
+            write(card.name, 24, 13, colours.text)
+            write(self.value, 55, 27, colours.text, bold=True)
+            write(card.interval, 88, 12, colours.muted)
+            write(card.detail, 104, 12, colours.muted)
+            draw_interval(painter, QRectF(margin + 3, theme.px(63), width - 6, 10), card.bar, colours.accent)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.card and event.button() == Qt.MouseButton.LeftButton:
+            self.followed.emit(f"metric:{self.card.key}")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.card and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            self.followed.emit(f"metric:{self.card.key}")
+        else:
+            super().keyPressEvent(event)
+
+
+class Headline(QWidget):
+    followed = Signal(str)
+
+    def __init__(self, compact: bool) -> None:
+        super().__init__()
+        self.tiles = [Tile(compact) for _ in range(4)]
+        self.setLayout(row(*self.tiles))
+        for tile in self.tiles:
+            tile.followed.connect(self.followed)
+
+    def present(self, block: Cards) -> None:
+        for tile, card in zip(self.tiles, block.cards, strict=True):
+            tile.present(card)

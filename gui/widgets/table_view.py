@@ -1,0 +1,184 @@
+"""A table block: as wide as its card, sortable, selectable and copyable."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from core.sections.blocks import Cell, Table
+from gui import theme
+from gui.widgets.basics import configured, tooltip
+from gui.widgets.clipboard import copy_blocks
+from gui.widgets.headline import draw_interval
+
+_PADDING = 14
+
+
+def _alignment(numeric: bool) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft)
+
+
+class _IntervalDelegate(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        if bar := index.data(Qt.ItemDataRole.UserRole):
+            painter.save()
+            draw_interval(painter, QRectF(option.rect).adjusted(16, 0, -10, 0), bar, theme.style().accent)
+            painter.restore()
+
+
+class TableView(QTableWidget):
+    """Shows all its rows, unless it `fills` the room given and scrolls."""
+
+    followed = Signal(str)
+
+    def __init__(self, fills: bool = False) -> None:
+        super().__init__()
+        configured(self, showGrid=False, tabKeyNavigation=False)
+        self.table, self.fills = Table((), ()), fills
+        self._given = self.table
+        self._sort: tuple[int, bool] | None = None
+        self._fitted: object = None
+        self._plot = _IntervalDelegate(self)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(theme.px(24))
+        self.verticalHeader().setDefaultSectionSize(theme.px(24))
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().sectionClicked.connect(self._sort_by)
+        if not fills:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemSelectionChanged.connect(self._follow)
+
+    def present(self, table: Table) -> None:
+        self._given, before = table, self.table
+        self.table = table = self._sorted(table)
+        with QSignalBlocker(self):
+            if (table.headers, list(map(len, table.rows))) != (before.headers, list(map(len, before.rows))):
+                self._reshape(table)
+                before = replace(table, rows=tuple(() for _ in table.rows), current="")
+            for row, (cells, earlier) in enumerate(zip(table.rows, before.rows, strict=True)):
+                for column, cell in enumerate(cells if cells != earlier else ()):
+                    if not earlier or cell != earlier[column]:
+                        self._put(row, column, cell)
+            if table.current in table.keys and (table.current, table.keys) != (before.current, before.keys):
+                self.setCurrentCell(table.keys.index(table.current), 0)
+        self._fit()
+
+    def _reshape(self, table: Table) -> None:
+        self.clearSpans()
+        self.setRowCount(0)
+        self.setRowCount(len(table.rows))
+        self.setColumnCount(len(table.headers))
+        self.setAccessibleName("Table of " + ", ".join(filter(None, table.headers)))
+        for column, header in enumerate(table.headers):
+            item = QTableWidgetItem(header)
+            item.setTextAlignment(_alignment(table.is_numeric(column)) | Qt.TextFlag.TextWordWrap)
+            self.setHorizontalHeaderItem(column, item)
+        if table.headers[-1] == "":
+            self.setItemDelegateForColumn(len(table.headers) - 1, self._plot)
+        for row in (row for row, cells in enumerate(table.rows) if len(cells) < len(table.headers)):
+            self.setSpan(row, 0, 1, len(table.headers))
+
+    def _put(self, row: int, column: int, cell: Cell) -> None:
+        item = QTableWidgetItem(cell.text)
+        item.setTextAlignment(_alignment(bool(cell.unit)))
+        if cell.bold:
+            item.setFont(theme.font(bold=True))
+        if cell.outcome:
+            item.setForeground(QColor(theme.style().colour(cell.outcome)))
+        if cell.tip:
+            item.setToolTip(tooltip(cell.tip))
+        if cell.bar:
+            item.setData(Qt.ItemDataRole.UserRole, cell.bar)
+        self.setItem(row, column, item)
+
+    def _fit(self) -> None:
+        """Figures keep their width; headers and words wrap to make room."""
+        rows = [
+            (tuple(map(Cell, self.table.headers))),
+            *(row for row in self.table.rows if len(row) == self.columnCount()),
+        ]
+        longest = [
+            max(column[1:], key=lambda cell: len(cell.text), default=Cell()) for column in zip(*rows, strict=True)
+        ]
+        room = self.viewport().width()
+        if not longest or self._fitted == (
+            fitted := (room, self.table.headers, self.rowCount(), [len(cell.text) for cell in longest])
+        ):
+            return
+        self._fitted, least, most = fitted, [], []
+        for column, (header, cell) in enumerate(zip(self.table.headers, longest, strict=True)):
+            width = QFontMetrics(theme.font(bold=cell.bold)).horizontalAdvance
+            whole = width(cell.text) + _PADDING if cell.text or header else theme.px(110)
+            word = max(map(width, header.split()), default=0) + _PADDING
+            least.append(max(word, whole if self.table.is_numeric(column) else min(whole, theme.px(100))))
+            most.append(max(whole, width(header) + _PADDING))
+        if sum(least) > room:  # Even figures must wrap, between an estimate and its interval.
+            least, most = [min(width, theme.px(125)) for width in least], least
+        spare = max((room - sum(least)) / max(sum(most) - sum(least), 1), 0)
+        widths = [low + min(spare, 1) * (high - low) for low, high in zip(least, most, strict=True)]
+        extra = max(room - sum(widths), 0) / len(widths)
+        for column, share in enumerate(widths):
+            self.setColumnWidth(column, int(share + extra))
+        metrics, wrap = self.fontMetrics(), Qt.TextFlag.TextWordWrap
+        headers = (
+            metrics.boundingRect(0, 0, self.columnWidth(at) - 8, 0, wrap, text)
+            for at, text in enumerate(self.table.headers)
+        )
+        self.horizontalHeader().setFixedHeight(max(box.height() for box in headers) + 10)
+        wraps = any(self.columnWidth(at) < metrics.horizontalAdvance(cell.text) + 8 for at, cell in enumerate(longest))
+        if wraps or self.verticalHeader().length() > self.rowCount() * theme.px(24):
+            self.resizeRowsToContents()
+        if not self.fills:
+            bar = self.horizontalScrollBar().sizeHint().height() * (sum(widths) > room + 1)
+            self.setFixedHeight(self.horizontalHeader().height() + self.verticalHeader().length() + 2 + bar)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _sorted(self, table: Table) -> Table:
+        if not self._sort or self._sort[0] >= len(table.headers):
+            return table
+        column, descending = self._sort
+        cells = [row[column] for row in table.rows]
+        order = sorted(
+            range(len(cells)), key=lambda at: (cells[at].values, cells[at].text.casefold()), reverse=descending
+        )
+        headers = [header + (" ↓" if descending else " ↑") * (at == column) for at, header in enumerate(table.headers)]
+        keys = tuple(table.keys[at] for at in order) if table.keys else ()
+        return replace(table, headers=tuple(headers), rows=tuple(table.rows[at] for at in order), keys=keys)
+
+    def _sort_by(self, column: int) -> None:
+        if self.table.sortable:
+            self._sort = (column, self._sort == (column, False))
+            self.present(self._given)
+
+    def _selected_rows(self) -> list[int]:
+        return sorted({index.row() for index in self.selectedIndexes()})
+
+    def _follow(self) -> None:
+        if len(rows := self._selected_rows()) == 1 and self.table.keys and self.table.keys[rows[0]]:
+            self.followed.emit(self.table.keys[rows[0]])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            rows = self._selected_rows()
+            chosen = tuple(self.table.rows[at] for at in rows) if len(rows) > 1 else self.table.rows
+            copy_blocks([Table(self._given.headers, chosen)])
+        elif event.key() == Qt.Key.Key_S and not event.modifiers():
+            self._sort_by(max(self.currentColumn(), 0))
+        else:
+            super().keyPressEvent(event)

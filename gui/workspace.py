@@ -1,0 +1,80 @@
+"""Assembles the window."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QLabel
+
+from core.examples import EXAMPLES
+from core.wording import numbers
+from core.wording.vocabulary import Vocabulary
+from gui import theme
+from gui.commands import Commands
+from gui.document import Document, State
+from gui.menus import Menus
+from gui.panels.sidebar import Sidebar
+from gui.panels.tabs import Tabs
+from gui.session import Session
+from gui.shell import Shell
+from gui.widgets.basics import column, holding, row
+
+
+class Workspace(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.shell = shell
+        self.document = Document(self, shell.jobs, State.of(*EXAMPLES["hospital"].load()))
+        self.session = Session(shell, self.document)
+        self.menus = Menus(self.session)
+        self.status = QLabel(textFormat=Qt.TextFormat.PlainText, indent=12)
+        shell.statusBar().addWidget(self.status, 1)
+        shell.statusBar().setSizeGripEnabled(False)
+        self._furnish()
+        self.document.requested.connect(lambda command: self.commands.run(command))
+        self.document.changed.connect(self._describe)
+        self.tabs.setFocus()
+        shell.dropped.connect(self._open_dropped)
+        self.menus.restyled.connect(self._restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self._describe()
+
+    def _furnish(self, tab: int = 0) -> None:
+        self.sidebar, self.tabs = Sidebar(self.document), Tabs(self.document)
+        self.commands = Commands(self.session, self.sidebar, self.tabs)
+        results = column(self.tabs)
+        results.setContentsMargins(14, 4, 0, 0)
+        self.shell.setCentralWidget(holding(row(self.sidebar, results, spacing=0)))
+        self.tabs.setCurrentIndex(tab)
+        self.tabs.currentChanged.connect(self._describe)
+        self.document.changed.emit()
+
+    def _restyle(self) -> None:
+        """Colours and sizes are fixed when a widget is made, so the panels are made again."""
+        theme.apply()
+        tab = self.tabs.currentIndex()
+        for each in self.tabs.tabs.values():
+            each.leave()
+        self._furnish(tab)
+
+    def _open_dropped(self, path: Path) -> None:
+        if QApplication.activeModalWidget() is None:
+            self.session.open(path)
+
+    def _describe(self) -> None:
+        evaluation = self.document.evaluation
+        project, cases = evaluation.project, Vocabulary(evaluation.project).terms["cases"]
+        origin = "What-if" if project.is_what_if else project.source.name if project.source else "Typed counts"
+        hint = ""
+        if self.tabs.tab.title == "Threshold" and evaluation.has_scores:
+            hint = " · Drag on any chart to move the threshold"
+        elif project.source:
+            hint = " · Right-click a cell of the table to see its cases"
+        text = f"{origin} · {numbers.count(evaluation.counts.total)} {cases}{hint}"
+        self.status.setText(text if self.document.is_current else "Working…")
+
+    def begin(self, path: Path | None) -> None:
+        if path:
+            self.session.open(path)
+        else:
+            self.session.offer_recovery()

@@ -1,0 +1,204 @@
+"""Drives the real window with mouse and keyboard, for tests, benchmarks and screenshots."""
+
+import time
+from unittest.mock import patch
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
+
+from gui.dialogs.base import Dialog
+from gui.dialogs.importing.dialog import ImportDialog
+from gui.shell import Shell
+from gui.widgets.basics import Label
+from gui.widgets.canvas import Canvas
+from gui.widgets.headline import Tile
+from gui.widgets.table_view import TableView
+from gui.workspace import Workspace
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def visible(parent, kind):
+    return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
+
+
+class Driver:
+    def __init__(self, size=(1366, 730)):
+        self.shell = Shell()
+        self.workspace = Workspace(self.shell)
+        self.document, self.session = self.workspace.document, self.workspace.session
+        self.shell.resize(*size)
+        self.shell.show()
+        self.shell.activateWindow()
+        self.settle()
+
+    @property
+    def sidebar(self):
+        return self.workspace.sidebar
+
+    @property
+    def dialog(self):
+        return next(reversed(visible(self.shell, Dialog)), None)
+
+    @property
+    def page(self):
+        return self.workspace.tabs.tab.page
+
+    @property
+    def cells(self):
+        """The four counts, as the grid shows them."""
+        return tuple(int(self.cell(key).text().replace(",", "")) for key in ("tp", "fp", "fn", "tn"))
+
+    @property
+    def tab_names(self):
+        tabs = self.workspace.tabs
+        return [tabs.tabText(at) for at in range(tabs.count()) if tabs.isTabVisible(at)]
+
+    def cell(self, key):
+        return self.sidebar.grid.cells[key].field
+
+    def settle(self, seconds=120):
+        """Until no job is running and everything has been painted."""
+        deadline, calm = time.monotonic() + seconds, 0
+        while calm < 3:
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            calm = calm + 1 if self.shell.jobs.idle else 0
+            if not calm:
+                assert time.monotonic() < deadline, "a job never finished"
+                time.sleep(0.002)
+        if not self.dialog and not self.shell.isActiveWindow() and self.shell.isVisible():
+            self.shell.activateWindow()
+            QApplication.processEvents()
+
+    def text(self, within=None):
+        """Everything readable on the current page, or in a widget."""
+        within = within or self.page
+        parts = [label.plain_text for label in visible(within, Label)]
+        parts += [tile.accessibleName() for tile in visible(within, Tile)]
+        for table in visible(within, TableView):
+            parts.append(" | ".join(table.table.headers))
+            for row in range(table.rowCount()):
+                parts.append(
+                    " | ".join(item.text() for at in range(table.columnCount()) if (item := table.item(row, at)))
+                )
+        return "\n".join(parts)
+
+    def charts(self):
+        return {canvas.chart.title.split(" · ")[0]: canvas for canvas in visible(self.page, Canvas)}
+
+    def type(self, box, text, then=Qt.Key.Key_Return):
+        box.setFocus()
+        box.selectAll()
+        if not text:
+            QTest.keyClick(box, Qt.Key.Key_Delete)
+        for char in text:  # QTest.keyClicks knows only ASCII.
+            QApplication.sendEvent(box, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, char))
+        if then and not self.dialog:
+            QTest.keyClick(box, then)
+        self.settle()
+
+    def press(self, key, modifiers=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(QApplication.focusWidget() or self.shell, key, modifiers)
+        self.settle()
+
+    def click(self, text, within=None):
+        """A button, or a link in a sentence, by its words."""
+        within = within or self.dialog or self.shell
+        for button in visible(within, QAbstractButton):
+            if button.text() == text:
+                assert button.isEnabled(), f"{text} is disabled: {self.text(within)}"
+                QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+                return self.settle()
+        label = next(label for label in visible(within, Label) if f">{text}</a>" in label.text())
+        label.linkActivated.emit(label.text().split(f">{text}</a>")[0].rsplit('href="', 1)[1].split('"')[0])
+        return self.settle()
+
+    def choose(self, box, text):
+        assert box.isVisible()
+        index = box.findText(text, Qt.MatchFlag.MatchStartsWith) if box.findText(text) < 0 else box.findText(text)
+        assert index >= 0, [box.itemText(at) for at in range(box.count())]
+        box.setCurrentIndex(index)
+        self.settle()
+
+    def menu(self, command):
+        action = self.workspace.menus.actions[command]
+        assert action.isEnabled(), command
+        action.trigger()
+        self.settle()
+
+    def go(self, tab, view=None):
+        tabs = self.workspace.tabs
+        assert tab in self.tab_names
+        QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(list(tabs.tabs).index(tab)).center())
+        if view:
+            self.click(view, tabs.cornerWidget())
+        self.settle()
+        return self.page
+
+    def drag(self, widget, *points):
+        points = [point.toPoint() if isinstance(point, QPointF) else point for point in points]
+        QTest.mousePress(widget, LEFT, pos=points[0])
+        for point in points[1:]:
+            QTest.mouseMove(widget, point)
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, LEFT, pos=points[-1])
+        self.settle()
+
+    def answering(self, *answers):
+        """Press these buttons on the next questions. Gives a list that receives the questions asked."""
+        waiting, asked, timer = list(answers), [], QTimer(self.shell, interval=1)
+
+        def answer():
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                asked.append(box.text())
+                wanted = waiting.pop(0)
+                if not waiting:
+                    timer.stop()
+                next(button for button in box.buttons() if button.text() == wanted).click()
+
+        timer.timeout.connect(answer)
+        timer.start()
+        return asked
+
+    def discarding(self):
+        if self.session.modified:
+            self.answering("Don’t save")
+
+    def choosing(self, path):
+        """Stands in for the system's file dialogs, which are not ours to test."""
+        answer = (str(path), "")
+        return patch.multiple(QFileDialog, getOpenFileName=lambda *_: answer, getSaveFileName=lambda *_: answer)
+
+    def open(self, path, confirm=True):
+        self.discarding()
+        with self.choosing(path):
+            self.menu("open")
+        if confirm and isinstance(self.dialog, ImportDialog):
+            self.click("Open")
+        return self.dialog
+
+    def example(self, key):
+        self.discarding()
+        self.menu(f"example:{key}")
+
+    def export(self, path, format_name):
+        if not self.dialog:
+            self.click("Export report…")
+        self.choose(self.dialog.format, format_name)
+        with self.choosing(path):
+            self.click("Export…")
+        assert "was saved" in self.text(self.dialog)
+        self.click("Close")
+
+    def close(self):
+        for dialog in visible(self.shell, Dialog):
+            dialog.reject()
+        if self.shell.isVisible():
+            self.discarding()
+            self.shell.close()
+        self.settle()
+        self.shell.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
