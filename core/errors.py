@@ -18,14 +18,3 @@ class InputError(ValueError):
 
 class Cancelled(Exception):
     """The user stopped the work."""
-
-
-def quoted(text: str, most: int = 60) -> str:
-    """Users' text as it stands in a sentence: in quotes, on one line, and never inflected."""
-    text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
-    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
-
-
-def listed(texts: list[str] | tuple[str, ...], most: int = 8) -> str:
-    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + more

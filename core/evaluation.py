@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from core.analysis import Analysis, View
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.project import Model, Project
+from core.quoting import quoted
 from core.stats import areas, comparison, costs
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting

@@ -8,13 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from core.errors import listed
 from core.examples import EXAMPLES
 from core.files.disk import DATA_SUFFIXES, PROJECT_SUFFIX
 from core.files.project_file import open_project, save_project
 from core.project import Project
+from core.quoting import listed, printable
 from core.stats.counts import Counts
-from core.wording.text import printable
 from gui import recovery
 from gui.dialogs.base import Waiting
 from gui.dialogs.importing.dialog import ImportDialog

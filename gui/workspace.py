@@ -32,12 +32,10 @@ class Workspace(QObject):
         shell.statusBar().setSizeGripEnabled(False)
         self._furnish()
         self.document.requested.connect(lambda command: self.commands.run(command))
-        self.document.changed.connect(self._describe)
         self.tabs.setFocus()
         shell.dropped.connect(self._open_dropped)
         self.menus.restyled.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        self._describe()
 
     def _furnish(self, tab: int = 0) -> None:
         self.sidebar, self.tabs = Sidebar(self.document), Tabs(self.document)
@@ -46,7 +44,7 @@ class Workspace(QObject):
         results.setContentsMargins(14, 4, 0, 0)
         self.shell.setCentralWidget(holding(row(self.sidebar, results, spacing=0)))
         self.tabs.setCurrentIndex(tab)
-        self.tabs.currentChanged.connect(self._describe)
+        self.tabs.refreshed.connect(self._describe)
         self.document.changed.emit()
 
     def _restyle(self) -> None:

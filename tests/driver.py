@@ -133,6 +133,7 @@ class Driver:
         tabs = self.workspace.tabs
         assert tab in self.tab_names
         QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(list(tabs.tabs).index(tab)).center())
+        self.settle()
         if view:
             self.click(view, tabs.cornerWidget())
         self.settle()

@@ -80,7 +80,7 @@ class Axis:
 
         axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
         axis = axes.xaxis if which == "x" else axes.yaxis
-        narrow = which == "y" or axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi < 260
+        narrow = which == "x" and axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi < 260
         linear = MaxNLocator(4 if narrow and (self.low, self.high) == (0, 1) else 5, steps=[1, 2, 2.5, 5, 10])
         axis.set_major_locator(
             LogLocator(subs=(1, 3) if self.high < 500 * self.low else (1,), numticks=7) if self.log else linear

@@ -1,35 +1,27 @@
-"""What happens as the threshold moves: the trade-off, ROC, precision–recall, cost and gains curves."""
+"""What happens as the threshold moves: the trade-off, ROC, precision–recall and gains curves."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from core.charts.chart import DASHES, Axis, Chart, Margins, Mark, round_up
+from core.charts.chart import DASHES, Axis, Chart, Mark
 from core.charts.lines import LineChart, Series
-from core.charts.scores import dragging_across, threshold_readout
+from core.charts.scores import across_axis, dragging_across, threshold_readout
 from core.evaluation import Evaluation
+from core.quoting import shortened
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
 from core.stats.counts import Counts
-from core.stats.thresholds import Rule
 from core.wording import numbers
-from core.wording.decisions import threshold_text
-from core.wording.text import shortened
 from core.wording.vocabulary import Vocabulary
 
 Point = Callable[[Counts], tuple[Any, Any]]
 
 
-def _across_axis(evaluation: Evaluation, axis: Axis) -> tuple[Any, Counts]:
-    """Thresholds close enough together that straight lines between them show every step."""
-    thresholds = axis.at(np.linspace(0, 1, 400))
-    return thresholds, evaluation.ranking.counts_at(thresholds)
-
-
 def trade_off(evaluation: Evaluation, with_precision: bool = False) -> Chart:
     words, dragging = Vocabulary(evaluation.project), dragging_across(evaluation)
-    thresholds, counts = _across_axis(evaluation, dragging["x"])
+    thresholds, counts = across_axis(evaluation, dragging["x"])
     keys = ("sensitivity", "precision", "f1") if with_precision else ("sensitivity", "specificity")
     prevalence = evaluation.setting.prevalence if with_precision else None
     series = tuple(
@@ -145,28 +137,4 @@ def overlaid(models: Sequence[Evaluation], with_precision: bool) -> Chart:
         series=(_baseline(models[0], point), *lines.values(), *dots),
         height=300,
         **_axes(Vocabulary(models[0].project), point),
-    )
-
-
-def cost_curve(evaluation: Evaluation) -> Chart:
-    dragging, setting, total = dragging_across(evaluation), evaluation.setting, evaluation.file_counts.total
-    thresholds, counts = _across_axis(evaluation, dragging["x"])
-    costs = setting.cost(counts) / total
-    best = evaluation.rows.choice(evaluation.view, Rule("cost"), setting).threshold
-    lowest = setting.cost(evaluation.ranking.counts_at(best)) / total
-    place = np.clip(best, dragging["x"].low, dragging["x"].high)
-    series = (
-        Series("Cost per case", thresholds, costs, moving=True),
-        Series(f"Lowest, at {threshold_text(evaluation, best)}", [place], [lowest], "fn", "dot", moving=True),
-    )
-    return LineChart(
-        title="Cost at each threshold" + " (projected)" * (setting.prevalence is not None),
-        summary=f"The lowest cost is {numbers.amount(lowest)} per case, at {threshold_text(evaluation, best)}.",
-        legend=(series[1].key,),
-        margins=Margins(left=64),
-        y=Axis(
-            "Cost per case", -round_up(-lowest) if lowest < 0 else 0, round_up(max(costs.max(), 1e-9)), percent=False
-        ),
-        series=series,
-        **dragging,
     )

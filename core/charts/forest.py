@@ -9,10 +9,10 @@ import numpy as np
 
 from core.charts.chart import Axis, Chart, Data, Key, Margins
 from core.charts.style import Style
+from core.quoting import shortened
 from core.stats.intervals import Estimate
 from core.stats.metric import Description
 from core.wording.numbers import with_interval
-from core.wording.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.charts.chart import Chart, Data, Margins
 from core.charts.style import Style
+from core.quoting import shortened
 from core.wording.numbers import count, percent
-from core.wording.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

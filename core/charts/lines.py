@@ -46,7 +46,7 @@ class Series:
         )
 
 
-def handle(axes: "Axes", style: Style, at: float, pinned: float | None = None) -> list[Any]:
+def handle(axes: "Axes", style: Style, at: float | None, pinned: float | None = None) -> list[Any]:
     """The upright line that shows a threshold, with a grip to drag it by."""
     across, (low, high) = axes.get_xaxis_transform(), axes.get_xlim()
     artists = []
@@ -86,7 +86,7 @@ class LineChart(Chart):
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         artists = [artist for series in self.series if series.moving for artist in series.plot(axes, style)]
-        return artists + (handle(axes, style, self.at, self.pinned) if self.at is not None else [])
+        return artists + handle(axes, style, self.at, self.pinned)
 
     def data(self) -> Data:
         rows: list[tuple[str | float, ...]] = [

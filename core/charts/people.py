@@ -10,10 +10,10 @@ import numpy as np
 from core.charts.chart import Chart, Data, Key, Margins, pixel_axes
 from core.charts.style import Style
 from core.evaluation import Evaluation
+from core.quoting import shortened
 from core.stats.counts import Counts, Outcome
 from core.wording.numbers import count, stated_percent
 from core.wording.story import crowd
-from core.wording.text import shortened
 from core.wording.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -102,6 +102,9 @@ class RingedDots(Crowd):
         )
         for outcome, depth, start in zip(order, depths, starts, strict=False):
             column, row = np.divmod(np.arange(people.cell(outcome)), depth)
+            column = (
+                column.max(initial=0) - column if outcome in ("fn", "tp") else column
+            )  # Full columns face the middle.
             x, y = left + (start + column + 0.5) * step, top + (row + 0.5 + (rows - depth) / 2) * step
             artists += self._dots(axes, style, outcome, x, y, step * 0.7, filled=outcome in ("tp", "fn"))
         divide = left + (starts[2] - 0.35) * step

@@ -1,6 +1,7 @@
 """Put a chart on a matplotlib figure, for the window or for a file."""
 
 import io
+import logging
 import textwrap
 import warnings
 from functools import cache
@@ -15,7 +16,7 @@ from matplotlib.lines import Line2D
 import resources
 from core.charts.chart import PIXELS_PER_INCH, Chart, Key
 from core.charts.style import PRINT, Style
-from core.wording.text import printable
+from core.quoting import printable
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 OTHER_SCRIPTS = (
@@ -38,6 +39,7 @@ def prepare() -> None:
             "pdf.fonttype": 3,
         }
     )
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # Fallback fonts often lack a bold.
     warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 

@@ -10,10 +10,10 @@ from core.charts.chart import Axis, Chart, Data, Key
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Evaluation
+from core.quoting import shortened
 from core.stats.counts import OUTCOMES, Counts, Floats
 from core.wording import numbers
 from core.wording.decisions import threshold_text
-from core.wording.text import shortened
 from core.wording.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -61,6 +61,12 @@ def threshold_readout(evaluation: Evaluation, threshold: float) -> str:
     words, counts = Vocabulary(evaluation.project), evaluation.ranking.counts_at(threshold)
     parts = ", ".join(words.outcome(outcome, counts.cell(outcome)) for outcome in ("tp", "fn", "fp"))
     return f"At {threshold_text(evaluation, threshold)}: {parts}"
+
+
+def across_axis(evaluation: Evaluation, axis: Axis) -> tuple[Any, Counts]:
+    """Thresholds close enough together that straight lines between them show every step."""
+    thresholds = axis.at(np.linspace(0, 1, 400))
+    return thresholds, evaluation.ranking.counts_at(thresholds)
 
 
 def dragging_across(evaluation: Evaluation) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from core import __version__
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.cells import parse_number
 from core.project import Model
+from core.quoting import quoted
 from core.stats.counts import OUTCOMES
 from core.stats.planning import Goal
 from core.stats.thresholds import TARGETED, Rule, RuleKind

@@ -12,11 +12,12 @@ from typing import Any
 from core.analysis import Analysis
 from core.cli.arguments import parser
 from core.dataset import Dataset
-from core.errors import InputError, listed, quoted
+from core.errors import InputError
 from core.evaluation import Evaluation
 from core.files.cells import label_key
 from core.files.disk import PROJECT_SUFFIX, fingerprint
 from core.project import Project, ReadOptions, Source
+from core.quoting import listed, quoted
 from core.reports import report, results, text
 from core.sections import classes, metrics
 from core.stats.counts import OUTCOMES, Counts, Equivocal

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from core.dataset import INDETERMINATE, MISSING, MOST_GROUPS, Account, Dataset, Fate, LabelUse, Result
-from core.errors import InputError, listed, quoted
+from core.errors import InputError
 from core.files.cells import is_missing, parse_number
 from core.files.columns import Columns
 from core.files.labels import Labels
 from core.files.numbers import Numbers
 from core.project import LabelRole, Role
+from core.quoting import listed, quoted
 from core.stats.counts import MOST_CASES
 from core.stats.multiclass import MOST_CLASSES
 

@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.errors import InputError, Progress, ignore_progress, quoted
+from core.errors import InputError, Progress, ignore_progress
 from core.files.labels import Labels, read_labels
 from core.files.numbers import Numbers, read_numbers
 from core.files.structure import find_structure
 from core.files.table import Table, preview_length
 from core.project import Model, Source
+from core.quoting import quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from core.errors import InputError, quoted
+from core.errors import InputError
+from core.quoting import quoted
 
 DATA_SUFFIXES = ("csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods", "sav", "zsav", "dta", "sas7bdat", "parquet")
 PROJECT_SUFFIX = ".fourfold"

@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.cells import as_text, label_key, tidy
 from core.files.table import as_numpy
+from core.quoting import quoted
 from core.stats.threads import in_parallel
 
 MOST_LABELS = 1000

@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.dataset import Limit
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.cells import Mark, name_key, parse_limit, parse_number
 from core.files.labels import Labels, encode, read_labels
 from core.files.table import Table, as_numpy
+from core.quoting import quoted
 from core.stats.counts import Floats
 from core.stats.threads import in_parallel
 

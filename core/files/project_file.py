@@ -14,10 +14,11 @@ import pydantic
 
 from core import __version__
 from core.dataset import INDETERMINATE, MISSING, Account, Dataset, Fate, Limit, Result
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.disk import atomic_write, plain_errors
 from core.files.table import MOST_ROWS, as_numpy
 from core.project import Project
+from core.quoting import quoted
 
 FORMAT = 1
 _CHOICES, _ROWS = "project.json", "rows.parquet"

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from core.errors import InputError, listed, quoted
+from core.errors import InputError
 from core.files.cells import is_doubtful, is_missing, label_key, polarity
 from core.files.columns import Columns
 from core.files.labels import Label, Labels, too_many_labels
 from core.project import LabelRole, Role
+from core.quoting import listed, quoted
 from core.stats.multiclass import MOST_CLASSES
 
 Roles = dict[str, Role]  # By label key, for one column.

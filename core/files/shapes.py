@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.errors import InputError, Progress, quoted
+from core.errors import InputError, Progress
 from core.files.cells import label_key, parse_number, polarity, tidy
 from core.files.structure import TOTAL
 from core.files.table import Rows, Table, from_arrow
 from core.project import Source
+from core.quoting import quoted
 
 ACTUAL, PREDICTED, COUNT, SCORE = "Actual", "Predicted", "Cases", "Score"
 TRUTH_WORDS = (

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.errors import InputError, Progress, ignore_progress, listed, quoted
+from core.errors import InputError, Progress, ignore_progress
 from core.files.cells import as_text, name_key, tidy
 from core.project import ReadOptions
+from core.quoting import listed, quoted
 from core.stats.threads import cached
 
 MOST_ROWS = 50_000_000

@@ -10,12 +10,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from core.errors import InputError, Progress, listed, quoted
+from core.errors import InputError, Progress
 from core.files.cells import as_text, name_key
 from core.files.isolation import isolated
 from core.files.layout import find_layout
 from core.files.table import Table, batches_of, check_size, preview_length, text_rows
 from core.project import ReadOptions
+from core.quoting import listed, quoted
 
 MOST_UNPACKED = 2 * 1024**3
 _TITLE_ROWS = 110

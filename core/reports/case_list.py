@@ -6,9 +6,9 @@ from typing import Any, BinaryIO
 
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import atomic_write
+from core.quoting import printable
 from core.reports.text import inert
 from core.sections.cases import Cases
-from core.wording.text import printable
 
 MOST_SHEET_ROWS = 1_048_575
 _PAGE = 5000

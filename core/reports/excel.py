@@ -8,9 +8,10 @@ from typing import Any, BinaryIO
 import xlsxwriter
 
 from core.charts.style import PRINT
+from core.quoting import printable
 from core.reports.report import PICTURE_SCALE, Printed, Report
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
-from core.wording.text import plain, printable
+from core.wording.text import plain
 
 _COLUMNS = 7
 _LETTERS_ACROSS = 135

@@ -8,8 +8,8 @@ import jinja2
 
 import resources
 from core.charts.style import PRINT
+from core.quoting import printable
 from core.reports.report import Printed, Report
-from core.wording.text import printable
 
 
 def _render(template: str, report: Report, **values: Any) -> str:

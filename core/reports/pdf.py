@@ -11,11 +11,12 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 
 from core.charts.style import PRINT
+from core.quoting import shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
 from core.reports.report import Printed, Report, column_shares
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
-from core.wording.text import Span, shortened
+from core.wording.text import Span
 
 _MARGIN = 18 * mm
 _BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=4, textColor=PRINT.text)

@@ -6,12 +6,13 @@ from datetime import date
 from importlib import import_module
 from pathlib import Path
 
-from core.errors import InputError, Progress, ignore_progress, quoted
+from core.errors import InputError, Progress, ignore_progress
 from core.evaluation import Evaluation
 from core.files.disk import atomic_write
+from core.quoting import printable, quoted
 from core.sections import contents, study
 from core.sections.blocks import Block, Cards, Figure, Heading, Notice, Paragraph, Table
-from core.wording.text import Text, plain, printable
+from core.wording.text import Text, plain
 from core.wording.vocabulary import Vocabulary
 
 # Each writer is a module with `write(report, file)`, imported only when used.

@@ -13,9 +13,10 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from core.charts.style import PRINT
+from core.quoting import printable
 from core.reports.report import Printed, Report, column_shares
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
-from core.wording.text import Span, printable
+from core.wording.text import Span
 
 _PAPER_MM = {"A4": (210, 297), "Letter": (215.9, 279.4)}
 _MARGIN_MM = 18

@@ -3,11 +3,11 @@
 import numpy as np
 
 from core.dataset import Dataset, Fate
-from core.errors import listed
 from core.evaluation import Evaluation
+from core.quoting import listed, shortened
 from core.sections.blocks import Block, Cell, Heading, Table, figure, paragraph
 from core.wording.numbers import count
-from core.wording.text import capitalised, shortened
+from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
 
 FATES = {

@@ -6,7 +6,7 @@ from core.charts import probabilities
 from core.evaluation import Evaluation
 from core.sections.blocks import Block, Cell, Figure, Heading, Notice, Paragraph, Table, estimated, paragraph
 from core.wording import decisions
-from core.wording.numbers import count, number, percent
+from core.wording.numbers import count, number, percent, rough_percent
 from core.wording.text import bold, link
 from core.wording.vocabulary import Vocabulary
 
@@ -28,8 +28,8 @@ def reading(evaluation: Evaluation) -> list[Block]:
     example = words.say(
         "Where it says about {said}, {positive} happens about {happens} of the time ({hits} of {n}). That is its "
         "clearest gap{chance}.",
-        said=bold(percent(worst.mean_probability, 0)),
-        happens=bold(percent(worst.positives / worst.cases, 0)),
+        said=bold(rough_percent(worst.mean_probability)),
+        happens=bold(rough_percent(worst.positives / worst.cases)),
         hits=count(worst.positives),
         n=count(worst.cases),
         chance=", and chance could explain it" if limits.low <= worst.mean_probability <= limits.high else "",
@@ -46,12 +46,12 @@ def reading(evaluation: Evaluation) -> list[Block]:
             if estimate.span[2] < ideal
             else above
             if estimate.span[1] > ideal
-            else f"Not clearly different from the ideal, {ideal}."
+            else f"Not clearly different from the ideal of {ideal}."
         )
 
     readings = {
-        "brier": f"Lower is better. Always saying {percent(share, 0)} would score {number(share * (1 - share))}.",
-        "log_loss": f"Lower is better. Always saying {percent(share, 0)} would score {number(float(entropy))}.",
+        "brier": f"Lower is better. Always saying {rough_percent(share)} would score {number(share * (1 - share))}.",
+        "log_loss": f"Lower is better. Always saying {rough_percent(share)} would score {number(float(entropy))}.",
         "calibration_slope": against(
             "calibration_slope",
             1,

@@ -3,15 +3,15 @@
 import numpy as np
 
 from core.charts.heat_map import Shading, heat_map
-from core.errors import quoted
 from core.evaluation import Evaluation
+from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, paragraph
 from core.stats import multiclass
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Sample
 from core.wording.numbers import count, percent
-from core.wording.text import bold, joined, shortened
+from core.wording.text import bold, joined
 from core.wording.vocabulary import Vocabulary
 
 _NAMES = {"kappa_linear": "Weighted kappa (linear)", "kappa_quadratic": "Weighted kappa (quadratic)"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.charts import curves
 from core.charts.forest import Line, forest
-from core.errors import quoted
 from core.evaluation import Comparison, Evaluation
+from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, paragraph
 from core.stats import comparison
 from core.stats.catalogue import METRICS
@@ -13,7 +13,7 @@ from core.stats.intervals import Estimate
 from core.stats.metric import Sample
 from core.stats.score_catalogue import DESCRIPTIONS
 from core.wording import decisions, numbers
-from core.wording.text import Span, Text, bold, capitalised, link, shortened
+from core.wording.text import Span, Text, bold, capitalised, joined, link
 from core.wording.vocabulary import Vocabulary
 
 # What it means to be ahead on a figure, and what the figure is called when neither is.
@@ -70,15 +70,28 @@ def verdicts(evaluation: Evaluation) -> list[Block]:
     """The shown model against each of the others."""
     words, pairs, shown = Vocabulary(evaluation.project), evaluation.comparisons, evaluation.project.shown
     adjusted, alpha = _adjusted(pairs), 1 - evaluation.project.method.confidence
-    blocks: list[Block] = [Heading("Which is better?")]
+    blocks: list[Block] = [
+        Heading("Which is better?" if len(pairs) == 1 else f"How does {quoted(evaluation.model.column)} compare?")
+    ]
     for at, pair in enumerate(pairs):
-        if shown in (pair.a.project.shown, pair.b.project.shown):
-            names = quoted(pair.a.model.column, 40), quoted(pair.b.model.column, 40)
-            text: Text = (bold(f"{names[0]} against {names[1]}. "),) if len(pairs) > 1 else ()
-            for key, difference in pair.differences.items():
-                clear = adjusted.get((at, key), 1) < alpha and comparison.excludes_zero(difference)
-                text += (*_claim(words, key, names, difference, clear), Span(" "))
-            blocks.append(Paragraph(text))
+        if shown not in (pair.a.project.shown, pair.b.project.shown):
+            continue
+        names = quoted(pair.a.model.column, 30), quoted(pair.b.model.column, 30)
+        clear = {
+            key: adjusted.get((at, key), 1) < alpha and comparison.excludes_zero(gap)
+            for key, gap in pair.differences.items()
+        }
+        claims = {key: _claim(words, key, names, gap, clear[key]) for key, gap in pair.differences.items()}
+        if len(pairs) == 1:
+            blocks += map(Paragraph, claims.values())
+            continue
+        # Among many models, the details of what is unclear are left to the table.
+        unclear = joined([words.text(_CLAIMS[key][2]).removeprefix("their ") for key in claims if not clear[key]], "or")
+        text = [
+            bold(f"Against {names[pair.a.project.shown == shown]}: "),
+            *(span for key in claims if clear[key] for span in (*claims[key], Span(" "))),
+        ]
+        blocks.append(Paragraph((*text, Span(f"The data cannot tell their {unclear} apart." * bool(unclear)))))
     note = f"All are judged on the same rows ({decisions.rows_used(evaluation)}), each at its own threshold."
     note += " A row is left out if any model lacks it." * bool(evaluation.rows.dataset.left_out)
     note += " Thresholds chosen from the data flatter their models." * any(model.rule for model in evaluation.models)

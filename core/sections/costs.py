@@ -2,6 +2,7 @@
 
 import math
 
+from core.charts import costs as cost_charts
 from core.charts import curves, probabilities
 from core.evaluation import Evaluation
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, paragraph
@@ -109,7 +110,13 @@ def _cheapest(evaluation: Evaluation, words: Vocabulary) -> list[Block]:
 
 
 def cost_curve(evaluation: Evaluation) -> list[Block]:
-    return [Figure(curves.cost_curve(evaluation))] if is_ranked(evaluation) and evaluation.setting.has_costs else []
+    if is_ranked(evaluation) and evaluation.setting.has_costs:
+        return [Figure(cost_charts.cost_curve(evaluation))]
+    return (
+        [Figure(cost_charts.by_ratio(evaluation))]
+        if evaluation.counts.positives and evaluation.counts.negatives
+        else []
+    )
 
 
 def gains(evaluation: Evaluation) -> list[Block]:

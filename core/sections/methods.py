@@ -5,8 +5,8 @@ from datetime import date
 
 from core import __version__
 from core.dataset import Fate
-from core.errors import quoted
 from core.evaluation import Evaluation
+from core.quoting import quoted
 from core.sections import calibration, classes
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.thresholds import RESAMPLES

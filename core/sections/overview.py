@@ -1,8 +1,8 @@
 """The answer first: the table, four figures, the story, its picture and the cautions."""
 
 from core.charts import people
-from core.errors import quoted
 from core.evaluation import Evaluation
+from core.quoting import quoted
 from core.sections.blocks import Block, Card, Cards, Cell, Figure, Heading, Notice, Paragraph, Table, bar, figure
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, story
@@ -61,7 +61,7 @@ def meaning(evaluation: Evaluation) -> list[Block]:
     if "precision" in evaluation.described and not evaluation.projected and len(rates) == 2:
         note = words.say(
             "Precision and negative predictive value hold only where {share} are {positive}, as here. {other}",
-            share=numbers.percent(evaluation.counts.positives / evaluation.counts.total, 0),
+            share=numbers.rough_percent(evaluation.counts.positives / evaluation.counts.total),
             other=link("Try another prevalence", "prevalence"),
         )
         blocks.append(Paragraph(note, muted=True))

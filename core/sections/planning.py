@@ -55,7 +55,7 @@ def _precision_chart(words: Vocabulary, assumed: Assumptions, total: int) -> Fig
         x=Axis(words.text("Number of {cases} in all"), 0, float(sizes[-1]), percent=False),
         y=Axis("Plus or minus", 0, round_up(max(line.y[0] for line in series))),
         series=series,
-        at=total,
+        pinned=total,
     )
     return Figure(chart)
 

@@ -4,13 +4,14 @@ from core.charts.chart import Margins
 from core.charts.flow import Flow
 from core.dataset import Fate
 from core.evaluation import Evaluation
+from core.quoting import shortened
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, paragraph
 from core.stats import planning
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Sample
 from core.wording.numbers import count, percent, stated_percent, with_interval
-from core.wording.text import bold, capitalised, link, shortened
+from core.wording.text import bold, capitalised, link
 from core.wording.vocabulary import Vocabulary
 
 _TREATMENTS = {

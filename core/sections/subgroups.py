@@ -1,8 +1,8 @@
 """Does it work for everyone?"""
 
 from core.charts.forest import Line, forest
-from core.errors import quoted
 from core.evaluation import Evaluation, Group
+from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, figure, paragraph
 from core.stats import subgroups
 from core.stats.catalogue import METRICS
@@ -10,7 +10,7 @@ from core.stats.intervals import Estimate
 from core.stats.metric import EMPTY_MARGIN, Method, Sample
 from core.stats.score_catalogue import DESCRIPTIONS
 from core.wording.numbers import with_interval
-from core.wording.text import joined, shortened
+from core.wording.text import joined
 from core.wording.vocabulary import Vocabulary
 
 NO_GROUP = "(no group)"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.errors import quoted
 from core.evaluation import Evaluation
-from core.wording.numbers import are, count, number, percent
+from core.quoting import quoted
+from core.wording.numbers import are, count, number, percent, rough_percent
 from core.wording.text import Text, link
 from core.wording.vocabulary import Vocabulary
 
@@ -27,8 +27,8 @@ def _few_cases(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
                 "{high}. {plan}",
                 n=count(cases),
                 are=are(cases),
-                low=percent(span[1], 0),
-                high=percent(span[2], 0),
+                low=rough_percent(span[1]),
+                high=rough_percent(span[2]),
                 plan=link("How many do I need?", "plan"),
                 **values,
             )

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from core.errors import quoted
 from core.evaluation import Evaluation
 from core.project import Model, Source
+from core.quoting import quoted
 from core.stats.catalogue import METRICS
 from core.stats.ranking import BEYOND
 from core.stats.thresholds import Rule

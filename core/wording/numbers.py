@@ -34,6 +34,14 @@ def percent(share: float, decimals: int = 1) -> str:
     return _signed(f"{_rounded(share, decimals, 2):,f}%")
 
 
+def rough_percent(share: float) -> str:
+    """Whole percentages, but two digits near either end: 0.5% is not 1%."""
+    distance = min(share, 1 - share)
+    if not 0 < distance < 0.1:
+        return percent(share, 0)
+    return percent(share, 1 - math.floor(math.log10(distance * 100)))[:-1].rstrip("0").rstrip(".") + "%"
+
+
 def stated_percent(share: float) -> str:
     """A share that someone typed, with just the digits it has."""
     return f"{Decimal(f'{share:.12g}').scaleb(2):f}%"
@@ -42,6 +50,7 @@ def stated_percent(share: float) -> str:
 def number(value: float, decimals: int = 3) -> str:
     if math.isinf(value):
         return _signed(f"{'-' * (value < 0)}∞")
+    decimals += decimals == 3 and 1e-12 < abs(value) < 0.01
     while (
         decimals < 8 and abs(value) > 1e-12 and abs(abs(value) - 1) > 1e-12 and abs(_rounded(value, decimals)) in (0, 1)
     ):

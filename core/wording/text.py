@@ -42,21 +42,9 @@ def plain(text: Text) -> str:
     return "".join(span.text for span in text if not span.link).strip()
 
 
-def printable(text: str) -> str:
-    """Control characters have no picture, and break Word, Excel and SVG files."""
-    return text if text.isprintable() else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-
-
-def shortened(text: str, most: int) -> str:
-    """Cut in the middle, since long names often differ only at the end."""
-    text = " ".join(printable(text).split())
-    tail = most // 3
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
-
-
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def joined(parts: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+def joined(parts: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -2,8 +2,9 @@
 
 import re
 
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.cells import Mark, parse_number, tidy
+from core.quoting import quoted
 from core.stats.counts import MOST_CASES, Counts
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from core.errors import quoted
 from core.project import Project
+from core.quoting import quoted, shortened
 from core.stats.counts import Outcome
 from core.stats.score_catalogue import DESCRIPTIONS
 from core.stats.threads import cached
 from core.wording import numbers
-from core.wording.text import Span, Text, capitalised, plain, say, shortened
+from core.wording.text import Span, Text, capitalised, plain, say
 
 # Each term against the truth, and against another test.
 _TERMS = {

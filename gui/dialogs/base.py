@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QPushButton, QWidget
 
 from core.errors import InputError, Progress
-from core.wording.text import printable
+from core.quoting import printable
 from gui import theme
 from gui.jobs import Job, Jobs
 from gui.widgets.basics import Label, column, configured

@@ -7,8 +7,9 @@ from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.project import ReportDetails
+from core.quoting import quoted
 from core.reports import report
 from core.sections import contents
 from gui import theme

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.charts import render
 from core.charts.chart import Chart
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.files.disk import atomic_write
+from core.quoting import quoted
 from gui.dialogs.messages import ask, tell
 
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from core.errors import InputError
+from core.quoting import shortened
 from core.sections import classes
 from core.stats.catalogue import ESSENTIALS
 from core.stats.planning import Goal
 from core.wording import typed
-from core.wording.text import shortened
 from core.wording.vocabulary import Vocabulary
 from gui.dialogs.base import Dialog
 from gui.dialogs.helpers import form_of

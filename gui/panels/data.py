@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLayout, QPushButton, QTableView
 
 from core.evaluation import Evaluation
+from core.quoting import printable
 from core.reports.case_list import export_cases
 from core.sections import account
 from core.sections.blocks import Cell, Table
 from core.sections.cases import Cases, selections
 from core.wording import numbers
-from core.wording.text import printable
 from core.wording.vocabulary import Vocabulary
 from gui import theme
 from gui.dialogs.base import Waiting
@@ -93,6 +93,7 @@ class Rows(Page):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setMinimumSectionSize(theme.px(90))
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         QShortcut(QKeySequence.StandardKey.Copy, self.table, self._copy, context=Qt.ShortcutContext.WidgetShortcut)

@@ -7,9 +7,10 @@ from typing import get_args
 from PySide6.QtWidgets import QLayout
 
 from core.charts.heat_map import Shading
+from core.charts.people import FrequencyTree
 from core.evaluation import Evaluation
 from core.sections import calibration, classes, comparison, costs, overview, study, subgroups, threshold
-from core.sections.blocks import Block, Heading, Paragraph
+from core.sections.blocks import Block, Figure, Heading, Paragraph
 from core.wording.text import link, say
 from core.wording.vocabulary import Vocabulary
 from gui.panels.page import Page
@@ -26,6 +27,11 @@ class Overview(Page):
             lambda e: overview.picture(e, self.style_switch.index == 1), controls=[self.style_switch]
         )
         return column(self.headline, row(self.meaning, self.picture, stretch=(1, 1)), stretch=(0, 1))
+
+    def refresh(self) -> None:
+        super().refresh()
+        charts = [block.chart for block in self.picture.view.blocks if isinstance(block, Figure)]
+        self.style_switch.setVisible(bool(charts) and not isinstance(charts[0], FrequencyTree))
 
 
 def _no_scores(_: Evaluation) -> list[Block]:

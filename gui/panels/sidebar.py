@@ -8,12 +8,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QScrollArea
 
-from core.errors import quoted
 from core.evaluation import Evaluation
 from core.project import Project
+from core.quoting import quoted, shortened
 from core.sections import overview
 from core.wording import decisions, numbers
-from core.wording.text import Text, bold, link, say, shortened
+from core.wording.text import Text, bold, link, say
 from core.wording.vocabulary import Vocabulary
 from gui import gestures, theme
 from gui.document import Document
@@ -182,7 +182,7 @@ class Sidebar(QScrollArea):
         counts = evaluation.counts
         self.prevalence_row.setVisible(not project.agreement)
         self.prevalence.setPlaceholderText(
-            f"as here ({numbers.percent(counts.positives / counts.total, 0)})" if counts.total else "not set"
+            f"as here ({numbers.rough_percent(counts.positives / counts.total)})" if counts.total else "not set"
         )
         for label, term in zip(self.cost_labels, ("miss", "alarm"), strict=True):
             label.say(f"Cost of one {words.terms[term]}")

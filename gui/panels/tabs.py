@@ -1,6 +1,6 @@
 """The results, in tabs. A tab appears only once it applies."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from core.evaluation import Evaluation
@@ -64,6 +64,8 @@ _TABS = (
 
 
 class Tabs(QTabWidget):
+    refreshed = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -105,3 +107,4 @@ class Tabs(QTabWidget):
             if tab is not self.tab:
                 tab.leave()
         self.tab.refresh()
+        self.refreshed.emit()

@@ -17,11 +17,15 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
 
-from core.wording.text import Span, Text, printable, shortened
+from core.quoting import printable, shortened
+from core.wording.text import Span, Text
 from gui import theme
 
 Configured = TypeVar("Configured", bound=QObject)
@@ -136,6 +140,17 @@ class Choice(QComboBox):
 
     def select(self, value: Any) -> None:
         self.offer(self._options, value)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Long names are cut in the middle, since they often differ only at the end."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideMiddle, self.width() - 34
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling a page past it must not change the analysis.

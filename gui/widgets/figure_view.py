@@ -1,5 +1,6 @@
 """A chart with its title, its legend and its menu."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -17,7 +18,8 @@ _MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "– –", "
 
 
 def _legend_entry(key: Key) -> str:
-    text = escaped(f" {key.text}").replace(" ", "&nbsp;")
+    # No-break spaces and word joiners keep each entry on one line.
+    text = re.sub("([…/-])", "\\1\u2060", escaped(f" {key.text}").replace(" ", "&nbsp;"))
     return f'<nobr><b style="color:{theme.style().colour(key.colour)}">{_MARKS[key.mark].replace(" ", "&nbsp;")}</b>{text}</nobr>'
 
 

@@ -64,7 +64,7 @@ class Caption(QWidget):
                 text = (
                     line
                     if is_number
-                    else painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width())
+                    else painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, self.width())
                 )
                 top = (self.height() - height * len(self.lines)) / 2 + at * height
                 painter.drawText(QRectF(0, top, self.width(), height), Qt.AlignmentFlag.AlignCenter, text)

@@ -83,7 +83,7 @@ class TableView(QTableWidget):
         self.setColumnCount(len(table.headers))
         self.setAccessibleName("Table of " + ", ".join(filter(None, table.headers)))
         for column, header in enumerate(table.headers):
-            item = QTableWidgetItem(header)
+            item = QTableWidgetItem(self._indent(column) + header)
             item.setTextAlignment(_alignment(table.is_numeric(column)) | Qt.TextFlag.TextWordWrap)
             self.setHorizontalHeaderItem(column, item)
         if table.headers[-1] == "":
@@ -91,8 +91,12 @@ class TableView(QTableWidget):
         for row in (row for row, cells in enumerate(table.rows) if len(cells) < len(table.headers)):
             self.setSpan(row, 0, 1, len(table.headers))
 
+    def _indent(self, column: int) -> str:
+        """Words would otherwise touch the figures to their left."""
+        return "\u2003\u2003" if column and not self.table.is_numeric(column) else ""
+
     def _put(self, row: int, column: int, cell: Cell) -> None:
-        item = QTableWidgetItem(cell.text)
+        item = QTableWidgetItem(cell.text if cell.unit else self._indent(column) + cell.text)
         item.setTextAlignment(_alignment(bool(cell.unit)))
         if cell.bold:
             item.setFont(theme.font(bold=True))
@@ -121,10 +125,10 @@ class TableView(QTableWidget):
         self._fitted, least, most = fitted, [], []
         for column, (header, cell) in enumerate(zip(self.table.headers, longest, strict=True)):
             width = QFontMetrics(theme.font(bold=cell.bold)).horizontalAdvance
-            whole = width(cell.text) + _PADDING if cell.text or header else theme.px(110)
+            whole = width(self._indent(column) + cell.text) + _PADDING if cell.text or header else theme.px(110)
             word = max(map(width, header.split()), default=0) + _PADDING
             least.append(max(word, whole if self.table.is_numeric(column) else min(whole, theme.px(100))))
-            most.append(max(whole, width(header) + _PADDING))
+            most.append(max(whole, width(self._indent(column) + header) + _PADDING))
         if sum(least) > room:  # Even figures must wrap, between an estimate and its interval.
             least, most = [min(width, theme.px(125)) for width in least], least
         spare = max((room - sum(least)) / max(sum(most) - sum(least), 1), 0)
@@ -138,7 +142,10 @@ class TableView(QTableWidget):
             for at, text in enumerate(self.table.headers)
         )
         self.horizontalHeader().setFixedHeight(max(box.height() for box in headers) + 10)
-        wraps = any(self.columnWidth(at) < metrics.horizontalAdvance(cell.text) + 8 for at, cell in enumerate(longest))
+        wraps = any(
+            self.columnWidth(at) < metrics.horizontalAdvance(self._indent(at) + cell.text) + 8
+            for at, cell in enumerate(longest)
+        )
         if wraps or self.verticalHeader().length() > self.rowCount() * theme.px(24):
             self.resizeRowsToContents()
         if not self.fills:

@@ -60,7 +60,7 @@ class ColumnsForm(QWidget):
         }
         self.rows = [ModelRow() for _ in range(MOST_MODELS)]
         self.add = link_button("Compare another column", self._add_model)
-        self.more = link_button("Groups, IDs and counts…", self._expand)
+        self.more = link_button("Groups, IDs, counts, other layouts…", self._expand)
         self.links = holding(row(self.add, None, self.more))
         for box in (self.shape, self.axis, self.actual, self.positives, self.negatives, self.direction):
             self.form.addRow(box.accessibleName(), box)

@@ -17,8 +17,8 @@ from core.files.disk import fingerprint, plain_errors
 from core.files.formats import open_table
 from core.files.table import Table
 from core.project import LabelRole, Model, Project, ReadOptions, Source
+from core.quoting import shortened
 from core.wording.decisions import import_sentence
-from core.wording.text import shortened
 from gui import theme
 from gui.dialogs.base import Dialog
 from gui.dialogs.importing.columns import ColumnsForm
@@ -68,6 +68,7 @@ class ImportDialog(Dialog):
             wordWrap=False,
         )
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.preview.verticalHeader().setDefaultSectionSize(theme.px(22))
         self.caption, self.sentence = Label("Reading…", muted=True), Label(kind="hint")
@@ -79,12 +80,12 @@ class ImportDialog(Dialog):
             self.preview,
             forms,
             self.sentence,
-            stretch=(0, 0, 1, 1),
+            stretch=(0, 0, 2, 3),
         )
         super().__init__(parent, f"Open {shortened(self.name, 60)}", body, "Open", 760)
         self.options.hide()
         self.choices.show_choices()
-        self.resize(theme.px(940), min(theme.px(620), self.screen().availableSize().height() - 60))
+        self.resize(theme.px(1020), min(theme.px(660), self.screen().availableSize().height() - 60))
         self.options.changed.connect(self._open_table)
         self.choices.changed.connect(self._read_columns)
         self.roles.changed.connect(self._review)
@@ -180,6 +181,8 @@ class ImportDialog(Dialog):
         )
         self.action.setEnabled(True)
         self.action.setDefault(True)
+        if self.focusWidget() in (self.cancel, self.reveal, None):
+            self.action.setFocus()
         return True
 
     def fail(self, error: InputError) -> None:

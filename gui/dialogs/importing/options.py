@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from core.files.delimited import SEPARATORS
 from core.files.table import Table
 from core.project import ReadOptions
+from gui import theme
 from gui.widgets.basics import Choice, Label, column, configured, holding, row
 
 _ENCODINGS = {
@@ -44,6 +45,7 @@ class OptionsForm(QWidget):
         self.header = configured(
             QSpinBox(maximum=1000), accessibleName="Header row", specialValueText="None", keyboardTracking=False
         )
+        self.header.setMinimumWidth(theme.px(90))
         controls: list[QWidget] = [self.boxes["sheet"], self.header, *list(self.boxes.values())[1:]]
         self.cells = {
             control: holding(column(Label(control.accessibleName(), muted=True, size=12), control, spacing=2))

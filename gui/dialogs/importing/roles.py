@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from core.errors import quoted
 from core.files.columns import Columns
 from core.project import LabelRole
+from core.quoting import quoted, shortened
 from core.wording.numbers import count
-from core.wording.text import shortened
 from gui.widgets.basics import Choice, Label, column, configured, holding, row, scrolling, tooltip
 
 _ROLES = {
@@ -62,7 +61,10 @@ class RolesForm(QWidget):
                 )
                 box.select(self.roles[key])
                 box.chosen.connect(lambda role, key=key: self._set(key, role))
-                for at, widget in enumerate((name, Label(count(label.rows), muted=True), box)):
+                rows = QLabel(
+                    f"{count(label.rows)}  ", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                )
+                for at, widget in enumerate((name, rows, box)):
                     grid.addWidget(widget, line, at)
         grid.setRowStretch(grid.rowCount(), 1)
         self._list.setWidget(holding(grid))
