@@ -1,0 +1,124 @@
+"""Uses a frozen Fourfold from outside, as its user would, since a missing module or file shows only then.
+
+Usage: exercise.py EMPTY_FOLDER [RUNNER...] PROGRAM
+PROGRAM is the windowed one. RUNNER, such as Wine, is put before it. Screenshots are left in the folder.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pypdf
+import samples
+from PIL import ImageColor, ImageGrab
+from scipy import ndimage
+
+from core import __version__
+from core.charts.style import DARK, LIGHT
+from core.reports.report import FORMATS
+
+FOLDER, WINDOW = Path(sys.argv[1]), sys.argv[2:]
+CONSOLE = [*WINDOW[:-1], "fourfold-cli".join(WINDOW[-1].rsplit("fourfold", 1))]
+PATIENCE = 60
+HAS_KEYBOARD = sys.platform == "linux"  # xdotool works on X alone.
+WORKBOOK, PROJECT = "second_sheet.xlsx", "saved.fourfold"
+SENSITIVITY = r"83\.3%|>0\.8333"  # The workbook's 15 of 18, as text or as a spreadsheet's number.
+WORKBOOK_DOTS, EXAMPLE_DOTS = 17, 15  # False alarms in 100 cases, which is what the first chart shows.
+
+
+def check(what: str, found: object, expected: object) -> None:
+    if found != expected:
+        sys.exit(f"FAILED {what}: expected {expected}, found {found}")
+    print(f"ok {what}", flush=True)
+
+
+def console(*arguments: str) -> str:
+    done = subprocess.run(
+        [*CONSOLE, *arguments], cwd=FOLDER, input="", capture_output=True, encoding="utf-8", timeout=PATIENCE
+    )
+    if done.returncode:
+        sys.exit(f"FAILED {arguments!a}:\n{done.stderr}")
+    return done.stdout
+
+
+def counts(*arguments: str) -> object:
+    return json.loads(console(*arguments, "--json"))["models"][0]["counts"]
+
+
+def report_text(path: Path) -> str:
+    if path.suffix == ".pdf":
+        return "".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as parts:
+            return "".join(parts.read(name).decode() for name in parts.namelist() if name.endswith(".xml"))
+    return path.read_text("utf-8")
+
+
+def exercise_console() -> None:
+    check("version", console("--version").strip(), f"Fourfold {__version__}")
+    for sample in samples.gather(FOLDER):
+        saving = ("--save", PROJECT) if sample.name == WORKBOOK else ()
+        check(f"reads {sample.name}", counts(sample.name, *sample.options, *saving), sample.counts)
+        if saving:
+            check("reopens a saved project", counts(PROJECT), sample.counts)
+    for suffix in FORMATS:
+        console(PROJECT, "--report", f"report{suffix}", "--title", "Größe 陽性")  # Needs a font beyond Fourfold's own.
+        text = report_text(FOLDER / f"report{suffix}")
+        check(f"writes {suffix}", [part for part in ("Größe", "陽性", SENSITIVITY) if not re.search(part, text)], [])
+
+
+def false_alarm_dots(picture: Path) -> int:
+    """Solid patches of that colour on the screen, which only the chart has."""
+    screen = ImageGrab.grab().convert("RGB")
+    screen.save(picture, compress_level=1)
+    pixels = np.asarray(screen)
+    coloured = np.any([(pixels == ImageColor.getrgb(style.fp)).all(axis=2) for style in (LIGHT, DARK)], axis=0)
+    return int(ndimage.label(ndimage.binary_erosion(coloured, iterations=4))[1])
+
+
+def press(title: str, key: str) -> None:
+    command = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "sleep", "0.3", "key", key]
+    subprocess.run(command, capture_output=True)
+
+
+@contextmanager
+def window(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    # Pipes, because Wine can hang when given files.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*WINDOW, *arguments], cwd=FOLDER, **pipes) as process:
+        try:
+            yield process
+            if HAS_KEYBOARD:
+                press(" Fourfold$", "ctrl+q")
+                check("  and quits", process.wait(PATIENCE), 0)
+        except BaseException:
+            process.terminate()
+            print(process.communicate(timeout=PATIENCE)[0].decode(errors="replace"), file=sys.stderr)
+            raise
+        process.terminate()
+
+
+def exercise_window(name: str, dots: int, *arguments: str, meanwhile: Callable[[], None] = lambda: None) -> None:
+    picture, deadline = FOLDER / f"{name}.png", time.monotonic() + PATIENCE
+    with window(*arguments) as process:
+        while (found := false_alarm_dots(picture)) != dots and process.poll() is None and time.monotonic() < deadline:
+            meanwhile()
+            time.sleep(0.3)
+        check(f"the window charts the {name} (see {os.path.relpath(picture)})", found, dots)
+
+
+exercise_console()
+exercise_window("project", WORKBOOK_DOTS, PROJECT)
+exercise_window("example", EXAMPLE_DOTS)
+if HAS_KEYBOARD:
+    exercise_window("workbook", WORKBOOK_DOTS, WORKBOOK, meanwhile=lambda: press(f"^Open {WORKBOOK}", "Return"))
+else:
+    print("SKIPPED the import dialog: no way to press its keys on this system")

@@ -1,0 +1,67 @@
+"""A data file of every format that Fourfold reads, each with its right answer."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyreadstat
+import xlwt
+
+ROOT = Path(__file__).parents[1]
+MADE = (
+    "excel_unicode_text.txt",
+    "second_sheet.xlsx",
+    "stray_far_cell.xlsx",  # Goes to the second workbook reader.
+    "spss_user_missing.sav",
+    "single_precision.parquet",
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    options: list[str]
+    counts: dict[str, int]
+
+
+def _copied(answers: Path, source: Path, folder: Path) -> Sample:
+    cases = json.loads(answers.read_text("utf-8"))["cases"]
+    case = next(case for case in cases if Path(case["file"]).name == source.name)
+    shutil.copyfile(source, folder / source.name)
+    return Sample(source.name, case["args"], {cell: case["expect"][cell] for cell in ("tp", "fp", "fn", "tn")})
+
+
+def _write_xls(frame: pd.DataFrame, path: Path) -> None:
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for row, cells in enumerate([frame.columns, *frame.to_numpy()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(str(path))
+
+
+def _written(folder: Path) -> Iterator[Sample]:
+    counts = {"tp": 11, "fp": 5, "fn": 3, "tn": 17}
+    rows = {"tp": ("ill", 0.9), "fp": ("guéri", 0.7), "fn": ("ill", 0.3), "tn": ("guéri", 0.1)}
+    frame = pd.DataFrame([rows[cell] for cell in counts for _ in range(counts[cell])], columns=["truth", "score"])
+    frame.to_csv(folder / "written.csv", index=False, sep=";", decimal=",", encoding="cp1252")  # All to be guessed.
+    _write_xls(frame, folder / "written.xls")
+    frame.to_excel(folder / "written.ods", index=False)
+    pyreadstat.write_dta(frame, folder / "written.dta")
+    pyreadstat.write_sav(frame, folder / "written.zsav", compress=True)
+    options = ["--actual", "truth", "--positive", "ill", "--score", "score", "--threshold", "0.5"]
+    return (Sample(path.name, options, counts) for path in sorted(folder.glob("written.*")))
+
+
+def gather(folder: Path) -> Iterator[Sample]:
+    data, shared = ROOT / "tests" / "data", ROOT.parent / "shared" / "imports"
+    for name in MADE:
+        yield _copied(data / "reference" / "imports.json", data / "made" / name, folder)
+    yield from _written(folder)
+    if shared.exists():
+        yield _copied(shared / "expected.json", shared / "real" / "mtcars.sas7bdat", folder)
+    else:
+        print("SKIPPED .sas7bdat: no free library writes one, and the sample in ../shared is absent")
