@@ -139,6 +139,13 @@ class Driver:
         self.settle()
         return self.page
 
+    def every_page(self):
+        for title in self.tab_names:
+            tab = self.workspace.tabs.tabs[title]
+            views = [tab.views[at].name for at in tab.applicable()]
+            for view in views:
+                yield self.go(title, view if len(views) > 1 else None)
+
     def drag(self, widget, *points):
         points = [point.toPoint() if isinstance(point, QPointF) else point for point in points]
         QTest.mousePress(widget, LEFT, pos=points[0])

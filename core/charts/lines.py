@@ -50,7 +50,7 @@ def handle(axes: "Axes", style: Style, at: float | None, pinned: float | None = 
     """The upright line that shows a threshold, with a grip to drag it by."""
     across, (low, high) = axes.get_xaxis_transform(), axes.get_xlim()
     artists = []
-    for place, look in ((pinned, {"ls": "dotted"}), (at, {"marker": "s", "markevery": [1], "ms": 7})):
+    for place, look in ((pinned, {"ls": "dotted"}), (at, {"marker": "s" * style.on_screen, "markevery": [1], "ms": 7})):
         if place is not None:
             x = [min(max(place, low), high)] * 2
             artists += axes.plot(x, [0, 1], transform=across, color=style.text, lw=1.2, clip_on=False, zorder=5, **look)

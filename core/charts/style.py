@@ -1,6 +1,6 @@
 """Four outcomes, four colours, the same in the grid, the text and the charts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Style:
     fn: str
     tn: str
     series: tuple[str, ...]
+    on_screen: bool = True
 
     def colour(self, name: str | int) -> str:
         """A colour by its field's name, or the nth model's."""
@@ -81,4 +82,4 @@ DARK = Style(
         "#9ba8b7",
     ),
 )
-PRINT = LIGHT
+PRINT = replace(LIGHT, on_screen=False)

@@ -65,7 +65,7 @@ def _head(text: str, separator: str) -> tuple[Rows, list[int]]:
 def _separator(text: str) -> str:
     if declared := re.match(r'"?sep=(.)', text, re.IGNORECASE):
         return declared[1]
-    lines = text[:_SAMPLE].splitlines()[:200]
+    lines = text[:_SAMPLE].replace("\0", "").splitlines()[:200]
     # Titles are at the top, so the later lines show the separator best.
     sample = "\n".join(lines[len(lines) // 2 : -1] if len(lines) > 20 else lines)
     dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)[:-1])

@@ -80,6 +80,8 @@ def _table_at(lines: Rows, at: int, corner: int) -> TypedTable | None:
     rows = [labels[-1] for labels, _ in body]
     if len(rows) < 2 or len(set(rows)) < len(rows) or sum(len(labels) > 1 for labels, _ in body) > 1:
         return None
+    if any(len(line) > len(columns) for line in lines[:at]):  # Not titles, but rows of data.
+        return None
     height, width = len(rows) - _is_total(rows[-1]), len(columns) - _is_total(columns[-1])
     if min(height, width) < 2 or abs(height - width) > 1:
         return None

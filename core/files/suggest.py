@@ -50,7 +50,8 @@ class Profile:
         counts_up = self.is_whole and (
             2 * steps[1] > steps.total() or any(k.startswith("0") for k in self.labels if k[1:])
         )
-        return distinct and (counts_up or bool(re.search(_ID, self.words)) or not self.is_numeric)
+        is_long = self.is_whole and min(self.numbers) >= 1e6 and len(set(map(len, self.labels))) == 1
+        return distinct and (counts_up or is_long or bool(re.search(_ID, self.words)) or not self.is_numeric)
 
     @property
     def is_score(self) -> bool:

@@ -60,6 +60,7 @@ def _load(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[list[st
     """Runs in a child process. Gives the sheets' names, the one chosen, and its cells as text."""
     import python_calamine
 
+    is_sparse = _is_mostly_void(path)
     with path.open("rb") as file:  # Given a file and not a name, the libraries go by content.
         try:
             book = python_calamine.load_workbook(file)
@@ -71,7 +72,7 @@ def _load(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[list[st
         candidates = shown or names if sheet is None else [name for name in names if name_key(name) == name_key(sheet)]
         if not candidates:
             raise InputError(f"There is no sheet called {quoted(sheet or '')}. It has {listed(names)}.", "--sheet")
-        if _is_mostly_void(path):
+        if is_sparse:
             import openpyxl
 
             sparse = openpyxl.load_workbook(file, read_only=True, data_only=True)

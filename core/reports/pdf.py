@@ -51,11 +51,14 @@ def _table(table: Table, width: float) -> Any:
         ("BACKGROUND", (0, 0), (-1, 0), PRINT.window),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, PRINT.border),
         ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ("LEFTPADDING", (0, 0), (-1, -1), 3),
+        ("RIGHTPADDING", (0, 0), (-1, -1), 3),
+        *(("LEFTPADDING", (at, 0), (at, -1), 9) for at in range(1, len(styles)) if styles[at] is _CELL),
     ]
     for at, line in enumerate(lines[:-1]):
         if len(line) < len(styles):
             commands += [("SPAN", (0, at), (-1, at)), ("NOSPLIT", (0, at), (-1, at + 1))]
-    widths = [share * width for share in column_shares(table, int(width / 4.5))]
+    widths = [share * width for share in column_shares(table, int(width / 4.7))]
     return platypus.Table(
         rows, widths, style=commands, repeatRows=1, spaceBefore=5, spaceAfter=8, rowSplitRange=(3, -2)
     )

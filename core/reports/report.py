@@ -115,8 +115,8 @@ def column_shares(table: Table, letters_across: int) -> list[float]:
         texts = [row[at].text for row in full]
         words = [word for text in (header, *texts) for word in text.split()]
         most.append(min(max(map(len, (header, *texts))), 70) + 3)
-        unbroken = max(map(len, [*words, *(texts if table.is_numeric(at) else ())]), default=0)
-        least.append(min(unbroken + 3, 27, most[-1]))
+        figures = [part for text in texts for part in text.split(" (")] if table.is_numeric(at) else [" " * 14]
+        least.append(min(max(map(len, [*words, *figures]), default=0) + 3, 22, most[-1]))
     spare = min(max((letters_across - sum(least)) / (sum(most) - sum(least) or 1), 0), 1)
     widths = [low + spare * (high - low) for low, high in zip(least, most, strict=True)]
     return [width / sum(widths) for width in widths]

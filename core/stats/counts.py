@@ -51,9 +51,6 @@ class Counts(NamedTuple):
         """Products of large counts overflow int64, so formulas work in floats."""
         return Counts(*(np.asarray(cell, dtype=float) for cell in self))
 
-    def without(self, part: "Counts") -> "Counts":
-        return Counts(*(whole - some for whole, some in zip(self, part, strict=True)))
-
     def at_prevalence(self, prevalence: float | None) -> "Counts":
         """As many cases, with the same sensitivity and specificity, where positives are this common."""
         if prevalence is None:

@@ -37,7 +37,7 @@ def percent(share: float, decimals: int = 1) -> str:
 def rough_percent(share: float) -> str:
     """Whole percentages, but two digits near either end: 0.5% is not 1%."""
     distance = min(share, 1 - share)
-    if not 0 < distance < 0.1:
+    if not 0 < distance < 0.05:
         return percent(share, 0)
     return percent(share, 1 - math.floor(math.log10(distance * 100)))[:-1].rstrip("0").rstrip(".") + "%"
 

@@ -47,11 +47,14 @@ def story(evaluation: Evaluation) -> list[Text]:
         )
     if people.flagged:
         flagged = words.say(
-            "So {n} {are} flagged, and {part} really {part_are} {positive}: a precision of {precision}.",
+            "So {n} {are} flagged, and {part} really {part_are} {positive}{then} a precision of {precision}.",
             "",
             n=count(people.flagged),
             are=are(people.flagged),
             part=bold(f"{count(people.tp)} of those {count(people.flagged)}"),
+            then=":"
+            if percent(people.tp / people.flagged) == percent(real.tp / real.flagged)
+            else ". Before rounding, that is",
             part_are=are(people.tp),
             precision=bold(percent(real.tp / real.flagged)),
         )

@@ -1,0 +1,116 @@
+"""Models, subgroups and many classes."""
+
+import numpy as np
+import pytest
+
+from core.stats import comparison, subgroups
+from core.stats.areas import Auc
+from core.stats.catalogue import METRICS
+from core.stats.counts import Counts
+from core.stats.metric import Method
+from tests.conftest import DATA, reference, refusal, results, run
+
+SETS = reference("comparisons")
+
+
+def columns(case):
+    return [DATA / "reference" / case["file"], "--actual", case["actual"], "--positive", case["positive"]]
+
+
+def score(name, direction):
+    return ["--score" if direction == "higher" else "--inverse-score", name]
+
+
+@pytest.mark.parametrize("case", SETS["paired_delong"], ids=lambda case: case["name"])
+def test_paired_delong(case):
+    models, expected = (
+        score(case["score_a"], case["direction_a"]) + score(case["score_b"], case["direction_b"]),
+        case["expected"],
+    )
+    found = results(*columns(case), *models)["comparisons"][0]["auc"]
+    assert (found["value"], found["p"]) == pytest.approx((expected["difference"], expected["p"]))
+    assert found["low"] < found["high"]
+    if expected["difference"]:
+        assert (found["low"], found["high"]) == pytest.approx((expected["difference_low"], expected["difference_high"]))
+
+
+@pytest.mark.parametrize("case", SETS["unpaired_delong"], ids=lambda case: case["name"])
+def test_unpaired_delong(case):
+    expected = case["expected"]
+    a, b = (Auc(expected[f"auc_{side}"], expected[f"variance_{side}"], 1, expected[f"n_{side}"] - 1) for side in "ab")
+    found, normal = comparison.unpaired_auc(a, b, 0.95), case["normal_form"]
+    assert (found.p, found.low, found.high) == pytest.approx(
+        (expected["p"], normal["difference_low"], normal["difference_high"])
+    )
+
+
+@pytest.mark.parametrize("case", SETS["paired_binary"], ids=lambda case: case["name"])
+def test_newcombe_and_mcnemar(case):
+    models = [
+        "--predicted",
+        case["test_a"],
+        "--predicted",
+        case["test_b"],
+        "--predicted-positive",
+        case["test_positive"],
+    ]
+    found = results(*columns(case), *models)["comparisons"][0]
+    for key, expected in case["expected"].items():
+        wanted = {"value": expected["difference"], "p": expected["mcnemar_exact_p"], **expected["newcombe"]}
+        assert {name: found[key][name] for name in wanted} == pytest.approx(wanted)
+
+
+def test_holm():
+    assert comparison.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_no_difference_found_is_never_called_the_same(write):
+    path = write(y=[1, 1, 1, 0, 0, 0], a=[1, 1, 0, 0, 0, 1], b=[1, 0, 1, 0, 1, 0])
+    text = " ".join(run(path, "--actual", "y", "--predicted", "a", "--predicted", "b")[1].split())
+    assert "The data cannot tell their sensitivity apart" in text
+
+
+@pytest.mark.parametrize("case", SETS["subgroups"], ids=lambda case: case["name"])
+def test_subgroups(case):
+    options = [*score(case["score"], case["direction"]), "--threshold", case["threshold"], "--group", case["group"]]
+    groups = results(*columns(case), *options)["models"][0]["groups"]
+    for found, expected in zip(groups, case["expected"], strict=True):
+        assert found["counts"] == {key: expected[key] for key in found["counts"]}
+        assert found["metrics"]["sensitivity"]["low"] == pytest.approx(expected["sensitivity"]["low"])
+
+
+def test_gaps_between_groups_allow_for_how_many_there_are():
+    generator, alarms = np.random.default_rng(4), 0
+    for _ in range(60):
+        groups = [Counts(int(found), 0, 40 - int(found), 0) for found in generator.binomial(40, 0.85, 20)]
+        alarms += any(subgroups.gaps(METRICS["sensitivity"], groups, Method()))
+    assert alarms <= 6
+    assert subgroups.gaps(METRICS["sensitivity"], [*groups, Counts(15, 0, 25, 0)], Method())[-1] == -1
+    assert subgroups.auc_gaps([Auc(0.9, 3e-4, 200, 200)] * 9 + [Auc(0.7, 7e-4, 200, 200), None], 0.95) == [0] * 9 + [
+        -1,
+        0,
+    ]
+
+
+@pytest.mark.parametrize("case", reference("multiclass")["cases"], ids=lambda case: case["name"])
+def test_many_classes(case, write):
+    labels, expected = case["labels"], case["expected"]
+    path = write(y=[a for a in labels for _ in labels], p=labels * len(labels), n=np.ravel(case["matrix"]))
+    options = ["--count", "n", "--order", ",".join(map(str, labels)), "--intervals", "classic"]
+    found = results(path, "--actual", "y", "--predicted", "p", *options)["multiclass"]
+    assert found["matrix"] == case["matrix"]
+    for key in ("kappa", "kappa_linear", "kappa_quadratic"):
+        assert found["metrics"][key]["value"] == pytest.approx(expected[key]["value"], abs=1e-12)
+        if expected[key].get("low") is not None:
+            assert found["metrics"][key]["low"] == pytest.approx(expected[key]["low"])
+    for kind, figures in expected["averages_skipping_undefined"].items():
+        assert {key: found["metrics"][f"{kind}_{key}"]["value"] for key in figures} == pytest.approx(figures)
+    assert found["metrics"]["mcc"]["value"] == (None if "mcc" in case["unsettled"] else pytest.approx(expected["mcc"]))
+    assert found["metrics"]["balanced_accuracy"]["value"] == pytest.approx(expected["balanced_accuracy"])
+
+
+def test_limits(write):
+    path = write(y=[f"c{at}" for at in range(51)] * 2, p=["c1"] * 102, b=[0, 1] * 51, s=range(102))
+    assert "looks like an ID or a score" in refusal(path, "--actual", "y", "--predicted", "p")
+    assert "more than 50 groups" in refusal(path, "--actual", "b", "--score", "s", "--group", "y")
+    assert "At most 10 models" in refusal(path, "--actual", "b", *["--score", "s"] * 11)

@@ -1,0 +1,85 @@
+"""Numbers and sentences as a reader meets them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.charts.style import DARK, LIGHT
+from core.errors import InputError
+from core.evaluation import Evaluation
+from core.project import Project, Words
+from core.stats.counts import Counts, natural_frequencies
+from core.wording import cautions, numbers, story, typed
+from core.wording.text import plain
+from docs.generate import GLOSSARY, glossary
+
+
+def said(part, *counts):
+    return " ".join(map(plain, part(Evaluation(Project(Words("patients", "at risk", "not at risk"), Counts(*counts))))))
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0.9996, "99.96%"), (0.0004, "0.04%"), (0.8125, "81.3%"), (1, "100.0%"), (0, "0.0%")]
+)
+def test_a_near_miss_is_never_shown_as_all_or_nothing(share, text):
+    assert numbers.percent(share) == text
+
+
+def test_the_hospital_story():
+    assert "40 are “at risk”. The model finds 35 and misses 5." in said(story.story, 35, 15, 5, 45)
+    assert said(story.per_hundred, 35, 15, 5, 45) == (
+        "Of every 100 truly “at risk”, about 13 are missed and 87 found. Of every 100 truly “not at risk”, 25 are flagged and 75 cleared."
+    )
+
+
+@given(
+    st.builds(Counts, *[st.one_of(st.integers(0, 30), st.integers(0, 10**12))] * 4).filter(lambda counts: counts.total)
+)
+def test_whole_people_add_up_and_nobody_vanishes(counts):
+    people = natural_frequencies(counts)
+    assert str(people.total).strip("0") == "1"
+    assert [cell > 0 for cell in people] == [cell > 0 for cell in counts]
+
+
+@pytest.mark.parametrize(
+    ("counts", "caution"),
+    [
+        ((35, 15, 5, 45), "anywhere from 74% to 95%"),
+        ((100, 50, 900, 99_000), "accuracy says little"),
+        ((120, 410, 330, 140), "worse than chance"),
+    ],
+)
+def test_cautions_appear_only_when_they_apply(counts, caution):
+    assert caution in said(cautions.cautions, *counts)
+    assert said(cautions.cautions, 900, 100, 100, 900) == ""
+
+
+@pytest.mark.parametrize("text", ["1200", "1,200", "1.200", "1 200", "1\u202f200", "1’200", " 1200.0 "])
+def test_counts_with_any_thousands_mark(text):
+    assert typed.parse_count(text) == 1200
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("-3", "negative"), ("3.5", "whole"), ("abc", "not a count"), ("5%", "not a count"), ("1000000000001", "at most")],
+)
+def test_what_is_not_a_count(text, cause):
+    with pytest.raises(InputError, match=cause):
+        typed.parse_count(text)
+
+
+@pytest.mark.parametrize("style", [LIGHT, DARK])
+def test_text_has_enough_contrast(style):
+    def luminance(colour):
+        channels = [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
+        linear = [value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in channels]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    for name in ("text", "muted", "accent", "error", "tp", "fp", "fn", "tn"):
+        for ground in (style.surface, style.window, style.caution):
+            darker, lighter = sorted(map(luminance, (style.colour(name), ground)))
+            assert lighter / darker >= 4.5, name
+
+
+def test_the_glossary_is_current():
+    assert GLOSSARY.read_text("utf-8") == glossary(), "Run: uv run python -m docs.generate"

@@ -1,0 +1,129 @@
+"""Start-up, help, access for everyone, and staying offline."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QScrollBar,
+)
+
+import resources
+from gui import theme
+from gui.dialogs.help import PAGES
+from gui.widgets.canvas import Canvas
+from tests.conftest import DATA
+from tests.driver import visible
+
+START = "import sys; from gui.app import main; sys.exit(main())"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can lack a display.")
+@pytest.mark.parametrize(("display", "advice"), [({}, "no display was found"), ({"DISPLAY": ":4999"}, "apt install")])
+def test_advice_in_place_of_an_abort(display, advice):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    done = subprocess.run([sys.executable, "-c", START], env=bare | display, capture_output=True, text=True)
+    assert (done.returncode, advice in done.stderr) == (1, True)
+
+
+def test_the_whole_program_runs_without_touching_the_network(tmp_path):
+    """The real start-up, an import and every report, with an audit hook on sockets."""
+    script = """
+import sys
+touched = []
+sys.addaudithook(lambda event, _: touched.append(event) if event.startswith(("socket.", "urllib.", "http.")) and event != "socket.gethostname" else None)
+from PySide6.QtWidgets import QApplication
+from core.cli.run import main as command_line
+from gui import app, workspace
+
+def visit(self, path):
+    for suffix in ("pdf", "docx", "xlsx", "html"):
+        assert command_line([str(path), "--actual", "truth", "--score", "prob", "--positive", "case", "--report", f"r.{suffix}"]) == 0
+    self.document.requested.emit("help")
+    print("cells", self.document.evaluation.counts.total)
+    QApplication.exit(0)
+
+workspace.Workspace.begin = visit
+app.main()
+print("network:", touched, [name for name in sys.modules if "QtNetwork" in name])
+"""
+    private = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", script, DATA / "made" / "r_write_csv.csv"]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=os.environ | private, capture_output=True, encoding="utf-8", timeout=120
+    )
+    assert done.stdout.splitlines()[-2:] == ["cells 100", "network: [] []"], done.stderr
+    assert not re.search(r"(src|href)=\"(?!data:)|url\(|@import", (tmp_path / "r.html").read_text("utf-8"))
+
+
+def test_help_opens_on_the_tab_and_a_lesson_loads_its_example(window):
+    window.go("Costs")
+    window.menu("help")
+    assert window.dialog.text.toPlainText().startswith("Costs and prevalence")
+    window.dialog.text.anchorClicked.emit(QUrl("lessons.md"))
+    assert window.dialog.text.toPlainText().startswith("Lessons")
+    for target in re.findall(r"\]\((#.+?)\)", (resources.FOLDER / "help" / "lessons.md").read_text("utf-8"))[:2]:
+        window.dialog.text.anchorClicked.emit(QUrl(target))
+        window.settle()
+    assert (window.document.project.example, "ROC curve" in window.charts()) == ("A lab marker (simulated)", True)
+
+
+def test_help_pages_are_all_listed_and_their_links_lead_somewhere():
+    pages = {path.stem: path.read_text("utf-8") for path in (resources.FOLDER / "help").glob("*.md")}
+    assert set(pages) == set(PAGES) >= set(re.findall(r"\]\(([\w-]+)\.md\)", "".join(pages.values())))
+
+
+def test_verifying_the_installation(window, tmp_path):
+    window.menu("verify")
+    assert "Passed: all" in window.text(window.dialog)
+    with window.choosing(tmp_path / "check.pdf"):
+        window.click("Save as PDF…")
+    assert (tmp_path / "check.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_every_control_has_a_name_and_is_reached_by_tab(window):
+    window.example("spam")
+    for _ in window.every_page():
+        kinds = (QAbstractButton, QLineEdit, QComboBox, QAbstractSlider, QAbstractItemView, Canvas)
+        controls = [
+            c
+            for kind in kinds
+            for c in visible(window.shell, kind)
+            if c.isEnabled() and not isinstance(c, QScrollBar | QHeaderView)
+        ]
+        assert all(c.accessibleName() or c.text() for c in controls)
+        assert all(canvas.accessibleDescription() for canvas in visible(window.shell, Canvas))
+        reached = set()
+        for _ in range(80):
+            reached.add(QApplication.focusWidget())
+            window.shell.focusNextChild()
+        # Within a switch, the arrow keys move on from the chosen button.
+        missed = [c for c in controls if c not in reached and not (isinstance(c, QAbstractButton) and c.group())]
+        assert missed == []
+
+
+@pytest.mark.parametrize("preference", ["scheme:Light", "scheme:Dark", "text_size:Larger"])
+def test_no_page_scrolls_sideways(window, preference):
+    window.example("spam")
+    window.menu(preference)
+    assert (theme.style().surface != "#ffffff", theme.scale() > 1) == ("Dark" in preference, "Larger" in preference)
+    assert window.shell.width() == 1366
+    for page in window.every_page():
+        assert page.horizontalScrollBar().maximum() == 0
+    window.cell("tp").setFocus()
+    window.press(Qt.Key.Key_7)
+    assert window.document.project.is_what_if

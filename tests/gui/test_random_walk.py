@@ -1,0 +1,159 @@
+"""Thousands of actions in any order raise nothing, and the window always shows what a fresh computation gives."""
+
+import random
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from core.analysis import Analysis
+from core.evaluation import Evaluation
+from core.examples import EXAMPLES
+from core.sections import overview
+from core.stats.counts import OUTCOMES
+from gui.dialogs.base import Dialog
+from gui.dialogs.importing.dialog import ImportDialog
+from gui.dialogs.report import ReportDialog
+from gui.widgets.basics import Choice, Label
+from gui.widgets.canvas import Canvas
+from gui.widgets.fields import Field
+from gui.widgets.headline import Tile
+from tests.conftest import DATA
+from tests.driver import LEFT, visible
+
+STEPS = 2500
+ENTRIES = (
+    "0",
+    "0",
+    "1",
+    "7",
+    "35",
+    "0.3",
+    "99",
+    "1,000,000",
+    "1000000000000",
+    "-1",
+    "x",
+    "",
+    "1e-9",
+    "=1+1",
+    "<b>",
+    "0,5",
+)
+COMMANDS = (
+    "undo",
+    "undo",
+    "redo",
+    "swap",
+    "transpose",
+    "keep",
+    "equivocal",
+    "reload",
+    "columns",
+    "new",
+    "save",
+    "paste",
+    "comparator",
+    "goals",
+    "bands",
+    "plan",
+    "fill",
+)
+
+
+def test_a_random_walk(window, write, tmp_path, monkeypatch):
+    rng, generator = random.Random(8), np.random.default_rng(8)
+    large = write(
+        name="large.csv",
+        y=generator.integers(0, 2, 21_000),
+        a=generator.random(21_000).round(2),
+        b=generator.random(21_000),
+    )
+    classes = write(name="classes.csv", actual=generator.integers(0, 4, 60), predicted=generator.integers(0, 3, 60))
+    constant = write(name="constant.csv", y=[1, 1, 1], score=[2.5, 2.5, 7.5])
+    files = [large, large, classes, classes, constant, *sorted((DATA / "made").glob("*.[ct][sx][vt]"))]
+    monkeypatch.setattr("gui.session.ask", lambda _, __, *answers: rng.choice(answers[:2]))
+    QApplication.clipboard().setText("3\t0\n0\t0")
+
+    def scope():
+        return window.dialog or window.shell
+
+    def any_of(kind):
+        return rng.choice([widget for widget in visible(scope(), kind) if widget.isEnabled()] or [None])
+
+    def type_something():
+        if box := any_of(Field):
+            window.type(box, rng.choice(ENTRIES))
+            if box.problem:
+                QTest.keyClick(box, Qt.Key.Key_Escape)
+
+    def press_a_button():
+        if (button := any_of(QPushButton)) and not button.menu() and button.text() not in ("Open it", "Export report…"):
+            QTest.mouseClick(button, LEFT)
+
+    def choose_something():
+        if (box := any_of(Choice)) and box.count():
+            box.setCurrentIndex(rng.randrange(box.count()))
+
+    def follow_a_link():
+        if links := [label for label in visible(scope(), Label) if 'href="' in label.text()]:
+            label = rng.choice(links)
+            if (target := label.text().split('href="')[1].split('"')[0]) != "open":
+                label.linkActivated.emit(target)
+
+    def drag():
+        if canvas := any_of(Canvas):
+            window.drag(
+                canvas,
+                *(QPoint(rng.randrange(-20, canvas.width()), rng.randrange(1, canvas.height())) for _ in range(2)),
+            )
+
+    def command():
+        if (action := window.workspace.menus.actions[rng.choice(COMMANDS)]).isEnabled():
+            action.trigger()
+
+    def load():
+        if rng.random() < 0.3:
+            window.session.example(rng.choice(list(EXAMPLES)))
+        else:
+            window.session.open(rng.choice(files))
+        if rng.random() < 0.2 and window.dialog:
+            window.dialog.reject()  # While it is still loading.
+
+    def export():
+        if rng.random() < 0.2:
+            window.workspace.menus.actions["report"].trigger()
+
+    def finish_dialog():
+        dialog = window.dialog
+        wanted = dialog.action.isVisible() and dialog.action.isEnabled() and rng.random() < 0.85
+        QTest.mouseClick(dialog.action if wanted else dialog.cancel, LEFT)
+
+    in_window = {
+        type_something: 5,
+        press_a_button: 5,
+        choose_something: 3,
+        follow_a_link: 1,
+        drag: 3,
+        command: 3,
+        load: 1,
+        export: 0.3,
+    }
+    in_window[lambda: window.go(rng.choice(window.tab_names))] = 5
+    in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}
+    seen = set()
+    with window.choosing(tmp_path / "walk"):
+        for _ in range(STEPS):
+            actions = in_dialog if window.dialog else in_window
+            rng.choices(list(actions), list(actions.values()))[0]()
+            window.settle()
+            state = window.document.state
+            fresh = Evaluation(state.project, state.analysis and Analysis(state.analysis.dataset))
+            assert window.cells == tuple(fresh.counts.cell(outcome) for outcome in OUTCOMES)
+            if tiles := visible(window.page, Tile):
+                assert tuple(tile.card for tile in tiles) == overview.headline(fresh)[0].cards
+            assert not any(card.waiting for card in window.page.cards)
+            seen |= {type(window.page).__name__, type(window.dialog)}
+    monkeypatch.setattr("gui.session.ask", lambda *_: "Don’t save")
+    assert {"Models", "Classes", "Rows", "Calibration", "Gains", ImportDialog, ReportDialog, Dialog} <= seen

@@ -1,0 +1,195 @@
+"""From keystrokes to the explanation."""
+
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gui.widgets.table_view import TableView
+from tests.driver import LEFT, visible
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def test_first_launch_is_a_marked_example_with_four_tabs(window):
+    assert "Example: Hospital risk screening" in window.text(window.sidebar)
+    assert window.tab_names == ["Overview", "Metrics", "Threshold", "Costs"]
+    window.go("Threshold")
+    window.click("an example")
+    assert window.tab_names[-2:] == ["Calibration", "Data"]
+
+
+def test_typing_four_counts_explains_them(window):
+    window.click("type a table")
+    for count in ("541", "59", "38", "1,112"):
+        QTest.keyClicks(QApplication.focusWidget(), count)
+        window.press(Key.Key_Tab)
+    assert window.cells == (541, 59, 38, 1112)
+    assert window.sidebar.grid.result_totals[-1].lines == ("1,750",)
+    window.type(window.sidebar.words["positive"], "renew")
+    assert "Sensitivity 93.4%" in window.text()
+    assert "33 are “renew”. The model finds 31 and misses 2." in window.text()
+    assert "Example" not in window.text(window.sidebar)
+
+
+def test_arrow_keys_move_between_cells(window):
+    window.cell("tp").setFocus(Qt.FocusReason.TabFocusReason)
+    for key, cell in (
+        (Key.Key_Right, "fp"),
+        (Key.Key_Down, "tn"),
+        (Key.Key_Left, "fn"),
+        (Key.Key_Up, "tp"),
+        (Key.Key_Up, "tp"),
+    ):
+        window.press(key)
+        assert window.cell(cell).hasFocus()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("-4", "negative"), ("3.5", "whole number"), ("12x", "not a count"), ("1000000000001", "at most")],
+)
+def test_a_bad_count_is_explained_and_loses_nothing(window, text, cause):
+    window.type(window.cell("tp"), text, then=Key.Key_Tab)
+    assert cause in window.text(window.sidebar.grid)
+    assert (window.cell("tp").text(), window.document.evaluation.counts) == (text, (35, 15, 5, 45))
+    window.cell("tp").setFocus()
+    window.press(Key.Key_Escape)
+    assert (window.cells, window.text(window.sidebar.grid), window.session.modified) == ((35, 15, 5, 45), "", False)
+
+
+def test_the_largest_counts(window):
+    window.type(window.cell("tn"), "1,000,000,000,000")
+    assert window.cells[3] == 10**12
+    assert "Specificity 99.99999999" in window.text()
+
+
+def test_undo_and_redo_cover_every_edit(window):
+    edits = [
+        lambda: window.type(window.cell("fn"), "123"),
+        lambda: window.type(window.sidebar.words["cases"], "people"),
+        lambda: window.click("Swap positive class"),
+        lambda: window.click("Transpose view"),
+        lambda: window.type(window.sidebar.prevalence, "0.5"),
+        lambda: window.type(window.sidebar.cost_fn, "250"),
+    ]
+    states = [window.document.project]
+    for edit in edits:
+        edit()
+        states.append(window.document.project)
+    assert len(set(states)) == len(states)
+    for state in states[-2::-1]:
+        window.press(Key.Key_Z, CONTROL)
+        assert window.document.project == state
+    assert (window.cells, window.sidebar.cost_fn.text()) == ((35, 15, 5, 45), "")
+    for state in states[1:]:
+        window.menu("redo")
+        assert window.document.project == state
+
+
+def test_swap_mirrors_and_transpose_only_turns(window):
+    window.click("Transpose view")
+    cells = window.sidebar.grid.cells
+    assert (cells["fn"].y(), window.cells) == (cells["tp"].y(), (35, 15, 5, 45))
+    window.click("Swap positive class")
+    assert window.cells == (45, 5, 15, 35)
+    assert "45 of 60 “not at risk” found" in window.text()
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("1,200\t30\r\n4\t500\r\n", (1200, 30, 4, 500)),
+        ("Actual \\ Predicted\tYes\tNo\tTotal\nYes\t8\t2\t10\nNo\t1\t9\t10", (8, 1, 2, 9)),
+    ],
+)
+def test_pasting_into_a_cell(window, text, counts):
+    QApplication.clipboard().setText(text)
+    window.cell("tn").setFocus()
+    window.press(Key.Key_V, CONTROL)
+    assert (window.cells, window.dialog) == (counts, None)
+    window.menu("undo")
+    assert window.cells == (35, 15, 5, 45)
+
+
+def test_a_pasted_table_that_does_not_name_its_axes_asks(window):
+    QApplication.clipboard().setText("\tPositive\tNegative\nPositive\t41\t18\nNegative\t13\t48")
+    window.click("Paste table")
+    assert "rows or its columns" in window.text(window.dialog)
+    window.choose(window.dialog.choices.axis, "In the rows")
+    if window.dialog:
+        window.click("Open")
+    assert window.cells == (41, 13, 18, 48)
+
+
+def test_fill_in_from_rates(window):
+    window.click("Fill in from what I know")
+    window.click("Rates and a size")
+    for box, text in zip(window.dialog.rates, ("90", "80%", "5", "2,000"), strict=True):
+        window.type(box, text)
+    window.click("Fill in")
+    assert window.cells == (90, 380, 10, 1520)
+
+
+def test_choosing_a_metric_shows_its_working_and_lights_its_cells(window):
+    table = visible(window.go("Metrics"), TableView)[0]
+    item = table.findItems("F1 score", Qt.MatchFlag.MatchExactly)[0]
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(item).center())
+    assert "= 2 × 35 ÷ (2 × 35 + 15 + 5) = 0.778" in window.text()
+    assert [key for key, cell in window.sidebar.grid.cells.items() if cell.lit] == ["tp", "fp", "fn"]
+    window.choose(window.page.family, "Classic")
+    assert "Sensitivity | 87.5% | 73.2 to 95.8%" in window.text()
+    window.choose(window.page.level, "99%")
+    assert "99% interval" in window.text()
+    window.go("Overview")
+    assert not any(cell.lit for cell in window.sidebar.grid.cells.values())
+
+
+def test_which_metric_should_i_use(window):
+    window.go("Metrics")
+    window.click("Which metric should I use?")
+    window.choose(window.dialog.worse, "Wrongly flagging")
+    window.click("Yes, fewer than about one in seven")
+    assert "Watch Precision, now 70.0%" in window.text(window.dialog)
+    window.click("Precision")
+    assert "positive predictive value" in window.text()
+
+
+def test_a_decimal_comma_locale(window):
+    QLocale.setDefault(QLocale("de_DE"))
+    window.type(window.sidebar.prevalence, "2,5")
+    window.type(window.sidebar.cost_fn, "1.250")
+    window.type(window.sidebar.cost_fp, "1,250")
+    setting = window.document.project.setting
+    assert (setting.prevalence, setting.cost_fn, setting.cost_fp) == (0.025, 1250, 1.25)
+    assert window.sidebar.prevalence.text() == "2,5%"
+
+
+def test_a_kept_table_is_weighed_against_the_next(window):
+    window.menu("keep")
+    for key, count in {"tp": "24", "fn": "16", "fp": "2", "tn": "58"}.items():
+        window.type(window.cell(key), count)
+    text = window.text()
+    assert "A finds 28 more of every 100 positives (8 to 44)." in text
+    assert (
+        "B has the higher precision and A the higher sensitivity. F1, which weighs the two alike, leans to A." in text
+    )
+    assert "independent samples" in text
+
+
+def test_planning_starts_from_the_table(window):
+    window.click("How many do I need?")
+    assert "You need about 481 patients" in window.text(window.dialog)  # 1.96² × 0.75 × 0.25 ÷ 0.05² ÷ 0.6
+    window.type(window.dialog.sensitivity, "100")
+    assert "Assume a value" in window.text(window.dialog)
+
+
+def test_a_typed_equivocal_row(window):
+    window.menu("equivocal")
+    for key, count in {"tp": "90", "positives": "4", "fn": "6", "fp": "2", "negatives": "2", "tn": "196"}.items():
+        window.type(window.cell(key), count)
+    window.click("See them counted in")
+    assert all(
+        line in window.text().replace("\u2003", "")
+        for line in ("Set aside | 93.8%", "Counted positive | 94.0%", "Counted negative | 90.0%")
+    )
