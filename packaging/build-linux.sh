@@ -12,6 +12,7 @@ tree=build/linux/debian/fourfold
 root=build/linux/bare
 
 freeze linux locked python
+ln -f build/linux/fourfold/fourfold{,-cli} # On Linux they differ only in name, and each weighs 19 MiB.
 
 step "Making the portable archive"
 tar -czf "$archive" -C build/linux --owner=0 --group=0 fourfold
@@ -54,7 +55,7 @@ cp "$deb" "$root/tmp/fourfold.deb"
 inside=(unshare --mount-proc --pid --kill-child --root "$PWD/$root")
 [ "$(id -u)" = 0 ] || inside=(sudo "${inside[@]}")
 "${inside[@]}" env DEBIAN_FRONTEND=noninteractive LC_ALL=C sh -c \
-  'apt-get update -qq && apt-get install -y -qq --no-install-recommends /tmp/fourfold.deb' >/dev/null
+  'apt-get update -qq && apt-get install -y -qq -o Dpkg::Use-Pty=0 --no-install-recommends /tmp/fourfold.deb' >/dev/null
 if compgen -G "$root/usr/bin/python*"; then fail "The package brought a system Python with it."; fi
 
 user=$(id -u)

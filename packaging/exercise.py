@@ -7,13 +7,15 @@ PROGRAM is the windowed one. RUNNER, such as Wine, is put before it. Screenshots
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
+from subprocess import PIPE, STDOUT
+from threading import Thread
 
 import numpy as np
 import pypdf
@@ -89,30 +91,27 @@ def press(title: str, key: str) -> None:
     subprocess.run(command, capture_output=True)
 
 
-@contextmanager
-def window(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
-    # Pipes, because Wine can hang when given files.
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([*WINDOW, *arguments], cwd=FOLDER, **pipes) as process:
-        try:
-            yield process
-            if HAS_KEYBOARD:
-                press(" Fourfold$", "ctrl+q")
-                check("  and quits", process.wait(PATIENCE), 0)
-        except BaseException:
-            process.terminate()
-            print(process.communicate(timeout=PATIENCE)[0].decode(errors="replace"), file=sys.stderr)
-            raise
-        process.terminate()
+def keep_trying(action: Callable[[], object], is_done: Callable[[], bool]) -> None:
+    """A key pressed while a window is busy, opening or closing can be lost."""
+    deadline = time.monotonic() + PATIENCE
+    while not is_done() and time.monotonic() < deadline:
+        action()
+        time.sleep(0.3)
 
 
 def exercise_window(name: str, dots: int, *arguments: str, meanwhile: Callable[[], None] = lambda: None) -> None:
-    picture, deadline = FOLDER / f"{name}.png", time.monotonic() + PATIENCE
-    with window(*arguments) as process:
-        while (found := false_alarm_dots(picture)) != dots and process.poll() is None and time.monotonic() < deadline:
-            meanwhile()
-            time.sleep(0.3)
-        check(f"the window charts the {name} (see {os.path.relpath(picture)})", found, dots)
+    picture = FOLDER / f"{name}.png"
+    # Its output is passed on through a pipe, because Wine can hang when given a file.
+    process = subprocess.Popen([*WINDOW, *arguments], bufsize=0, cwd=FOLDER, stdin=PIPE, stdout=PIPE, stderr=STDOUT)
+    Thread(target=shutil.copyfileobj, args=(process.stdout, sys.stderr.buffer), daemon=True).start()
+    try:
+        keep_trying(meanwhile, lambda: process.poll() is not None or false_alarm_dots(picture) == dots)
+        check(f"the window charts the {name} (see {os.path.relpath(picture)})", false_alarm_dots(picture), dots)
+        if HAS_KEYBOARD:
+            keep_trying(lambda: press(" Fourfold$", "ctrl+q"), lambda: process.poll() is not None)
+            check("the window quits", process.poll(), 0)
+    finally:
+        process.kill()
 
 
 exercise_console()
