@@ -41,8 +41,8 @@ def name_key(text: str) -> str:
 def label_key(text: str) -> str:
     """Labels with one key are one label: "Yes" and " YES", or 1, 1.0 and TRUE."""
     key = name_key(text)
-    if whole := re.fullmatch(r"([01])[.,]0+|(-?\d+)[.,](?!000$)0+", key):
-        return whole[1] or whole[2]
+    if whole := re.fullmatch(r"([01])[.,]0+|(-?\d+)[.,](?!000$)0+|(-?\d)(?:[.,]0+)?e[-+]0+", key):
+        return whole[1] or whole[2] or whole[3]
     return {"true": "1", "false": "0"}.get(key, key)
 
 

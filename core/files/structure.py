@@ -126,7 +126,7 @@ def find_structure(
             break
         if re.fullmatch(_SUMMARY, first.casefold()) and has_no_label(row):
             fates[index] = Fate.TOTALS
-        elif len(row) == 1 and not is_number(first) and (re.search(r"^[*#(]|: | .+ ", first) or fates[index - 1]):
+        elif len(row) == 1 and not is_number(first) and (re.search(r"^[*#(`]|: | .+ ", first) or fates[index - 1]):
             fates[index] = Fate.NOTE
         else:
             break

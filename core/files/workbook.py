@@ -56,6 +56,16 @@ def _as_arrow(rows: list[list[Any]]) -> pa.Table:
     return pa.table(columns, names=[str(at) for at in range(len(columns))])
 
 
+def _by_name(path: Path) -> Any:
+    """Only when it goes by the file's name does calamine say that a workbook is encrypted."""
+    import python_calamine
+
+    try:
+        return python_calamine.load_workbook(path)
+    except python_calamine.PasswordError:
+        raise InputError(_PROTECTED) from None
+
+
 def _load(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[list[str], str, pa.Table]:
     """Runs in a child process. Gives the sheets' names, the one chosen, and its cells as text."""
     import python_calamine
@@ -64,8 +74,8 @@ def _load(path: Path, sheet: str | None, wanted: Sequence[str]) -> tuple[list[st
     with path.open("rb") as file:  # Given a file and not a name, the libraries go by content.
         try:
             book = python_calamine.load_workbook(file)
-        except python_calamine.PasswordError:
-            raise InputError(_PROTECTED) from None
+        except python_calamine.CalamineError:
+            book = _by_name(path)
         sheets = [meta for meta in book.sheets_metadata if meta.typ == python_calamine.SheetTypeEnum.WorkSheet]
         names = [meta.name for meta in sheets]
         shown = [meta.name for meta in sheets if meta.visible == python_calamine.SheetVisibleEnum.Visible]

@@ -184,6 +184,8 @@ def test_doubt_names_its_cause(write, text, arguments, cause):
 @pytest.mark.parametrize(
     "text",
     [
+        "y,p\n1.000000e+00,1E+00\n0.000000e+00,0\n0.0,1\n",
+        "```\nid,y,p\n1,1,1\n2,0,0\n3,0,1\n```",
         "id,y,p,\n1,1,1,\n2,0,0,\n3,0,1,\n",
         "id,y,p\n1,1,1,\n2,0,0,,\n3,0,1\n",
         "id,y,p,note\n1,1,1\n2,0,0,seen\n3,0,1\n",

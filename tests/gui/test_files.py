@@ -120,7 +120,7 @@ def test_dropping_a_file(window):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(MADE / "aggregated_counts.csv")])
     details = (Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window.shell, QDragEnterEvent(QPoint(600, 300), *details))
+    QApplication.sendEvent(window.shell, QDragEnterEvent(QPointF(600, 300), *details))
     QApplication.sendEvent(window.shell, QDropEvent(QPointF(600, 300), *details))
     window.settle()
     window.click("Open")

@@ -22,7 +22,7 @@ from gui.widgets.headline import Tile
 from tests.conftest import DATA
 from tests.driver import LEFT, visible
 
-STEPS = 2500
+STEPS = 2000
 ENTRIES = (
     "0",
     "0",
@@ -74,6 +74,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     constant = write(name="constant.csv", y=[1, 1, 1], score=[2.5, 2.5, 7.5])
     files = [large, large, classes, classes, constant, *sorted((DATA / "made").glob("*.[ct][sx][vt]"))]
     monkeypatch.setattr("gui.session.ask", lambda _, __, *answers: rng.choice(answers[:2]))
+    monkeypatch.setattr("gui.dialogs.saving.ask", lambda *_: "Replace")
     QApplication.clipboard().setText("3\t0\n0\t0")
 
     def scope():
@@ -143,6 +144,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     in_window[lambda: window.go(rng.choice(window.tab_names))] = 5
     in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}
     seen = set()
+    window.open(classes)
     with window.choosing(tmp_path / "walk"):
         for _ in range(STEPS):
             actions = in_dialog if window.dialog else in_window

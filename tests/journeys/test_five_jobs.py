@@ -166,7 +166,7 @@ def test_fraud_review(window, tmp_path):
     window.choose(window.go("Data", "Rows").selection, "Flagged")
     with window.choosing(tmp_path / "review.xlsx"):
         window.click("Export these…")
-    assert pd.read_excel(tmp_path / "review.xlsx")["payment_id"].tolist() == top.tolist()
+    assert pd.read_excel(tmp_path / "review.xlsx", engine="openpyxl")["payment_id"].tolist() == top.tolist()
     asked = window.answering("Save", "Choose where…")
     with window.choosing(tmp_path / "fraud.fourfold"):
         window.menu("quit")
