@@ -60,10 +60,11 @@ def _debian_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
 
 def _conda_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
     """The libraries that come with the Python used under Wine."""
+    names = {path.name.lower() for path in bundled}  # Those found on the PATH have lost their drive letter.
     for record in sorted(Path(sys.base_prefix).glob("conda-meta/*.json")):
         package = json.loads(record.read_text("utf-8"))
-        libraries = (Path(sys.base_prefix, file) for file in package["files"] if file.endswith(".dll"))
-        if package["name"] != "python" and not bundled.isdisjoint(libraries):
+        libraries = (Path(file).name.lower() for file in package["files"] if file.endswith(".dll"))
+        if package["name"] != "python" and not names.isdisjoint(libraries):
             texts = Path(package["extracted_package_dir"], "info", "licenses").iterdir()
             yield package["name"], _text(*(text for text in texts if text.suffix not in (".DOCX", ".RTF")))
 
