@@ -72,6 +72,7 @@ class Result:
     indeterminate: NDArray[np.bool_] | None = None
     limits: tuple[Limit, ...] = ()
     has_words: bool = False
+    is_percent: bool = False
 
     @property
     def reporting_limits(self) -> tuple[float, float]:

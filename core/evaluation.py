@@ -14,7 +14,7 @@ from core.stats.costs import Setting
 from core.stats.counts import Counts, Equivocal
 from core.stats.intervals import Estimate
 from core.stats.metric import Description, Sample
-from core.stats.ranking import Ranking
+from core.stats.ranking import BEYOND, Ranking
 from core.stats.score_catalogue import CALIBRATION, DESCRIPTIONS, RANKING
 from core.stats.threads import cached
 from core.stats.thresholds import Choice, Outlook, Rule
@@ -68,18 +68,24 @@ class Evaluation:
         return self.rows.ranking(self.view)
 
     @cached
-    def is_probability(self) -> bool:
+    def _measures_probability(self) -> bool:
         if not self.has_scores or self.model.lower_is_positive or not self.model.may_be_probability:
             return False
         halves = (self.ranking.positives.values, self.ranking.negatives.values)
-        return all(0 <= self.view.sign * end <= 1 for values in halves for end in (*values[:1], *values[-1:]))
+        ends = (*self.ranking.extent, *(self.view.sign * end for half in halves for end in (*half[:1], *half[-1:])))
+        return all(0 <= end <= 1 or abs(end) == BEYOND for end in ends)
+
+    @property
+    def is_probability(self) -> bool:
+        """A word such as "not detected" has a rank, but no probability that could be judged."""
+        return self._measures_probability and not self.rows.dataset.results[self.project.shown].has_words
 
     @cached
     def rule(self) -> Rule | None:
         """How the threshold is chosen from the data, if it is."""
         if not self.has_scores or not self.ranking.has_both_classes:
             return None
-        if self.model.rule is None and self.model.threshold is None and not self.is_probability:
+        if self.model.rule is None and self.model.threshold is None and not self._measures_probability:
             return Rule("youden")
         return self.model.rule
 
@@ -104,7 +110,9 @@ class Evaluation:
         if self.model.threshold is not None:
             return self.model.threshold
         # With one class there is nothing to choose by, so start in the middle.
-        return float(self.ranking.usable(sum(self.ranking.extent) / 2)) if not self.is_probability else 0.5
+        scores, (low, high) = self.ranking.curve[0], self.ranking.reporting_limits
+        middle = 0.5 if self._measures_probability else float(scores[len(scores) // 2])
+        return min(max(middle, low), high)
 
     @property
     def cut(self) -> float:
@@ -113,7 +121,12 @@ class Evaluation:
         return self.threshold
 
     def check_threshold(self, threshold: float) -> None:
-        for limit in self.rows.dataset.results[self.project.shown].limits:
+        result = self.rows.dataset.results[self.project.shown]
+        if result.is_percent and max(self.ranking.extent[1], 1) < threshold < math.inf:
+            raise InputError(
+                f"These scores are percentages. Write the threshold as {threshold:g}% or {threshold / 100:g}."
+            )
+        for limit in result.limits:
             if math.isfinite(threshold) and (threshold < limit.value if limit.below else threshold > limit.value):
                 raise InputError(
                     f"Results given as {quoted(limit.text)} could lie on either side of {threshold:g}. "

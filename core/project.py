@@ -41,6 +41,7 @@ class ReadOptions:
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
+    codes: tuple[str, ...] = ()  # Numbers among the scores, such as −999, that are not measurements.
 
 
 @dataclass(frozen=True)
@@ -173,9 +174,11 @@ class Project:
     def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> "Project":
         return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped)
 
-    def with_score_reversed(self) -> "Project":
-        lower = not self.models[self.shown].lower_is_positive
-        return replace(self.with_model(lower_is_positive=lower, threshold=None), pinned=None)
+    def with_score_reversed(self, index: int) -> "Project":
+        lower = not self.models[index].lower_is_positive
+        return replace(
+            self.showing(index).with_model(lower_is_positive=lower, threshold=None), shown=self.shown, pinned=None
+        )
 
     def from_file(self) -> "Project":
         return replace(self, counts=None, equivocal=None)

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.errors import InputError
 from core.project import Project
+from core.sections import methods
+from core.sections.blocks import Block
 from core.stats.counts import Equivocal
 from core.stats.thresholds import Rule
 from core.wording.typed import parse_block
@@ -26,6 +28,7 @@ from gui.panels.metrics import Metrics
 from gui.panels.sidebar import Sidebar
 from gui.panels.tabs import Tabs
 from gui.session import Session
+from gui.widgets.clipboard import copy_blocks
 
 _DIALOGS: dict[str, Callable[[QWidget, Document], Dialog]] = {
     "fill": helpers.FillIn,
@@ -43,7 +46,6 @@ _EDITS: dict[str, tuple[str, Callable[[Project], Project]]] = {
     "swap": ("swap positive class", Project.swap),
     "transpose": ("transpose view", lambda project: replace(project, transposed=not project.transposed)),
     "revert": ("go back to the file’s counts", Project.from_file),
-    "reverse": ("reverse score", Project.with_score_reversed),
     "unpin": ("unpin threshold", lambda project: replace(project, pinned=None)),
     "forget": ("forget table A", lambda project: replace(project, kept=None)),
     "not_probability": ("treat as a plain score", lambda project: project.with_model(may_be_probability=False)),
@@ -79,6 +81,10 @@ class Commands:
             "use": lambda value: self.document.edit(
                 "change threshold", self.document.project.with_threshold(float(value))
             ),
+            "reverse": lambda index: self.document.edit(
+                "reverse score", self.document.project.with_score_reversed(int(index))
+            ),
+            "methods": self._copy_methods,
             "cheapest": lambda: gestures.choose_by(self.document, Rule("cost")),
             "metric": self._explain,
             "cases": self._list_cases,
@@ -130,6 +136,13 @@ class Commands:
         self.document.edit(
             "change equivocal row", replace(self.document.project, counts=evaluation.counts, equivocal=equivocal)
         )
+
+    def _copy_methods(self) -> None:
+        def copied(blocks: list[Block]) -> None:
+            copy_blocks(blocks)
+            self.window.statusBar().showMessage("The methods paragraph and its references are on the clipboard.", 6000)
+
+        self.document.compute(self.window, methods.methods, copied)
 
     def _keep(self) -> None:
         self.document.edit("keep table as A", replace(self.document.project, kept=self.document.evaluation.counts))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from shiboken6 import isValid
 
 from core.analysis import Analysis, Pending
 from core.dataset import Dataset
@@ -148,7 +149,7 @@ class Document(QObject):
             self._working = False
             if self._wanted.get(owner) is request:
                 del self._wanted[owner]
-                if state is self.state and not failed:
+                if state is self.state and isValid(owner) and not failed:
                     request[1](answer)
             self._work_on()
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu
 
 from core.examples import EXAMPLES
 from gui import theme
 from gui.session import Session, recent_files
-from gui.widgets.basics import caption, configured, holding, row
+from gui.widgets.basics import Button, caption, configured, holding, row
 
 Keys = QKeySequence.StandardKey
 Entry = tuple[str, str] | tuple[str, str, Keys | str] | None  # Text, command and shortcut; None is a separator.
@@ -25,7 +25,7 @@ _MENUS: dict[str, list[Entry]] = {
         None,
         ("&Save", "save", Keys.Save),
         ("Save &as…", "save_as", "Ctrl+Shift+S"),
-        ("&Export report…", "report", "Ctrl+E"),
+        ("&Export report…", "report", "Ctrl+R"),
         None,
         ("&Quit", "quit", "Ctrl+Q"),
     ],
@@ -34,6 +34,7 @@ _MENUS: dict[str, list[Entry]] = {
         ("&Redo", "redo", Keys.Redo),
         None,
         ("&Paste table or rows", "paste", Keys.Paste),
+        ("Copy &methods paragraph", "methods"),
         ("&Fill in from what I know…", "fill"),
         ("&Swap positive class", "swap"),
         ("&Transpose view", "transpose"),
@@ -88,7 +89,7 @@ class Menus(QObject):
         self.menus["&File"].insertMenu(self.menus["&File"].actions()[2], self.recent)
         self._preference("&Colours", "scheme", theme.SCHEMES)
         self._preference("&Text size", "text_size", tuple(theme.TEXT_SIZES))
-        self.export = configured(QPushButton("Export report…"), objectName="primary")
+        self.export = configured(Button("Export report…"), objectName="primary")
         self.export.clicked.connect(self.actions["report"].trigger)
         self._corner = holding(row(self.export))
         bar.setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
@@ -129,6 +130,7 @@ class Menus(QObject):
             "reload": has_rows and not isinstance(self.document.state.data, bytes),
             "report": has_cases,
             "keep": has_cases,
+            "methods": has_cases,
             "equivocal": evaluation.project.counts,
             "bands": evaluation.has_scores and not evaluation.project.agreement,
         }

@@ -10,11 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.errors import InputError, Progress
+from core.evaluation import Evaluation
 from core.files.disk import atomic_write, fingerprint
 from core.files.importing import import_file
 from core.files.project_file import choices_from_json, choices_to_json, open_project
 from core.project import Project
-from core.stats.counts import Counts
 from gui.document import State
 
 
@@ -34,7 +34,7 @@ class Remains:
 
     file: Path
     project: Project
-    counts: Counts
+    without_rows: Project
     data: Path | None
     saved_as: Path | None
 
@@ -51,7 +51,7 @@ class Remains:
                     (m.column, m.scored) for m in project.models
                 ]:
                     return State.of(project, dataset)
-        return State(replace(project, counts=self.counts, source=None, models=(), shown=0, pinned=None, example=""))
+        return State(self.without_rows)
 
 
 def remains() -> Iterator[Remains]:
@@ -62,7 +62,9 @@ def remains() -> Iterator[Remains]:
         try:
             stored = json.loads(file.read_text("utf-8"))
             data, saved_as = (Path(stored[key]) if stored[key] else None for key in ("data", "saved_as"))
-            yield Remains(file, choices_from_json(stored["choices"]), Counts(*stored["counts"]), data, saved_as)
+            yield Remains(
+                file, choices_from_json(stored["choices"]), choices_from_json(stored["without_rows"]), data, saved_as
+            )
         except (OSError, ValueError, LookupError, TypeError):
             continue
 
@@ -72,14 +74,23 @@ class Keeper:
         self.file = folder() / f"{uuid.uuid4().hex}.json"
         self._lock = _lock(self.file)
 
-    def keep(self, state: State, counts: Counts, saved_as: Path | None) -> None:
+    def keep(self, state: State, shown: Evaluation, saved_as: Path | None) -> None:
+        typed = replace(
+            shown.project, counts=shown.counts, equivocal=shown.equivocal, source=None, models=(), shown=0, pinned=None
+        )
         places = {"data": state.path and str(state.path), "saved_as": saved_as and str(saved_as)}
         with suppress(OSError, InputError):  # A safety net that fails must not get in the way.
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             if self._lock.isLocked() or self._lock.tryLock(0):
                 with atomic_write(self.file) as file:
                     file.write(
-                        json.dumps({"choices": choices_to_json(state.project), "counts": counts, **places}).encode()
+                        json.dumps(
+                            {
+                                "choices": choices_to_json(state.project),
+                                "without_rows": choices_to_json(typed),
+                                **places,
+                            }
+                        ).encode()
                     )
 
     def discard(self) -> None:

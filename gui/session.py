@@ -12,7 +12,7 @@ from core.examples import EXAMPLES
 from core.files.disk import DATA_SUFFIXES, PROJECT_SUFFIX
 from core.files.project_file import open_project, save_project
 from core.project import Project
-from core.quoting import listed, printable
+from core.quoting import listed, printable, quoted
 from core.stats.counts import Counts
 from gui import recovery
 from gui.dialogs.base import Waiting
@@ -91,7 +91,7 @@ class Session(QObject):
         if self.document.dragging:
             self._keeping.start()
         elif self.modified:
-            self._keeper.keep(self.document.state, self.document.evaluation.counts, self.path)
+            self._keeper.keep(self.document.state, self.document.evaluation, self.path)
         else:
             self._keeper.discard()
 
@@ -102,7 +102,11 @@ class Session(QObject):
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Go on only when the present work is saved, or the user lets it go."""
-        answer = ask(self.shell, "Save your work first?", "Save", "Don’t save", "Cancel") if self.modified else ""
+        answer = (
+            ask(self.shell, f"Save your work on {quoted(self.name)} first?", "Save", "Don’t save", "Cancel")
+            if self.modified
+            else ""
+        )
         if answer == "Save":
             self.save(then)
         elif answer != "Cancel":

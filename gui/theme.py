@@ -11,7 +11,7 @@ import resources
 from core.charts.style import DARK, LIGHT, Style
 
 SCHEMES = ("System", "Light", "Dark")
-TEXT_SIZES = {"Normal": 1.0, "Large": 1.2, "Larger": 1.4}
+TEXT_SIZES = {"Normal": 1.0, "Large": 1.15, "Larger": 1.3}
 _BASE_PIXELS = 13
 
 

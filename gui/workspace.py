@@ -50,10 +50,9 @@ class Workspace(QObject):
     def _restyle(self) -> None:
         """Colours and sizes are fixed when a widget is made, so the panels are made again."""
         theme.apply()
-        tab = self.tabs.currentIndex()
-        for each in self.tabs.tabs.values():
-            each.leave()
-        self._furnish(tab)
+        for bar in (self.shell.menuBar(), self.status, self.menus.export):
+            bar.setFont(theme.font())
+        self._furnish(self.tabs.currentIndex())
 
     def _open_dropped(self, path: Path) -> None:
         if QApplication.activeModalWidget() is None:

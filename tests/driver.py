@@ -96,7 +96,7 @@ class Driver:
             QTest.keyClick(box, Qt.Key.Key_Delete)
         for char in text:  # QTest.keyClicks knows only ASCII.
             QApplication.sendEvent(box, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, char))
-        if then and not self.dialog:
+        if then and not (self.dialog and then == Qt.Key.Key_Return):  # There, Return would confirm.
             QTest.keyClick(box, then)
         self.settle()
 

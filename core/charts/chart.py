@@ -76,14 +76,19 @@ class Axis:
         return numbers.exact(0 if is_zero else float(f"{value:.9g}")).replace("-", "−")
 
     def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
-        from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+        from matplotlib.ticker import LogLocator, MaxNLocator, MultipleLocator, NullLocator
 
         axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
         axis = axes.xaxis if which == "x" else axes.yaxis
-        narrow = which == "x" and axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi < 260
-        linear = MaxNLocator(4 if narrow and (self.low, self.high) == (0, 1) else 5, steps=[1, 2, 2.5, 5, 10])
+        room = (axes.bbox.width / 38 if which == "x" else axes.bbox.height / 22) * PIXELS_PER_INCH / axes.figure.dpi
+        linear = MaxNLocator(min(max(int(room), 2), 5), steps=[1, 2, 2.5, 5, 10])
+        whole = MultipleLocator(0.25 if room >= 4 else 0.5)
         axis.set_major_locator(
-            LogLocator(subs=(1, 3) if self.high < 500 * self.low else (1,), numticks=7) if self.log else linear
+            LogLocator(subs=(1, 3) if self.high < 500 * self.low else (1,), numticks=7)
+            if self.log
+            else whole
+            if (self.low, self.high) == (0, 1)
+            else linear
         )
         axis.set_minor_locator(NullLocator())
         axis.set_major_formatter(lambda value, _: (text or self.tick_text)(value))

@@ -127,11 +127,15 @@ def gains(evaluation: Evaluation) -> Chart:
 def overlaid(models: Sequence[Evaluation], with_precision: bool) -> Chart:
     """Every model's curve, with a dot at its threshold. A column of labels is a dot alone."""
     point = _precision_point if with_precision else _roc_point
-    names = [shortened(model.model.column, 34) for model in models]
+    names = [shortened(model.model.column, 28) for model in models]
+    for at, model in enumerate(models):
+        if model.has_scores:
+            area = model.estimate("average_precision" if with_precision else "auc").value
+            names[at] += f" ({'average' if with_precision else 'AUC'} {numbers.figure(area, 'number')})"
     dots = [_dot(model.counts, point, names[at], at) for at, model in enumerate(models)]
     lines = {at: _line(model, point, names[at], at) for at, model in enumerate(models) if model.has_scores}
     return LineChart(
-        title="Precision and recall" if with_precision else "ROC curves",
+        title=("Precision and recall" if with_precision else "ROC curves") + " · dots are thresholds",
         summary=f"One curve for each of {', '.join(names)}, with a dot at its threshold.",
         legend=tuple(lines.get(at, dot).key for at, dot in enumerate(dots)),
         series=(_baseline(models[0], point), *lines.values(), *dots),

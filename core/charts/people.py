@@ -51,6 +51,8 @@ class Crowd(Chart):
         return axes.plot(x, y, "o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge, clip_on=False)
 
     def _headings(self, axes: "Axes", style: Style, left: float, right: float, top: float) -> list[Any]:
+        spare = max(min(300, axes.get_xlim()[1]) - (right - left), 0) / 2  # So that the two never meet.
+        left, right = left - spare, right + spare
         ends = zip(
             self.classes, (left, right), ("left", "right"), (self.people.positives, self.people.negatives), strict=True
         )
@@ -67,7 +69,7 @@ class IconArray(Crowd):
         start = before + 0.5 * bool(people.positives and people.negatives)
         columns = start + math.ceil(people.negatives / rows)
         step = min(width / columns, (height - _HEADING) / rows, 44)
-        left, top, artists = (width - step * columns) / 2, _HEADING + (height - _HEADING - step * rows) / 2, []
+        left, top, artists = (width - step * columns) / 2, _HEADING + min((height - _HEADING - step * rows) / 2, 24), []
         blocks = (
             (0, before, 0),
             (0, before, people.tp),
@@ -97,7 +99,7 @@ class RingedDots(Crowd):
         step = min((width - 8) / (starts[-1] - 0.7), (height - _HEADING) / rows, 44)
         left, top, artists = (
             (width - step * (starts[-1] - 0.7)) / 2,
-            _HEADING + (height - _HEADING - step * rows) / 2,
+            _HEADING + min((height - _HEADING - step * rows) / 2, 24),
             [],
         )
         for outcome, depth, start in zip(order, depths, starts, strict=False):

@@ -18,7 +18,7 @@ from core.charts.chart import PIXELS_PER_INCH, Chart, Key
 from core.charts.style import PRINT, Style
 from core.quoting import printable
 
-IMAGE_FORMATS = ("png", "svg", "pdf")
+IMAGE_FORMATS = ("png", "svg", "pdf", "tiff")
 OTHER_SCRIPTS = (
     *("DejaVu Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
     *("Arial Unicode MS", "Hiragino Sans", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),

@@ -24,11 +24,23 @@ from core.stats.counts import OUTCOMES, Counts, Equivocal
 from core.stats.score_catalogue import DESCRIPTIONS
 from core.wording import decisions
 
-_IMPORT_OPTIONS = ("actual", "models", "count", "group", "sheet", "two_columns", "positive")
+_COLUMN_OPTIONS = ("actual", "models", "count", "group")
+_FILE_OPTIONS = (
+    *_COLUMN_OPTIONS,
+    *("two_columns", "truth_in", "predicted_positive", "negative", "indeterminate", "missing"),
+    *("sheet", "header_row", "separator", "decimal", "encoding"),
+)
 
 
 def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _refuse(arguments: argparse.Namespace, names: Sequence[str], situation: str) -> None:
+    """An option that can have no effect is a misunderstanding, and never passes in silence."""
+    for name in (name for name, value in _given(arguments, *names).items() if value != []):
+        option = "--predicted or --score" if name == "models" else f"--{name.replace('_', '-')}"
+        raise InputError(f"{option} does not apply to {situation}. Leave it out.")
 
 
 def _typed(arguments: argparse.Namespace) -> Project:
@@ -37,6 +49,7 @@ def _typed(arguments: argparse.Namespace) -> Project:
         raise InputError("Give a file, or all four counts: --tp, --fp, --fn and --tn. See --help.")
     if not sum(cells.values()):
         raise InputError("All four counts are 0, so there is nothing to analyse.")
+    _refuse(arguments, _FILE_OPTIONS, "typed counts")
     project = Project(
         counts=Counts(**cells), equivocal=Equivocal(*arguments.equivocal) if arguments.equivocal else None
     )
@@ -49,11 +62,15 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
 
     name, positive = arguments.file.name, arguments.positive
     if arguments.two_columns:
+        _refuse(
+            arguments, (*_COLUMN_OPTIONS, "positive"), "two columns of scores, of which the first is the positives’"
+        )
         source, models = suggest.two_column_choices(name, *arguments.two_columns)
         positive = arguments.two_columns[0]
     elif arguments.actual is None:
         if arguments.models:
             raise InputError("Say which column holds the actual class.", "--actual")
+        _refuse(arguments, _COLUMN_OPTIONS, "a file read without --actual, which is taken for a typed table")
         source, models = suggest.typed_table_choices(name)
         source = replace(source, truth_in_rows=arguments.truth_in and arguments.truth_in == "rows")
     elif not arguments.models:
@@ -80,8 +97,7 @@ def _load(arguments: argparse.Namespace) -> tuple[Project, Dataset | None]:
         return _imported(arguments)
     from core.files.project_file import open_project
 
-    if _given(arguments, *_IMPORT_OPTIONS):
-        raise InputError("A project already has its columns and classes. To choose others, open the data file.")
+    _refuse(arguments, (*_FILE_OPTIONS, "positive"), "a project, which already has its columns and classes")
     return open_project(arguments.file)
 
 
@@ -141,6 +157,13 @@ def _evaluate(arguments: argparse.Namespace) -> Evaluation:
     ]
     if unknown := next((key for key in arguments.metrics if key not in known), None):
         raise InputError(f"There is no metric called {quoted(unknown)}. The keys are {', '.join(known)}.")
+    available = {key for model in evaluation.models or [evaluation] for key in model.described} | set(known) - set(
+        DESCRIPTIONS
+    )
+    if arguments.metrics and available.isdisjoint(arguments.metrics):
+        raise InputError(
+            f"{listed(arguments.metrics)} cannot be computed from this kind of data. Choose other metrics."
+        )
     return evaluation
 
 

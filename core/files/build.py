@@ -74,7 +74,7 @@ def _scores(column: Numbers, codes: Any) -> Result:
     if (codes == INDETERMINATE).any():
         indeterminate = np.zeros(len(values), bool)
         indeterminate[column.word_rows[codes == INDETERMINATE]] = True
-    return Result(values, indeterminate, column.limits, has_words=bool(meant.any()))
+    return Result(values, indeterminate, column.limits, bool(meant.any()), column.is_percent)
 
 
 def _weights(columns: Columns, count: Numbers) -> Any:

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.errors import InputError, Progress, ignore_progress
+from core.files.cells import label_key
 from core.files.labels import Labels, read_labels
-from core.files.numbers import Numbers, read_numbers
-from core.files.structure import find_structure
-from core.files.table import Table, preview_length
+from core.files.numbers import Numbers, read_numbers, with_codes
+from core.files.structure import read_cases
+from core.files.table import Table
 from core.project import Model, Source
 from core.quoting import quoted
 
@@ -39,16 +39,6 @@ class Columns:
         return self.table.row_number(int(among.word_rows[index]) if among else index)
 
 
-def _blanked(column: pa.ChunkedArray, not_data: Any) -> pa.ChunkedArray:
-    """Without the cells of totals and notes, so that they can sway nothing."""
-    chunks, start = [], 0
-    for chunk in column.chunks:
-        here = not_data[start : start + len(chunk)]
-        chunks.append(pc.if_else(here, None, chunk) if here.any() else chunk)
-        start += len(chunk)
-    return pa.chunked_array(chunks)
-
-
 def read_columns(
     table: Table, source: Source, models: Sequence[Model], progress: Progress = ignore_progress
 ) -> Columns:
@@ -57,33 +47,31 @@ def read_columns(
     if actual in results:
         raise InputError(f"Column {quoted(table.names[actual])} cannot be both the actual class and the result.")
     chosen = [actual, *results, *(at for at in (count, group, identifier) if isinstance(at, int))]
-    # Totals and notes are known by the first filled cell of their row.
-    filled = [at for at in range(len(table.names)) if any(row[at] for row in table.preview[:20])]
-    is_small = len(table.preview) < preview_length(len(table.names))
-    wanted = list(dict.fromkeys([*chosen, *(filled[:100] if is_small else filled[:1])]))
-    read = dict(zip(wanted, table.read(wanted, lambda share: progress(share and share * 0.7)), strict=True))
-    label_columns = [actual, *(at for at, model in zip(results, models, strict=True) if not model.scored)]
-    fates = find_structure(table, read, label_columns, lambda _: progress(0.75))
+    labelled = [actual, *(at for at, model in zip(results, models, strict=True) if not model.scored)]
+    read, fates = read_cases(table, chosen, labelled, progress)
     not_data = fates != 0
-    if not_data.all():
-        raise InputError("The file has no data under its header. Check that it was saved completely.")
-    read = {at: _blanked(read[at], not_data) for at in chosen}
 
     def labels(at: int) -> Labels:
         progress(0.8)
         return _discounted(read_labels(table.names[at], read[at], table.value_labels.get(at, {})), not_data)
 
+    classes = {at: labels(at) for at in labelled}
+
     def numbers(at: int, whole: bool = False) -> Numbers:
         progress(0.9)
         column = read_numbers(table, at, read[at], whole)
+        # A name given for a third label is not also a code among the scores.
+        taken = {label.key for other in labelled for label in classes[other].labels}
+        codes = [code for code in table.options.codes if label_key(code) not in taken and not whole]
+        column = with_codes(column, codes, table.value_labels.get(at, {}))
         _discounted(column.words, not_data)
         return column
 
     columns = Columns(
         table,
         fates,
-        labels(actual),
-        tuple(numbers(at) if model.scored else labels(at) for at, model in zip(results, models, strict=True)),
+        classes[actual],
+        tuple(numbers(at) if model.scored else classes[at] for at, model in zip(results, models, strict=True)),
         numbers(count, whole=True) if isinstance(count, int) else None,
         labels(group) if isinstance(group, int) else None,
         read[identifier].cast(pa.string()) if isinstance(identifier, int) else None,

@@ -17,13 +17,13 @@ import pyarrow.csv
 
 from core.errors import InputError, Progress
 from core.files.layout import Layout, find_layout
-from core.files.table import Rows, Table, check_size, preview_length
+from core.files.table import TITLE_ROWS, Rows, Table, check_size, preview_length
 from core.project import ReadOptions
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _BLOCK = 1 << 21
 _SAMPLE = 1 << 16
-_TITLE_ROWS = 110
+_PADDING = r"(?m)^ +| +(?=\r?$)|(?<= ) +"
 
 
 def _open(data: Path | bytes) -> pa.NativeFile:
@@ -51,11 +51,15 @@ def _head(text: str, separator: str) -> tuple[Rows, list[int]]:
         for row in reader:
             if reader.line_num > lines_before[-1] + 1 and lines.tell() < _BLOCK // 4:
                 # A cell over several lines is either properly quoted or has swallowed other rows.
-                next(csv.reader([text[position : lines.tell()]], reader.dialect, strict=True))
+                record = text[position : lines.tell()]
+                next(csv.reader([record], reader.dialect, strict=True))
+                gaps = {line.count(separator) - line.count(f"{separator} ") for line in record.splitlines()}
+                if gaps == {len(row) - 1} != {0}:
+                    raise csv.Error
             rows.append(row)
             lines_before.append(reader.line_num)
             position = lines.tell()
-            if len(rows) >= preview_length(len(row)) + _TITLE_ROWS * (len(row) < 500):
+            if len(rows) >= preview_length(len(row)) + TITLE_ROWS * (len(row) < 500):
                 break
     except csv.Error:
         raise _unclosed_quote(lines_before[-1] + 1) from None
@@ -93,6 +97,15 @@ def read(data: Path | bytes, options: ReadOptions, wanted: Sequence[str]) -> Tab
     separator = options.separator or _separator(text)
     if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
         raise InputError("The separator must be one character, such as a comma or a semicolon.", "--separator")
+    if separator == " " and re.search(
+        _PADDING, text
+    ):  # Columns lined up with spaces, which Arrow would count one by one.
+        with _open(data) as file:
+            return read(
+                re.sub(_PADDING, "", file.read().decode(encoding)).encode(),
+                replace(options, encoding="utf-8", separator=" "),
+                wanted,
+            )
     rows, lines_before = _head(text, separator)
     if rows and re.match(r'"?sep=.', text, re.IGNORECASE):
         rows[0] = []

@@ -10,7 +10,7 @@ import pyarrow as pa
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import plain_errors
 from core.files.isolation import DAMAGED
-from core.files.table import Table
+from core.files.table import EMPTY, Table
 from core.project import ReadOptions
 
 _SIGNATURES = {
@@ -45,7 +45,7 @@ def open_table(
             with data.open("rb") as file:
                 start = file.read(64)
             if not start:
-                raise InputError("The file is empty. Check that it was saved completely.")
+                raise InputError(EMPTY)
             kind = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, start)), None)
         # Each reader is imported when needed, since their libraries are slow to load.
         if kind is None or isinstance(data, bytes):

@@ -1,5 +1,6 @@
 """From a file and the user's choices to a Project and its Dataset."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +9,12 @@ from core.dataset import Dataset
 from core.errors import Progress, ignore_progress
 from core.files import shapes
 from core.files.build import build_dataset
+from core.files.cells import label_key, polarity
 from core.files.columns import Columns, read_columns
 from core.files.formats import open_table, reading
 from core.files.roles import Hints, assign_roles
 from core.files.table import Table
+from core.files.typed_table import find_typed_table
 from core.project import Model, Project, Source, Words
 
 
@@ -31,13 +34,20 @@ def assemble(columns: Columns, source: Source, models: Sequence[Model]) -> tuple
     """`source.roles` must give every label a role. Columns take the names that they have in the file."""
     dataset = build_dataset(columns, source.roles)
     named = tuple(replace(model, column=column.name) for model, column in zip(models, columns.results, strict=True))
-    words = class_words(dataset, 0, Words())
+    words = _class_words(dataset, columns.actual.name)
     return Project(words, source=replace(source, actual=columns.actual.name), models=named), dataset
 
 
-def class_words(dataset: Dataset, focus: int, words: Words) -> Words:
-    negative = f"not {dataset.classes[focus]}" if dataset.is_multiclass else dataset.classes[1]
-    return replace(words, positive=dataset.classes[focus], negative=negative)
+def _class_words(dataset: Dataset, column: str) -> Words:
+    positive, negative = dataset.classes[:2]
+    # In a column called is_fraud, "1" is better known as "fraud".
+    if (about := re.fullmatch(r"(?i:is|has)[ _](.+)", column)) and (
+        polarity(label_key(positive)),
+        polarity(label_key(negative)),
+    ) == (True, False):
+        positive = about[1].replace("_", " ")
+        return Words(positive=positive, negative=f"not {positive}")
+    return Words(positive=positive, negative=f"not {positive}" if dataset.is_multiclass else negative)
 
 
 def import_file(
@@ -48,26 +58,29 @@ def import_file(
     progress: Progress = ignore_progress,
 ) -> tuple[Project, Dataset]:
     """With no `hints`, the roles already in `source` are used."""
+    if hints is not None:
+        codes = (*hints.negative, *hints.indeterminate, *hints.missing)
+        source = replace(source, options=replace(source.options, codes=codes))
     table = open_table(path, source.options, wanted_names(source, models), progress)
     columns = load_columns(path, table, source, models, progress)
     if hints is None:
         return assemble(columns, source, models)
-    if source.shape == "table" and (typed := shapes.find_typed_table(table.head)):
-        positive, code = (
-            name and shapes.class_name(name, typed) for name in (hints.positive, hints.predicted_positive)
-        )
+    if source.shape == "table" and (typed := find_typed_table(table.head)):
+        positive, code = (name and typed.class_name(name) for name in (hints.positive, hints.predicted_positive))
         lists = (hints.negative, hints.indeterminate, hints.missing)
-        hints = Hints(positive, code, *(tuple(shapes.class_name(name, typed) for name in names) for names in lists))
+        hints = Hints(positive, code, *(tuple(map(typed.class_name, names)) for names in lists))
     return assemble(columns, replace(source, roles=assign_roles(columns, hints)), models)
 
 
 def carry_over(old: Project, old_classes: tuple[str, ...], new: Project, new_classes: tuple[str, ...]) -> Project:
     """Keep the user's other choices when the same file is read again, as far as they still mean the same."""
     fresh = replace(old.from_file(), source=new.source, models=new.models, shown=0, pinned=None)
-    if old_classes != new_classes:
-        words = replace(old.words, positive=new.words.positive, negative=new.words.negative)
-        if old_classes[:: 1 if old.swapped else -1] == new_classes:
+    before, after = (tuple(map(label_key, classes)) for classes in (old_classes, new_classes))
+    if before != after:
+        # Costs and prevalence belong to the class that is positive, so they turn round only if that does.
+        if len(before) == 2 and after[0] == before[not old.swapped]:
             fresh = fresh.swap()
+        words = replace(old.words, positive=new.words.positive, negative=new.words.negative)
         return replace(fresh, words=words, swapped=False, focus_class=0, class_order=())
     earlier = {(model.column, model.scored, model.lower_is_positive): model for model in old.models}
     models = tuple(earlier.get((model.column, model.scored, model.lower_is_positive), model) for model in new.models)

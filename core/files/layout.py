@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import InputError
-from core.files.cells import is_missing, is_number, label_key, name_key, tidy
-from core.files.table import Rows, check_size
+from core.files.cells import is_doubtful, is_missing, is_number, label_key, name_key, polarity, tidy
+from core.files.table import EMPTY, Rows, check_size
 
 _MOST_EXTRA_HEADERS = 3
 _BODY_SAMPLE = 100
@@ -33,6 +33,10 @@ def _is_ruled(row: Sequence[str]) -> bool:
     return _RULE.fullmatch(" ".join(row)) is not None
 
 
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "#", text)
+
+
 class _Body:
     """What the rows below some point are like, column by column."""
 
@@ -50,6 +54,15 @@ class _Body:
         """For each filled cell, whether it is like those below: a number above numbers, or a label that recurs."""
         cells = zip(map(label_key, row), self.keys, self.numeric, strict=False)
         return [is_number(key) if numeric else key in keys for key, keys, numeric in cells if not is_missing(key)]
+
+    def could_be_a_case(self, row: Sequence[str]) -> bool:
+        """Dropping a real case is far worse than asking about a stray word, so any likeness is enough."""
+        for key, keys, numeric in zip(map(label_key, row), self.keys, self.numeric, strict=False):
+            is_class = not numeric and (polarity(key) is not None or is_doubtful(key))
+            is_id = _shape(key) != key and _shape(key) in map(_shape, keys)
+            if key in keys or is_class or is_id or (numeric and is_number(key)):
+                return True
+        return False
 
     def has_word_above_numbers(self, row: Sequence[str]) -> bool:
         cells = zip(map(label_key, row), self.numeric, strict=False)
@@ -89,12 +102,12 @@ def _skip_extra_headers(rows: Rows, start: int) -> int:
     for at, row in enumerate(below):
         if any(cell.startswith('{"ImportId"') for cell in row):  # Qualtrics
             return start + at + 1
-    body = _Body(rows[start + _MOST_EXTRA_HEADERS :] if len(rows) > start + 8 else rows[start + 1 :])
     extra = 0
     for row in below:
+        body = _Body(rows[start + extra + 1 :])
         # Orange marks the roles of columns in a third row, which is mostly empty.
         is_roles = extra and {tidy(cell) for cell in row} <= {"", "class", "meta", "ignore", "weight"}
-        is_units = body.has_word_above_numbers(row) and not any(body.resemblance(row))
+        is_units = body.has_word_above_numbers(row) and not body.could_be_a_case(row)
         if not (_is_ruled(row) or is_roles or is_units):
             break
         extra += 1
@@ -104,7 +117,7 @@ def _skip_extra_headers(rows: Rows, start: int) -> int:
 def find_layout(rows: Rows, header_row: int | None, wanted: Sequence[str] = ()) -> Layout:
     """`wanted` are column names the user gave: the row that holds them all is the header."""
     if not any(map(_filled, rows)):
-        raise InputError("The file is empty. Check that it was saved completely.")
+        raise InputError(EMPTY)
     if header_row is None:
         header_row = _find_header(rows, wanted)
     if not 0 <= header_row <= len(rows):
@@ -124,4 +137,4 @@ def find_layout(rows: Rows, header_row: int | None, wanted: Sequence[str] = ()) 
 
 def _has_row_names(body: Rows, width: int) -> bool:
     """R's write.table leaves out the header of its first column, which names each row."""
-    return all(_reach(row) == width for row in body) and len({row[0] for row in body}) == len(body)
+    return 2 * sum(_reach(row) == width for row in body) > len(body) and len({row[0] for row in body}) == len(body)

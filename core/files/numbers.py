@@ -2,8 +2,9 @@
 
 import math
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ import pyarrow.compute as pc
 
 from core.dataset import Limit
 from core.errors import InputError
-from core.files.cells import Mark, name_key, parse_limit, parse_number
-from core.files.labels import Labels, encode, read_labels
-from core.files.table import Table, as_numpy
+from core.files.cells import Mark, label_key, name_key, parse_limit, parse_number
+from core.files.labels import Label, Labels, encode, read_labels
+from core.files.table import Table, as_numpy, is_text
 from core.quoting import quoted
 from core.stats.counts import Floats
 from core.stats.threads import in_parallel
@@ -35,10 +36,6 @@ class Numbers:
     words: Labels
     limits: tuple[Limit, ...]
     is_percent: bool
-
-
-def _is_text(column: Any) -> bool:
-    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
 def _first_match(column: pa.ChunkedArray, pattern: str, containing: str) -> int | None:
@@ -76,13 +73,17 @@ def _decimal_marks(table: Table, at: int, column: pa.ChunkedArray, whole: bool) 
     mark, row = next(iter(doubtful.items()))
     if len(doubtful) == 1:
         plain = _first_match(column, r"^\s*-?\d+\s*$", "") is not None
-        if whole:
-            return (_OTHER[mark],) if plain or _first_match(column, rf"[{mark}]0*[1-9]", mark) is not None else (mark,)
-        elsewhere = pa.chunked_array([[cell for line in table.preview[:200] for cell in line]], pa.string())
-        if len(shown := tuple(other for other in _OTHER if _shows_decimal(elsewhere, other))) == 1:
-            return shown
         separator = table.options.separator
-        if (mark == "." and (separator == "," or not plain)) or (mark == "," and separator == ";" and not plain):
+        if whole and (plain or _first_match(column, rf"[{mark}]0*[1-9]", mark) is not None or mark == separator):
+            return (_OTHER[mark],)
+        # A comma-separated file has decimal points. Elsewhere, whole numbers beside 1.250 suggest thousands.
+        if mark == "." and separator == ",":
+            return (mark,)
+        elsewhere = pa.chunked_array([[cell for line in table.preview[:200] for cell in line]], pa.string())
+        shown = tuple(other for other in _OTHER if _shows_decimal(elsewhere, other))
+        if shown == (_OTHER[mark],):
+            return shown
+        if not plain and not whole and (shown == (mark,) or mark == "." or separator == ";"):
             return (mark,)
     raise InputError(
         f"{quoted(column[row].as_py())} in {table.where(row, at)} could have a decimal mark or a thousands mark. "
@@ -102,7 +103,7 @@ def _plain_values(chunk: pa.Array, marks: tuple[Mark, ...]) -> Floats:
         return np.asarray(floats(chunk.cast(pa.string())))  # The decimal that it displays as.
     if pa.types.is_integer(chunk.type) or pa.types.is_floating(chunk.type) or pa.types.is_boolean(chunk.type):
         return np.asarray(floats(chunk))
-    if not _is_text(chunk):
+    if not is_text(chunk):
         return np.full(len(chunk), math.nan)
     if "," in marks:
         data = np.frombuffer(chunk.buffers()[2] or b"", np.uint8).copy()
@@ -151,13 +152,13 @@ def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tup
 
 def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = False) -> Numbers:
     name, values = table.names[at], np.empty(len(column))
-    marks = _decimal_marks(table, at, column, whole) if _is_text(column) else (".",)
+    marks = _decimal_marks(table, at, column, whole) if is_text(column) else (".",)
     starts = np.cumsum([0, *map(len, column.chunks)])
     pieces = in_parallel(
         lambda index: _read_chunk(column.chunk(index), marks, values[starts[index] : starts[index + 1]]),
         range(column.num_chunks),
     )
-    is_percent = _is_text(column) and _first_match(column, r"\d\s*%\s*$", "%") is not None
+    is_percent = is_text(column) and _first_match(column, r"\d\s*%\s*$", "%") is not None
     if is_percent and (bare := _first_match(column, r"^\s*([2-9]|[1-9]\d+)([.,]\d*)?\s*$", "")) is not None:
         raise InputError(
             f"{quoted(column[bare].as_py())} in {table.where(bare, at)} has no % sign, but other values there do. "
@@ -170,3 +171,17 @@ def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = F
         raise InputError(f"Column {quoted(name)} holds text, not numbers. Choose another column.") from None
     limits = {(limit.value, limit.below): limit for _, _, found in pieces for limit in found}
     return Numbers(name, values, word_rows, words, tuple(limits.values()), is_percent)
+
+
+def with_codes(column: Numbers, codes: Sequence[str], value_labels: Mapping[str, str]) -> Numbers:
+    """Turn numbers that are only codes, such as −999, into words. A code may be named by its value label."""
+    stored = {name_key(label): code for code, label in value_labels.items()}
+    values, rows, words = column.values, column.word_rows, column.words
+    for code in codes:
+        if len(found := np.flatnonzero(values == parse_number(stored.get(name_key(code), code)))):
+            values[found] = math.nan
+            rows = np.concatenate((rows, found))
+            label = Label(label_key(code), label_key(code), Counter({code: len(found)}))
+            added = np.full(len(found), len(words.labels), np.int16)
+            words = Labels(words.name, np.concatenate((words.codes, added)), [*words.labels, label])
+    return replace(column, word_rows=rows, words=words)

@@ -29,6 +29,7 @@ _MOST_JSON = 20_000_000
 class _ResultFacts:
     limits: tuple[Limit, ...] = ()
     has_words: bool = False
+    is_percent: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _rows(dataset: Dataset) -> pa.Table:
 def save_project(path: Path, project: Project, dataset: Dataset | None, source: Path | None = None) -> None:
     facts = None
     if dataset:
-        results = tuple(_ResultFacts(result.limits, result.has_words) for result in dataset.results)
+        results = tuple(_ResultFacts(result.limits, result.has_words, result.is_percent) for result in dataset.results)
         facts = _DataFacts(dataset.classes, dataset.group_names, results, dataset.account)
     with atomic_write(path, source) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_CHOICES, _Manifest(project=project, data=facts).model_dump_json(indent=1))
@@ -102,6 +103,7 @@ def _dataset(rows: pa.Table, facts: _DataFacts, project: Project) -> Dataset:
             column(f"indeterminate_{at}", bool),
             result.limits,
             result.has_words,
+            result.is_percent,
         )
         for at, (model, result) in enumerate(zip(project.models, facts.results, strict=True))
     )

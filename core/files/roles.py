@@ -1,5 +1,6 @@
 """Give each label its role. What is not certain is left undecided, for the user to settle."""
 
+import re
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
@@ -10,6 +11,8 @@ from core.project import LabelRole, Role
 from core.quoting import listed, quoted
 from core.stats.multiclass import MOST_CLASSES
 
+# The class that a positive result argues against.
+WELL = r"(not?|non)\b|(healthy|normal|benign|controls?|well|unaffected|sain|gesund)$"
 Roles = dict[str, Role]  # By label key, for one column.
 
 
@@ -52,7 +55,8 @@ def _is_pair(labels: list[Label]) -> bool:
 def _two_classes(labels: Labels, roles: Roles, positive: str) -> Roles:
     """The label called `positive`, and the one that is plainly its opposite."""
     roles = roles | {label.key: "positive" for label in labels.present if label.is_called(positive)}
-    rest = [label for label in _open(labels, roles) if not is_doubtful(label.key)]
+    has_a_third = len(_open(labels, roles)) > 1 or polarity(label_key(positive)) is not None
+    rest = [label for label in _open(labels, roles) if not (has_a_third and is_doubtful(label.key))]
     sign = polarity(label_key(positive))
     named = [label for label in labels.present if roles.get(label.key) == "negative"]
     opposites = [label for label in (*named, *rest) if sign is not None and polarity(label.key) is (not sign)]
@@ -64,7 +68,16 @@ def _two_classes(labels: Labels, roles: Roles, positive: str) -> Roles:
     return roles
 
 
-def _predicted(labels: Labels, actual: Roles, positive: str, hints: Hints) -> Roles:
+def _sign(actual: Labels, positive: str) -> bool | None:
+    """Whether the positive class is the one that "yes" or 1 would predict. None where that cannot be assumed."""
+    label = next((label for label in actual.present if label.is_called(positive)), None)
+    keys = (label.key, label.code) if label else (label_key(positive),)
+    if polarity(keys[0]) is not None or keys[-1] == "0":
+        return polarity(keys[0]) or False
+    return None if re.match(WELL, keys[0]) else True
+
+
+def _predicted(labels: Labels, actual: Roles, positive: str, sign: bool | None, hints: Hints) -> Roles:
     roles = _named_roles(labels, hints)
     own = {label.key: actual[label.key] for label in _open(labels, roles) if label.key in actual}
     rest = [label for label in _open(labels, roles) if label.key not in own]
@@ -73,9 +86,8 @@ def _predicted(labels: Labels, actual: Roles, positive: str, hints: Hints) -> Ro
     if code is not None and (rest or any(label.is_called(code) for label in labels.present)):
         return _two_classes(labels, roles, code)
     paired = [label for label in _open(labels, roles) if polarity(label.key) is not None]
-    sign = polarity(label_key(positive)) is not False
     by_sign: Roles = {label.key: "positive" if polarity(label.key) is sign else "negative" for label in paired}
-    if _is_pair(paired) and own.items() <= by_sign.items():
+    if sign is not None and _is_pair(paired) and own.items() <= by_sign.items():
         return roles | by_sign
     if any(label.is_called(positive) for label in rest):
         own |= {label.key: "positive" for label in rest if label.is_called(positive)}
@@ -91,6 +103,12 @@ def _classes(columns: Columns, hints: Hints) -> list[Roles] | None:
     named = [_named_roles(labels, hints) for labels in columns.labelled]
     keys = [{label.key for label in _open(*pair)} for pair in zip(columns.labelled, named, strict=True)]
     if len(set().union(*keys)) < 3 or _is_pair(_open(columns.actual, named[0])):
+        return None
+    # Beside an unmistakable pair, other spellings of it and stray codes are third labels, not classes.
+    strays = {key for key in set().union(*keys) if polarity(key) is None}
+    if {True, False} <= set(map(polarity, keys[0])) and not any(
+        (key.isdigit() and len(key) == 1) or all(key in found for found in keys) for key in strays
+    ):
         return None
     if len(set().union(*keys)) > MOST_CLASSES:
         raise too_many_labels(max(columns.labelled, key=lambda labels: len(labels.present)).name, MOST_CLASSES)
@@ -112,7 +130,7 @@ def assign_roles(columns: Columns, hints: Hints) -> tuple[LabelRole, ...]:
         assert hints.positive is not None
         actual = _two_classes(columns.actual, _named_roles(columns.actual, hints), hints.positive)
         found = [actual] + [
-            _predicted(result, actual, hints.positive, hints)
+            _predicted(result, actual, hints.positive, _sign(columns.actual, hints.positive), hints)
             if isinstance(result, Labels)
             else _named_roles(result.words, replace(hints, positive=None, predicted_positive=None))
             for result in columns.results
@@ -137,7 +155,11 @@ def _positive(columns: Columns, hints: Hints) -> str:
                 found = listed(list(dict.fromkeys(label.text for label in labels if label.key)))
                 raise InputError(f"The positive label {quoted(name)} does not occur. The labels are {found}.", option)
     if hints.positive is not None:
-        return hints.positive
+        sign = polarity(label_key(hints.positive))
+        is_absent = not any(label.is_called(hints.positive) for label in classes)
+        # "1" names the class "Yes" too, when only the predictions are written as 1 and 0.
+        alike = (label.text for label in classes if is_absent and sign is not None and polarity(label.key) is sign)
+        return next(alike, hints.positive)
     signed = [label for label in classes if polarity(label.key) is not None]
     if len(signed) > 1 or _is_pair(classes):
         return next((label.text for label in signed if polarity(label.key)), "positive")

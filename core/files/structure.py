@@ -1,5 +1,6 @@
 """Rows among the data that are not cases: blank rows, totals, notes and repeated headers."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,24 +12,24 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.dataset import Fate
-from core.errors import Progress
-from core.files.cells import as_text, is_missing, is_number, label_key, tidy
-from core.files.table import Table, as_numpy
+from core.errors import InputError, Progress
+from core.files.cells import as_text, is_missing, is_number, label_key, parse_number, polarity, tidy
+from core.files.table import NO_DATA, Table, as_numpy, is_text, preview_length
 from core.stats.threads import in_parallel
 
 _TOTAL = "total|totaal|gesamt|summe|suma|somme|итого|всего|合計|合计|总计|합계"
 TOTAL = rf"(.* )?(sub-?)?({_TOTAL})(s|e|es|summe|ergebnis)?( ?[(:=].*| g.n.ral| \w+)?"
-_SUMMARY = r"(sum|mean|average|median|count)( ?[(:=].*)?"
+_SUMMARY = (
+    r"(sum|mean|average|avg|median|count|n|sd|se|sem|st\w*\.? ?dev\w*|standard \w+|min|max|minimum|maximum"
+    r"|sensitivity|specificity|accuracy|precision|recall|ppv|npv|auc|prevalence)\.?( ?[(:=].*)?"
+)
 _REMARK = r"# .*|[-=_]{3,}"
 _MOST_CANDIDATES = 5000
-
-
-def _is_text(column: Any) -> bool:
-    return bool(pa.types.is_string(column.type))
+_MOST_ADDED = 5000
 
 
 def _is_empty(cells: Any) -> Any:
-    if not _is_text(cells):
+    if not is_text(cells):
         return as_numpy(pc.is_null(cells, nan_is_null=True)).view(bool)
     cells = cells.fill_null("") if cells.null_count else cells
     return (as_numpy(pc.binary_length(cells)) == 0) | as_numpy(pc.utf8_is_space(cells)).view(bool)
@@ -73,7 +74,7 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
             return []
         return as_numpy(pc.indices_nonzero(pc.match_substring_regex(chunk, rf"^\s*({pattern})\s*$", ignore_case=True)))
 
-    if not _is_text(column):
+    if not pa.types.is_string(column.type):
         return []
     found, starts = in_parallel(search, column.chunks), np.cumsum([0, *map(len, column.chunks)]).tolist()
     if sum(map(len, found)) > _MOST_CANDIDATES:  # So common a word is data.
@@ -81,53 +82,108 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
     return [int(row) + start for rows, start in zip(found, starts, strict=False) for row in rows]
 
 
-def find_structure(
-    table: Table, read: Mapping[int, pa.ChunkedArray], label_columns: Sequence[int], progress: Progress
-) -> NDArray[np.uint8]:
-    """Each row's fate so far. `read` has the chosen columns and the leading one; `label_columns` starts with the actual."""
-    actual = label_columns[0]
-    fates = np.zeros(len(read[actual]), np.uint8)
-    fates[_blank_rows(table, read, progress)] = Fate.BLANK
+class _Rows:
+    """Judges the few rows that might not be cases. Whatever its first cell says, a row with real labels is a case."""
 
-    def cells(row: int) -> dict[int, str]:
-        texts = ((at, tidy(as_text(read[at][row].as_py()))) for at in sorted(read))
-        return {at: text for at, text in texts if text}
+    def __init__(
+        self, table: Table, read: Mapping[int, pa.ChunkedArray], chosen: Sequence[int], labelled: Sequence[int]
+    ) -> None:
+        self.table, self.read, self.chosen, self.labelled = table, read, chosen, labelled
+        self.fates = np.zeros(len(read[chosen[0]]), np.uint8)
+        self.times = Counter[str]()
+        for text, times in Counter(row[at] for row in table.preview for at in labelled).items():
+            # Two columns often have the same sum or mean, so a number must recur more to count as a label.
+            self.times[label_key(text)] += times // 3 if is_number(text) else times
 
-    def has_no_label(row: dict[int, str]) -> bool:
-        """A real case whose first cell happens to say "Total" still has a class."""
-        keys = [label_key(text) for at, text in list(row.items())[1:] if at in label_columns]
-        return all(is_number(key) or is_missing(key) or re.fullmatch(rf"\W*|{TOTAL}", key) for key in keys)
+    def cells(self, index: int) -> dict[int, str]:
+        keys = ((at, label_key(as_text(self.read[at][index].as_py()))) for at in sorted(self.read))
+        return {at: key for at, key in keys if key}
 
-    if header := re.escape(tidy(table.headers[actual])).replace("\\ ", " "):
-        for index in _matching(read[actual], header, header):
-            if all(label_key(text) == label_key(table.headers[at]) for at, text in cells(index).items()):
-                fates[index] = Fate.HEADER if len(cells(index)) > 1 else fates[index]
+    def has_labels(self, row: dict[int, str]) -> bool:
+        """Whether every label column holds a label that other rows use, and no chosen column is empty."""
+        known = (at in row and (self.times[row[at]] > 1 or polarity(row[at]) is not None) for at in self.labelled)
+        return bool(self.labelled) and all(known) and all(at in row for at in self.chosen[:2])
 
-    telltale = f"{_TOTAL}|# |---|===|___"
-    candidates = {
-        index: cells(index) for column in read.values() for index in _matching(column, f"{TOTAL}|{_REMARK}", telltale)
-    }
-    first_cells = {index: next(iter(row.values())).casefold() for index, row in candidates.items() if row}
-    repeats = Counter(first_cells.values())
-    for index, first in first_cells.items():
-        row = candidates[index]
-        if re.fullmatch(_REMARK, first) and len(set("".join(list(row.values())[1:])) - set("-=_")) == 0:
-            fates[index] = Fate.NOTE
-        elif re.fullmatch(TOTAL, first) and has_no_label(row) and (repeats[first] == 1 or first.startswith("sub")):
-            fates[index] = Fate.TOTALS
+    def has_class_word(self, row: dict[int, str]) -> bool:
+        keys = [key for at, key in list(row.items())[1:] if at in self.labelled]
+        return not all(is_number(key) or is_missing(key) or re.fullmatch(rf"\W*|{TOTAL}", key) for key in keys)
 
-    common = Counter(tidy(cell) for row in table.preview for cell in row[: max(label_columns) + 1])
-    for index in reversed(range(len(fates))):
-        if fates[index]:
-            continue
-        row = cells(index)
-        first = next(iter(row.values()), "")
-        if common[first] > 1:
-            break
-        if re.fullmatch(_SUMMARY, first.casefold()) and has_no_label(row):
-            fates[index] = Fate.TOTALS
-        elif len(row) == 1 and not is_number(first) and (re.search(r"^[*#(`]|: | .+ ", first) or fates[index - 1]):
-            fates[index] = Fate.NOTE
-        else:
-            break
-    return fates
+    def adds_up(self, index: int, row: dict[int, str], start: int = 0) -> bool:
+        """Whether each of its chosen cells is the sum of the cases above it, from row `start`."""
+        stated = {at: parse_number(row[at]) for at in self.chosen if at in row}
+        if not stated or None in stated.values() or index < 2 or not 0 < index - start <= _MOST_ADDED:
+            return False
+        for at, total in stated.items():
+            above = zip(self.read[at][start:index].to_pylist(), self.fates[start:index], strict=True)
+            added = sum(parse_number(label_key(as_text(cell))) or 0 for cell, fate in above if not fate)
+            if not math.isclose(added, total or 0, rel_tol=1e-9):
+                return False
+        return True
+
+    def mark_repeated_headers(self) -> None:
+        headers = self.table.headers
+        if header := re.escape(tidy(headers[self.chosen[0]])).replace("\\ ", " "):
+            for index in _matching(self.read[self.chosen[0]], header, header):
+                if len(row := self.cells(index)) > 1 and all(key == label_key(headers[at]) for at, key in row.items()):
+                    self.fates[index] = Fate.HEADER
+
+    def mark_totals_and_remarks(self) -> None:
+        telltale, start = f"{_TOTAL}|# |---|===|___", 0
+        found = {index for column in self.read.values() for index in _matching(column, f"{TOTAL}|{_REMARK}", telltale)}
+        for index in sorted(found):
+            first, *others = (row := self.cells(index)).values()
+            if re.fullmatch(_REMARK, first) and not "".join(others).strip("-=_"):
+                self.fates[index] = Fate.NOTE
+            elif re.fullmatch(TOTAL, first) and not self.has_class_word(row):
+                # With classes 0 and 1, a small sum looks like a label. "Total knee" is never one.
+                could_be_a_sum = re.search(rf"({_TOTAL})s?:?$", first)
+                if not self.has_labels(row) or (
+                    could_be_a_sum and (self.adds_up(index, row, start) or self.adds_up(index, row))
+                ):
+                    self.fates[index], start = Fate.TOTALS, index + 1
+
+    def mark_footer(self) -> None:
+        lead = min(self.read)
+        for index in (index for index in reversed(range(len(self.fates))) if not self.fates[index]):
+            row = self.cells(index)
+            first, is_case = next(iter(row.values()), ""), self.has_labels(row) or self.has_class_word(row)
+            is_nameless = lead not in row and lead not in self.chosen
+            is_prose = re.search(r"^[*#(`]|: | .+ ", first) or self.fates[index - 1]
+            if (re.fullmatch(_SUMMARY, first) and not is_case and self.times[first] < 2) or (
+                (is_nameless or (self.labelled and not is_case)) and self.adds_up(index, row)
+            ):
+                self.fates[index] = Fate.TOTALS
+            elif len(row) == 1 and not is_number(first) and self.times[first] < 2 and is_prose:
+                self.fates[index] = Fate.NOTE
+            else:
+                break
+
+
+def _blanked(column: pa.ChunkedArray, not_data: Any) -> pa.ChunkedArray:
+    chunks, start = [], 0
+    for chunk in column.chunks:
+        here = not_data[start : start + len(chunk)]
+        chunks.append(pc.if_else(here, None, chunk) if here.any() else chunk)
+        start += len(chunk)
+    return pa.chunked_array(chunks)
+
+
+def read_cases(
+    table: Table, chosen: Sequence[int], labelled: Sequence[int], progress: Progress
+) -> tuple[dict[int, pa.ChunkedArray], NDArray[np.uint8]]:
+    """The chosen columns and each row's fate so far. Cells of totals and notes are null, so they can sway nothing."""
+    # Totals and notes are known by the first filled cell of their row.
+    filled = [at for at in range(len(table.names)) if any(row[at] for row in table.preview[:20])]
+    is_small = len(table.preview) < preview_length(len(table.names))
+    wanted = list(dict.fromkeys([*chosen, *(filled[:100] if is_small else filled[:1])]))
+    read = dict(zip(wanted, table.read(wanted, lambda share: progress(share and share * 0.7)), strict=True))
+    if (fates := table.fates) is None:
+        rows = _Rows(table, read, chosen, labelled)
+        rows.fates[_blank_rows(table, read, lambda _: progress(0.75))] = Fate.BLANK
+        rows.mark_repeated_headers()
+        rows.mark_totals_and_remarks()
+        rows.mark_footer()
+        fates = rows.fates
+    if (not_data := fates != 0).all():
+        raise InputError(NO_DATA)
+    return {at: _blanked(read[at], not_data) for at in chosen}, fates

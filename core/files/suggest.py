@@ -11,15 +11,16 @@ from core.files import shapes
 from core.files.cells import is_doubtful, is_missing, label_key, name_key, parse_limit, parse_number, polarity
 from core.files.columns import Columns
 from core.files.labels import Labels
-from core.files.roles import Hints, assign_roles
+from core.files.roles import WELL, Hints, assign_roles
 from core.files.table import Table
+from core.files.typed_table import RESULT_WORDS, TRUTH_WORDS, find_typed_table
 from core.project import LabelRole, Model, Role, Source
 
-_ACTUAL = rf"{shapes.TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
-_SCORE = r"score|prob|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
-_ID = r"\b(id|no|nr|number|row|index|key|mrn|code|well|inst|zip|phone)\b|^(case|patient|sample|specimen|record|subject)s?$|(patient|case|sample|record|user|customer)id"
+_ACTUAL = rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
+_SCORE = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
+_ID = r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen|record|subject)s?$|(patient|case|sample|record|user|customer)id"
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
-_WELL = r"(not?|non|un)\b|non|un|healthy|normal|benign|control|stay|legit|ham\b|good|pass|alive|repaid|ok\b|sain"
+_UNREMARKABLE = rf"{WELL}|(stay|legit|genuine|ham|good|pass|alive|repaid|ok|valid|neg|unauff)"
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,16 @@ class Profile:
     """What the first rows of a column look like."""
 
     name: str
+    place: int
     words: str
     labels: Counter[str]
     numbers: list[float]
 
     @property
     def is_numeric(self) -> bool:
-        return 2 * len(self.numbers) > self.labels.total()
+        # Or many different numbers beside one or two words, such as "Undetermined".
+        measured = len(set(self.numbers))
+        return 2 * len(self.numbers) > self.labels.total() or (measured > 3 and len(self.labels) - measured <= 2)
 
     @property
     def is_whole(self) -> bool:
@@ -41,17 +45,17 @@ class Profile:
 
     @property
     def is_identifier(self) -> bool:
-        distinct = len(self.labels) == self.labels.total() > 5
-        if self.is_numeric and not self.is_whole:
+        distinct, named = len(self.labels) == self.labels.total() > 5, bool(re.search(_ID, self.words))
+        if not self.is_numeric:
+            return distinct or (named and len(self.labels) > 10)
+        if not self.is_whole or (re.search(_SCORE, self.words) and self.place and not named):
             return False
-        if re.search(_ID, self.words) and len(self.labels) > 10:
-            return True
         steps = Counter(b - a for a, b in pairwise(self.numbers))
-        counts_up = self.is_whole and (
-            2 * steps[1] > steps.total() or any(k.startswith("0") for k in self.labels if k[1:])
-        )
-        is_long = self.is_whole and min(self.numbers) >= 1e6 and len(set(map(len, self.labels))) == 1
-        return distinct and (counts_up or is_long or bool(re.search(_ID, self.words)) or not self.is_numeric)
+        padded = any(re.match(r"0\d", key) for key in self.labels)
+        is_long = min(self.numbers) >= 1e6 and len(set(map(len, self.labels))) == 1
+        leads = self.place == 0 and min(self.numbers) >= 100
+        looks_so = named or padded or is_long or leads or 2 * steps[1] > steps.total()
+        return (distinct and looks_so) or (named and len(self.labels) > 10)
 
     @property
     def is_score(self) -> bool:
@@ -74,7 +78,7 @@ def profiles(table: Table) -> list[Profile]:
         words = re.sub(r"[\W_]+", " ", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
         labels = Counter(keys[cell] for cell in cells.elements() if cell in keys)
         numbers = [value for row in rows if (value := values.get(row[at])) is not None]
-        found.append(Profile(name, words, labels, numbers))
+        found.append(Profile(name, at, words, labels, numbers))
     return found
 
 
@@ -83,7 +87,7 @@ def _as_actual(column: Profile) -> float:
     return (
         3 * bool(re.search(_ACTUAL, column.words))
         + 2 * bool(re.search(r"actual|truth|gold|reference", column.words))
-        - 3 * bool(re.search(rf"{shapes.RESULT_WORDS}|score", column.words))
+        - 3 * bool(re.search(rf"{RESULT_WORDS}|score", column.words))
         - 3 * bool(re.search(r"\b(sex|gender|site|age)\b", column.words))
         + 2 * two
         + all(polarity(key) is not None for key in column.labels)
@@ -104,7 +108,7 @@ def is_scored(column: Profile, actual: Profile) -> bool:
 
 
 def _as_result(column: Profile, actual: Profile) -> float:
-    named = bool(re.search(shapes.RESULT_WORDS, column.words))
+    named = bool(re.search(RESULT_WORDS, column.words))
     if is_scored(column, actual):
         probability = all(0 <= number <= 1 for number in column.numbers)
         unlikely = re.search(r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$", column.words)
@@ -124,29 +128,27 @@ def model_for(column: Profile, actual: Profile) -> Model:
     return Model(column.name, scored, lower_is_positive=scored and bool(re.search(r"\b(ct|cq)\b", column.words)))
 
 
-def is_typed_table(table: Table) -> bool:
-    try:
-        return shapes.find_typed_table(table.head) is not None
-    except InputError:  # A typed table with a wrong total. Reading it will say so.
-        return True
-
-
 def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
-    if is_typed_table(table):
+    if find_typed_table(table.head):
         return typed_table_choices(name)
     filled = [column for column in columns if column.labels]
     if len(filled) < 2:
         raise InputError("The file has no data in two columns. It needs the actual class and a prediction or a score.")
     usable = [column for column in filled if not column.is_identifier]
     if len(usable) == 2 and all(column.is_score and len(column.labels) > 4 for column in usable):
-        first, second = sorted(usable, key=lambda column: bool(re.match(rf"{_WELL}|neg", column.words)))
+        first, second = sorted(usable, key=lambda column: bool(re.match(_UNREMARKABLE, column.words)))
         return two_column_choices(name, first.name, second.name)
     return row_choices(name, columns)
 
 
 def best_result(columns: list[Profile], actual: Profile) -> Model | None:
     fitting = [column for column in columns if column.is_score or column.is_labels]
-    return model_for(max(fitting, key=lambda column: _as_result(column, actual)), actual) if fitting else None
+
+    def merit(column: Profile) -> float:
+        # A column with many gaps, such as a value measured only in the positives, would lose those rows.
+        return _as_result(column, actual) - 8 * max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
+
+    return model_for(max(fitting, key=merit), actual) if fitting else None
 
 
 def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
@@ -154,7 +156,9 @@ def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model,
     # Added-up rows have few columns. In a wide file, "count" is just another measurement.
     count = counts[-1] if counts and 3 <= len(columns) <= 5 else None
     others = [column for column in columns if column is not count]
-    actual = max([column for column in others if column.is_labels] or others, key=_as_actual)
+    candidates = [column for column in others if column.is_labels] or others
+    # All else equal, the truth comes first in a short list of results, and last in a wide data set.
+    actual = max(candidates[:: -1 if len(others) > 8 else 1], key=_as_actual)
     result = best_result([column for column in others if column is not actual], actual)
     return Source(name, actual.name, count=count.name if count else None), (result,) if result else ()
 
@@ -168,19 +172,41 @@ def two_column_choices(name: str, positives: str, negatives: str) -> tuple[Sourc
     return source, (Model(shapes.SCORE, scored=True),)
 
 
+def _with_synonyms(columns: Columns, roles: tuple[LabelRole, ...]) -> tuple[LabelRole, ...]:
+    """Where a word such as "Detected" has a role, "Positive" and "pos" are offered the same one."""
+    meaning = {
+        sign: role.role
+        for role in roles
+        if role.role in ("positive", "negative") and (sign := polarity(role.label)) is not None
+    }
+    positive = next((role.label for role in roles if role.role == "positive"), None)
+    if not meaning and positive is not None and not re.match(WELL, positive):
+        meaning = {True: "positive", False: "negative"}
+    offered = [
+        LabelRole(labels.name, label.key, meaning[sign])
+        for labels in columns.labelled
+        for label in labels.present
+        if not label.key.isdigit() and (sign := polarity(label.key)) is not None and sign in meaning
+    ]
+    return _overridden(offered, roles)
+
+
 def suggest_roles(columns: Columns, positive: str | None = None) -> tuple[LabelRole, ...]:
     """Like the command line, but guessing the positive class where that would ask, and setting aside "equivocal"."""
-    doubtful = tuple(label.text for labels in columns.labelled for label in labels.present if is_doubtful(label.key))
-    hints = Hints(positive=positive, indeterminate=doubtful)
+    named = [label for label in columns.actual.present if not is_missing(label.key)]
+    two = {label.key for label in named if len(named) == 2 and polarity(named[0].key) is None is polarity(named[1].key)}
+    labels = [label for labels in columns.labelled for label in labels.present]
+    doubtful = tuple(label.text for label in labels if is_doubtful(label.key) and label.key not in two)
+    hints = Hints(positive=positive, indeterminate=doubtful, missing=columns.table.options.codes)
     try:
-        return assign_roles(columns, hints)
+        return _with_synonyms(columns, assign_roles(columns, hints))
     except InputError as error:
         if error.option != "--positive":
             raise
-    classes = [label for label in columns.actual.present if not is_missing(label.key) and not is_doubtful(label.key)]
+    classes = [label for label in named if label.text not in doubtful]
     # What is looked for is usually the rarer class, and seldom the one called "healthy" or "not …".
-    guess = min(classes, key=lambda label: (bool(re.match(_WELL, label.key)), label.rows))
-    return assign_roles(columns, replace(hints, positive=guess.text))
+    guess = min(classes, key=lambda label: (bool(re.match(_UNREMARKABLE, label.key)), label.rows))
+    return _with_synonyms(columns, assign_roles(columns, replace(hints, positive=guess.text)))
 
 
 def roles_for_positive(columns: Columns, positive: str | None, current: Sequence[LabelRole]) -> tuple[LabelRole, ...]:

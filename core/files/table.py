@@ -18,6 +18,9 @@ MOST_COLUMNS = 10_000
 PREVIEW_CELLS = 50_000
 PREVIEW_ROWS = 1000
 BATCH_ROWS = 131_072
+TITLE_ROWS = 110  # How far down a header is looked for.
+EMPTY = "The file is empty. Check that it was saved completely."
+NO_DATA = "The file has no data under its header. Check that it was saved completely."
 
 Rows = list[list[str]]
 Batches = Callable[[Sequence[int], Progress], Iterator[list[pa.Array]]]
@@ -32,6 +35,10 @@ def check_size(rows: int = 0, columns: int = 0) -> None:
 
 def preview_length(columns: int) -> int:
     return min(PREVIEW_ROWS, max(30, PREVIEW_CELLS // max(columns, 1)))
+
+
+def is_text(column: Any) -> bool:
+    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
 def as_numpy(array: pa.Array) -> Any:
@@ -51,6 +58,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     rows_per_column: int | None = None
+    fates: Any = None  # Of each row, where reshaping has already settled them.
 
     @cached
     def names(self) -> tuple[str, ...]:
@@ -89,7 +97,7 @@ class Table:
             rows += len(batch[0])
             check_size(rows)
         if not rows:
-            raise InputError("The file has no data under its header. Check that it was saved completely.")
+            raise InputError(NO_DATA)
         return [pa.chunked_array([chunk for chunk in chunks if len(chunk)]) for chunks in zip(*batches, strict=True)]
 
     def row_number(self, index: int) -> int:

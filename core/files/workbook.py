@@ -14,12 +14,11 @@ from core.errors import InputError, Progress
 from core.files.cells import as_text, name_key
 from core.files.isolation import isolated
 from core.files.layout import find_layout
-from core.files.table import Table, batches_of, check_size, preview_length, text_rows
+from core.files.table import TITLE_ROWS, Table, batches_of, check_size, preview_length, text_rows
 from core.project import ReadOptions
 from core.quoting import listed, quoted
 
 MOST_UNPACKED = 2 * 1024**3
-_TITLE_ROWS = 110
 _PROTECTED = "The workbook is protected by a password. Save a copy without the password and open that."
 
 
@@ -99,12 +98,12 @@ def _choose_sheet(cells: dict[str, list[list[Any]]], wanted: Sequence[str]) -> s
     holding = [
         name
         for name, rows in cells.items()
-        if keys and any(keys <= {name_key(as_text(cell)) for cell in row} for row in rows[:_TITLE_ROWS])
+        if keys and any(keys <= {name_key(as_text(cell)) for cell in row} for row in rows[:TITLE_ROWS])
     ]
     if any(cells[name] != cells[holding[0]] for name in holding[1:]):
         raise InputError(f"Several sheets have these columns: {listed(holding)}. Choose one.", "--sheet")
     sizes = {
-        name: sum(sum(cell not in ("", None) for cell in row) > 1 for row in rows[:_TITLE_ROWS])
+        name: sum(sum(cell not in ("", None) for cell in row) > 1 for row in rows[:TITLE_ROWS])
         for name, rows in cells.items()
     }
     return holding[0] if holding else next(name for name in cells if 3 * sizes[name] >= max(sizes.values()))
@@ -112,7 +111,7 @@ def _choose_sheet(cells: dict[str, list[list[Any]]], wanted: Sequence[str]) -> s
 
 def read(path: Path, options: ReadOptions, wanted: Sequence[str], progress: Progress) -> Table:
     sheets, sheet, cells = isolated(_load, path, options.sheet, wanted, progress=progress)
-    head = text_rows(cells.slice(0, preview_length(cells.num_columns) + _TITLE_ROWS))
+    head = text_rows(cells.slice(0, preview_length(cells.num_columns) + TITLE_ROWS))
     if len(sheets) > 1 and not any(map(any, head)):
         raise InputError(f"The sheet {quoted(sheet)} is empty. Choose another: {listed(sheets)}.", "--sheet")
     layout = find_layout(head, options.header_row, wanted)

@@ -12,7 +12,7 @@ from core.wording.vocabulary import Vocabulary
 
 FATES = {
     Fate.USED: "Used",
-    Fate.INDETERMINATE: "Set aside as indeterminate",
+    Fate.INDETERMINATE: "Set aside as equivocal",
     Fate.NO_ACTUAL: "Left out: no {actual}",
     Fate.NO_RESULT: "Left out: no result",
     Fate.NO_COUNT: "Left out: no count",
@@ -58,6 +58,7 @@ def rows(evaluation: Evaluation) -> list[Block]:
 def labels(evaluation: Evaluation) -> list[Block]:
     dataset, swapped = evaluation.rows.dataset, evaluation.project.swapped
     roles = {"positive": "negative", "negative": "positive"} if swapped else {}
+    roles["indeterminate"] = "equivocal"
     lines = tuple(
         (
             Cell(shortened(use.column, 24)),

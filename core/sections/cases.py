@@ -31,7 +31,7 @@ def selections(words: Vocabulary) -> dict[str, str]:
         "flagged": "Flagged, strongest first",
         "wrong": words.text("All mistakes", "All disagreements"),
         **cells,
-        "indeterminate": "Set aside as indeterminate",
+        "indeterminate": "Set aside as equivocal",
         "left_out": "Left out",
     }
 
@@ -78,8 +78,8 @@ class Cases:
         def named(codes: Any, names: list[str]) -> Any:
             return np.array(names, dtype=object)[codes]
 
-        classes = [*dataset.classes, "indeterminate", ""]  # So that the negative codes count from the end.
-        columns = [("Row", dataset.row_numbers(rows))]
+        classes = [*dataset.classes, "equivocal", ""]  # So that the negative codes count from the end.
+        columns = [("Row in file", dataset.row_numbers(rows))]
         if dataset.identifiers is not None:
             columns.append((source.identifier or "", [dataset.identifiers[int(row)].as_py() or "" for row in rows]))
         columns.append((source.actual, named(dataset.actual[rows], classes)))

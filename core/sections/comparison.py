@@ -6,13 +6,14 @@ from core.charts import curves
 from core.charts.forest import Line, forest
 from core.evaluation import Comparison, Evaluation
 from core.quoting import quoted, shortened
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, paragraph
+from core.sections.blocks import Block, Cell, Figure, Heading, Notice, Paragraph, Table, estimated, figure, paragraph
 from core.stats import comparison
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Sample
 from core.stats.score_catalogue import DESCRIPTIONS
-from core.wording import decisions, numbers
+from core.stats.thresholds import Rule
+from core.wording import cautions, decisions, numbers
 from core.wording.text import Span, Text, bold, capitalised, joined, link
 from core.wording.vocabulary import Vocabulary
 
@@ -38,19 +39,20 @@ def _claim(words: Vocabulary, key: str, names: tuple[str, str], difference: Esti
         return words.say(f"There are too few {{cases}} to compare {subject}.")
     ahead = difference.span[0] >= 0
     gap, *ends = (end if ahead else -end for end in difference.span)
-    gap_text, low, high = (
-        numbers.number(value) if key == "auc" else numbers.percent(value, 0 if gap >= 0.03 else 1).removesuffix("%")
+    size, low, high = (
+        numbers.number(abs(value)) if key == "auc" else numbers.percent(abs(value), 0 if abs(value) >= 0.03 else 1)[:-1]
         for value in (gap, *sorted(ends))
     )
     if clear:
         name = bold(names[not ahead])
-        return words.say(
-            f"{truth}.", agreement and f"{agreement}.", name=name, gap=bold(gap_text), span=f"{low} to {high}"
-        )
-    unsure = f"The data cannot tell {subject} apart: the lead of {{name}} could be anywhere from {{span}}{{unit}}."
+        return words.say(f"{truth}.", agreement and f"{agreement}.", name=name, gap=bold(size), span=f"{low} to {high}")
+    unsure = "{name} could be anywhere from {behind} behind to {lead} ahead{unit}."
     if comparison.excludes_zero(difference):
-        unsure = f"The data cannot tell {subject} apart: the lead of {{name}} ({{span}}{{unit}}) is within chance on a stricter test."
-    return words.say(unsure, name=names[not ahead], span=f"{low} to {high}", unit="" if key == "auc" else " in 100")
+        unsure = "{name} seems ahead ({behind} to {lead}{unit}), but a stricter test leaves room for chance."
+    unit = "" if key == "auc" else " in every 100"
+    return words.say(
+        f"The data cannot tell {subject} apart: {unsure}", name=names[not ahead], behind=low, lead=high, unit=unit
+    )
 
 
 def _adjusted(pairs: list[Comparison]) -> dict[tuple[int, str], float]:
@@ -66,6 +68,45 @@ def _adjusted(pairs: list[Comparison]) -> dict[tuple[int, str], float]:
     return adjusted
 
 
+def _cheapest(evaluation: Evaluation, words: Vocabulary) -> Iterator[Block]:
+    if evaluation.setting.has_costs:
+        totals = sorted(
+            (float(evaluation.setting.cost(model.counts)), quoted(model.model.column, 30))
+            for model in evaluation.models
+        )
+        (least, best), (next_least, second) = totals[:2]
+        text = "At your costs, {best} is the cheapest on these {cases}: {least}, against {next_least} for {second}."
+        text = (
+            text if least < next_least else "At your costs, {best} and {second} both come to {least} on these {cases}."
+        )
+        yield Paragraph(
+            words.say(
+                text,
+                best=bold(best),
+                second=second,
+                least=bold(numbers.amount(least)),
+                next_least=numbers.amount(next_least),
+            )
+        )
+
+
+def _like_for_like(pair: Comparison, words: Vocabulary) -> Iterator[Block]:
+    """A score can be moved to a fixed rule's rate of false alarms, which makes the two directly comparable."""
+    score, rule = sorted((pair.a, pair.b), key=lambda model: not model.has_scores)
+    if score.has_scores and not rule.has_scores and score.ranking.has_both_classes and rule.counts.tn:
+        target = Rule("specificity", rule.counts.tn / rule.counts.negatives)
+        matched = score.ranking.counts_at(score.rows.choice(score.view, target, score.setting).threshold)
+        text = words.say(
+            "Set to no more {fp_word} than {rule} ({alarms}), {score} would have {more} {tp_word}, against {found}.",
+            rule=quoted(rule.model.column, 30),
+            score=quoted(score.model.column, 30),
+            alarms=numbers.count(rule.counts.fp),
+            more=bold(numbers.count(matched.tp)),
+            found=numbers.count(rule.counts.tp),
+        )
+        yield Paragraph(text)
+
+
 def verdicts(evaluation: Evaluation) -> list[Block]:
     """The shown model against each of the others."""
     words, pairs, shown = Vocabulary(evaluation.project), evaluation.comparisons, evaluation.project.shown
@@ -73,8 +114,11 @@ def verdicts(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = [
         Heading("Which is better?" if len(pairs) == 1 else f"How does {quoted(evaluation.model.column)} compare?")
     ]
+    backwards = {at: text for at, model in enumerate(evaluation.models) for text in cautions.reversed_score(model)}
+    blocks += [*map(Notice, backwards.values()), *_cheapest(evaluation, words)]
     for at, pair in enumerate(pairs):
-        if shown not in (pair.a.project.shown, pair.b.project.shown):
+        # Beating a score that is merely the wrong way round is no verdict.
+        if shown not in (both := {pair.a.project.shown, pair.b.project.shown}) or both & backwards.keys():
             continue
         names = quoted(pair.a.model.column, 30), quoted(pair.b.model.column, 30)
         clear = {
@@ -83,7 +127,7 @@ def verdicts(evaluation: Evaluation) -> list[Block]:
         }
         claims = {key: _claim(words, key, names, gap, clear[key]) for key, gap in pair.differences.items()}
         if len(pairs) == 1:
-            blocks += map(Paragraph, claims.values())
+            blocks += [*map(Paragraph, claims.values()), *_like_for_like(pair, words)]
             continue
         # Among many models, the details of what is unclear are left to the table.
         unclear = joined([words.text(_CLAIMS[key][2]).removeprefix("their ") for key in claims if not clear[key]], "or")

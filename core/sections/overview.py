@@ -1,12 +1,14 @@
 """The answer first: the table, four figures, the story, its picture and the cautions."""
 
+from collections.abc import Iterator
+
 from core.charts import people
 from core.evaluation import Evaluation
 from core.quoting import quoted
 from core.sections.blocks import Block, Card, Cards, Cell, Figure, Heading, Notice, Paragraph, Table, bar, figure
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, story
-from core.wording.text import link
+from core.wording.text import bold, link
 from core.wording.vocabulary import Vocabulary
 
 # What each headline fraction counts, against the truth and against another test.
@@ -33,7 +35,16 @@ def _card(evaluation: Evaluation, words: Vocabulary, key: str) -> Card:
     else:
         detail = "Agreement beyond chance"
     interval = f"{words.terms['level']} CI {numbers.interval(estimate, metric.unit)}" if estimate.span else ""
-    return Card(key, words.name(key), estimate, metric.unit, bar(estimate, metric.bounds), interval, detail, projected)
+    return Card(
+        key,
+        words.name(key) + " (PPV)" * (key == "precision"),
+        estimate,
+        metric.unit,
+        bar(estimate, metric.bounds),
+        interval,
+        detail,
+        projected,
+    )
 
 
 def headline(evaluation: Evaluation) -> list[Block]:
@@ -44,6 +55,14 @@ def headline(evaluation: Evaluation) -> list[Block]:
         if key in evaluation.described
     ]
     return [Cards(tuple(_card(evaluation, words, key) for key in keys[:4]), words.terms["level"])]
+
+
+def _goals(evaluation: Evaluation, words: Vocabulary) -> Iterator[Block]:
+    for goal in (goal for goal in evaluation.project.goals if goal.metric in evaluation.described):
+        aim = f"{words.name(goal.metric)} at least {numbers.stated_percent(goal.at_least)}"
+        yield Paragraph(
+            words.say("Goal “{aim}”: {verdict}.", aim=aim, verdict=bold(goal.verdict(evaluation.estimate(goal.metric))))
+        )
 
 
 def meaning(evaluation: Evaluation) -> list[Block]:
@@ -57,6 +76,7 @@ def meaning(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = [Heading("What this means"), *map(Paragraph, story.story(evaluation))]
     rates = story.per_hundred(evaluation)
     blocks += [Paragraph(rates[0] + (words.say(" ") + rates[1] if rates[1:] else ()))]
+    blocks += _goals(evaluation, words)
     blocks += map(Notice, cautions.cautions(evaluation))
     if "precision" in evaluation.described and not evaluation.projected and len(rates) == 2:
         note = words.say(
@@ -117,9 +137,12 @@ def origin(evaluation: Evaluation) -> list[Block]:
             *example,
             Notice(words.say("What-if: these counts were edited by hand, and are not those of {name}.", name=name)),
         ]
-    text = words.say("{name}: {rows}. ", name=name, rows=decisions.rows_used(evaluation)) + decisions.prediction_rule(
-        evaluation
-    )
+    text = words.say(
+        "{name}: {rows}. The {actual} is {column}. ",
+        name=name,
+        rows=decisions.rows_used(evaluation),
+        column=bold(quoted(project.source.actual)),
+    ) + decisions.prediction_rule(evaluation)
     return [
         *example,
         Paragraph(text + (words.say(" ") + decisions.how_chosen(evaluation) if evaluation.has_scores else ())),

@@ -42,6 +42,10 @@ def _half_width(rate: float, cases: float, confidence: float) -> float:
     return (limits.high - limits.low) / 2
 
 
+def _wilson_cases(rate: float, half_width: float, confidence: float) -> float:
+    return intervals.crossing(lambda cases: _half_width(rate, cases, confidence) > half_width, 1, 1e10)
+
+
 def _precision_chart(words: Vocabulary, assumed: Assumptions, total: int) -> Figure:
     confidence, sizes = words.project.method.confidence, np.linspace(total / 10, round_up(total * 2.0), 120)
     series = tuple(
@@ -68,7 +72,19 @@ def for_precision(words: Vocabulary, assumed: Assumptions, half_width: float) ->
         planning.cases_for_precision(rate, half_width, share, confidence) for _, _, rate, share in assumed.classes
     )
     answer = "You need about {n} {cases} in all to know both figures to within {margin} (Buderer’s formula)."
-    blocks: list[Block] = [Paragraph(words.say(answer, n=bold(count(total)), margin=f"±{stated_percent(half_width)}"))]
+    enough = max(_wilson_cases(rate, half_width, confidence) / share for _, _, rate, share in assumed.classes)
+    if enough > 1.05 * total:
+        answer = "Buderer’s formula gives {n} {cases} in all for {margin}, but it is optimistic this near 100%. Plan for {enough}."
+    blocks: list[Block] = [
+        Paragraph(
+            words.say(
+                answer,
+                n=bold(count(total)),
+                enough=bold(count(math.ceil(enough))),
+                margin=f"±{stated_percent(half_width)}",
+            )
+        )
+    ]
     for term, label, rate, share in assumed.classes:
         limits = intervals.wilson(rate * total * share, total * share, confidence)
         text = words.text(
@@ -130,4 +146,15 @@ def for_auc(words: Vocabulary, area: float, prevalence: float, power: float) -> 
         power=stated_percent(power),
         area=number(area, 2),
     )
-    return [Paragraph(answer)]
+    sizes = np.unique(np.linspace(2, round_up(max(positives * 2.5, 10)), 80).round())
+    confidence = words.project.method.confidence
+    curve = Series("Power", sizes, [planning.auc_power(area, size, size * ratio, confidence) for size in sizes])
+    chart = LineChart(
+        title="The more cases, the likelier the study is to show it",
+        summary=f"Power against the number of positives, marked at {count(math.ceil(positives))}.",
+        x=Axis(words.text("Number of {positive}"), 0, float(sizes[-1]), percent=False),
+        y=Axis("Power"),
+        series=(curve,),
+        pinned=positives,
+    )
+    return [Paragraph(answer), Figure(chart)]

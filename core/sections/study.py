@@ -26,6 +26,7 @@ def goals(evaluation: Evaluation) -> list[Block]:
     words, rows, notes = Vocabulary(evaluation.project), [], []
     for goal in evaluation.project.goals:
         if goal.metric not in evaluation.described:
+            notes.append(f"The goal for {METRICS[goal.metric].name.lower()} needs the truth, so it is not judged.")
             continue
         metric, estimate = METRICS[goal.metric], evaluation.estimate(goal.metric)
         verdict, target = goal.verdict(estimate), stated_percent(goal.at_least)
@@ -44,7 +45,7 @@ def goals(evaluation: Evaluation) -> list[Block]:
         if verdict == "too few cases to tell" and goal.on_lower_limit and goal.at_least < 1 and metric.fraction:
             needed = count(planning.flawless_cases_for_goal(goal.at_least, evaluation.project.method.confidence))
             notes.append(
-                f"Even with no mistake, it takes {needed} of {needed} for a Wilson lower limit to clear {target}."
+                f"{words.name(goal.metric)} has not shown {target}, since its interval reaches both sides of it. Even with no mistakes, that takes at least {needed} of {needed}."
             )
     if not rows:
         return []
@@ -91,21 +92,20 @@ def flow(evaluation: Evaluation) -> list[Block]:
     lost = {
         words.text("no {actual}"): dataset.cases(dataset.fates == Fate.NO_ACTUAL),
         "no result": dataset.cases(dataset.fates == Fate.NO_RESULT),
-        "otherwise indeterminate": dataset.cases(dataset.fates == Fate.INDETERMINATE)
-        - (unclear.total if unclear else 0),
+        "otherwise equivocal": dataset.cases(dataset.fates == Fate.INDETERMINATE) - (unclear.total if unclear else 0),
     }
     entered, truth = analysed + sum(lost.values()), words.terms["actual_axis"]
     positive, negative = (shortened(words.label(side), 14) for side in (True, False))
     chart = Flow(
         title=words.text("Flow of {cases}"),
-        summary=f"{count(entered)} entered and {count(analysed)} were analysed ({percent(analysed / entered, 0)}).",
+        summary=f"{count(entered)} entered and {count(analysed)} had both results ({percent(analysed / entered, 0)}).",
         margins=Margins(4, 4, 4, 4),
         height=300,
         entered=f"In the file: {count(entered)}",
         left_out="\n".join(
             [f"Left out: {count(entered - analysed)}", *(f"{why}: {count(n)}" for why, n in lost.items() if n)]
         ),
-        analysed=f"Analysed: {count(analysed)}",
+        analysed=f"With both results: {count(analysed)}",
         branches=tuple(
             (
                 f"{words.terms['predicted_axis']} {shortened(name, 14)}\n{count(positives + negatives)}",

@@ -73,11 +73,12 @@ def by_group(evaluation: Evaluation) -> list[Block]:
         if findings
         else f"No group differs from the rest by more than chance would explain ({allowance}). Small groups can hide real gaps."
     )
+    columns = list(dict.fromkeys((key, "sensitivity", "specificity")))
     rows = tuple(
         (
             Cell(shortened(line.name, 40), tip=line.name),
             *(figure(cases, "count") for cases in (group.counts.positives, group.counts.negatives)),
-            estimated(line.estimate, unit),
+            *(estimated(group_estimate(group, column, method), DESCRIPTIONS[column].unit) for column in columns),
             Cell(_remark(group, gap)),
         )
         for line, group, gap in zip(lines, groups, gaps, strict=True)
@@ -94,5 +95,9 @@ def by_group(evaluation: Evaluation) -> list[Block]:
                 overall.value,
             )
         ),
-        Table(("Group", "Positives", "Negatives", name, "Note"), rows, sortable=True),
+        Table(
+            ("Group", "Positives", "Negatives", *map(words.name, columns), "Note" * any(row[-1].text for row in rows)),
+            rows,
+            sortable=True,
+        ),
     ]

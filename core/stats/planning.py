@@ -62,6 +62,6 @@ def positives_for_auc(area: float, negatives_per_positive: float, power: float, 
     return ((z_score(confidence) * chance + NormalDist().inv_cdf(power) * expected) / (area - 0.5)) ** 2
 
 
-def auc_power(area: float, positives: int, negatives: int, confidence: float) -> float:
+def auc_power(area: float, positives: float, negatives: float, confidence: float) -> float:
     chance, expected = (_obuchowski(truth, negatives / positives) for truth in (0.5, area))
     return NormalDist().cdf((math.sqrt(positives) * abs(area - 0.5) - z_score(confidence) * chance) / expected)

@@ -38,11 +38,12 @@ def _few_cases(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
 def reversed_score(evaluation: Evaluation) -> Iterator[Text]:
     if "auc" in evaluation.described and (area := evaluation.estimate("auc").value) is not None and area < 0.5:
         yield Vocabulary(evaluation.project).say(
-            "The area under the ROC curve is {area}, below the 0.5 of guessing: {direction} scores go with {positive}. "
+            "The AUC of {column} is {area}, below the 0.5 of guessing: {direction} scores go with {positive}. "
             "The score may run the other way. {reverse}",
+            column=quoted(evaluation.model.column, 30),
             area=number(area),
             direction="lower" if evaluation.view.sign > 0 else "higher",
-            reverse=link("Reverse the score", "reverse"),
+            reverse=link("Reverse the score", f"reverse:{evaluation.project.shown}"),
         )
 
 
@@ -68,7 +69,7 @@ def _about_the_file(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]
 
 
 def cautions(evaluation: Evaluation) -> Iterator[Text]:
-    words, counts = Vocabulary(evaluation.project), evaluation.counts
+    words, counts = Vocabulary(evaluation.project), evaluation.counts.at_prevalence(evaluation.setting.prevalence)
     yield from _few_cases(evaluation, words)
     accuracy, larger = (counts.tp + counts.tn) / counts.total, max(counts.positives, counts.negatives) / counts.total
     smaller = (
@@ -88,7 +89,7 @@ def cautions(evaluation: Evaluation) -> Iterator[Text]:
         )
     backwards = list(reversed_score(evaluation))
     yield from backwards
-    if not backwards and counts.tp * counts.tn < counts.fp * counts.fn:
+    if not backwards and (evaluation.estimate("youden_j").value or 0) < 0:
         yield words.say(
             "This is worse than chance: the {subject} flags a larger share of {negative} than of {positive}. Check "
             "that the cells or labels are not the wrong way round."

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from core.dataset import Fate
 from core.evaluation import Evaluation
 from core.project import Model, Source
 from core.quoting import quoted
@@ -51,12 +52,12 @@ def probability_note(evaluation: Evaluation) -> Text:
 
 def rows_used(evaluation: Evaluation) -> str:
     dataset = evaluation.rows.dataset
-    used, set_aside = list(dataset.tally.values())[:2]
+    used, set_aside = dataset.tally[Fate.USED], dataset.tally[Fate.INDETERMINATE]
     parts = [
         f"{count(used)} {'row' if used == 1 else 'rows'} used",
         f"{count(dataset.left_out) if dataset.left_out else 'none'} left out",
     ]
-    return ", ".join(parts + [f"{count(set_aside)} set aside"] * bool(set_aside))
+    return ", ".join(parts + [f"{count(set_aside)} equivocal"] * bool(set_aside))
 
 
 def rule_aim(rule: Rule, words: Vocabulary) -> str:
@@ -86,14 +87,14 @@ def out_of_reach(evaluation: Evaluation) -> str | None:
 
 def flagged_by_budget(evaluation: Evaluation) -> str:
     counts, budget = evaluation.as_set.file_counts, evaluation.rule.target if evaluation.rule else 0
-    short = ", because equal scores are never split" * (counts.flagged < min(int(budget), counts.total))
-    return f"That flags {count(counts.flagged)}{short}."
+    short = " (equal scores are never split)" * (counts.flagged < min(int(budget), counts.total))
+    return f"That flags {count(counts.flagged)}{short}, and reaches {count(counts.tp)} of the {count(counts.positives)} positives."
 
 
 def how_chosen(evaluation: Evaluation) -> Text:
     words, rule, origin = Vocabulary(evaluation.project), evaluation.rule, evaluation.as_set
     if rule is None or evaluation.choice is None:
-        default = "the usual one for a probability" if evaluation.is_probability else "the middle of the scores"
+        default = "the usual one for a probability" if evaluation.threshold == 0.5 else "only a starting point"
         return words.say(
             "The threshold is {how}.", how="set by hand" if evaluation.model.threshold is not None else default
         )
@@ -123,13 +124,19 @@ def import_sentence(source: Source, models: Sequence[Model], columns: "Columns")
         else f"the labels in {quoted(model.column, 30)}"
         for model in models
     ]
+    missing = {(role.column, role.label) for role in source.roles if role.role == "missing"}
+    most, gappiest = max(
+        (sum(label.rows for label in labels.present if (labels.name, label.key) in missing), labels.name)
+        for labels in columns.labelled
+    )
     counted = (
         f", with each row standing for {quoted(source.count, 30)} cases" * (source.shape == "rows")
         if source.count
         else ""
     )
     return say(
-        "The truth is {actual} ({truth}), predicted by {results}{counted}.",
+        "The truth is {actual} ({truth}), predicted by {results}{counted}.{gaps}",
+        gaps=bold(f" {count(most)} rows have nothing in {quoted(gappiest, 30)} and will be left out." * (most > 1)),
         actual=bold(quoted(columns.actual.name, 30)),
         truth=bold(truth),
         results=joined(results),

@@ -96,7 +96,16 @@ def figure(value: float | None, unit: str) -> str:
 def interval(estimate: Estimate, unit: str) -> str:
     if estimate.low is None or estimate.high is None:
         return DASH
-    return f"{figure(estimate.low, unit).removesuffix('%')} to {figure(estimate.high, unit)}"
+    low, high, extra = figure(estimate.low, unit), figure(estimate.high, unit), 0
+    while (
+        low == high and unit in ("percent", "number") and extra < 8
+    ):  # An interval must not look as if it had no width.
+        extra += 1
+        low, high = (
+            percent(end, 1 + extra) if unit == "percent" else number(end, 3 + extra)
+            for end in (estimate.low, estimate.high)
+        )
+    return f"{low.removesuffix('%')} to {high}"
 
 
 def with_interval(estimate: Estimate, unit: str) -> str:

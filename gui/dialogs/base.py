@@ -10,7 +10,7 @@ from core.errors import InputError, Progress
 from core.quoting import printable
 from gui import theme
 from gui.jobs import Job, Jobs
-from gui.widgets.basics import Label, column, configured
+from gui.widgets.basics import Button, Label, column, configured
 
 Answer = TypeVar("Answer")
 
@@ -29,7 +29,7 @@ class Dialog(QDialog):
         self.action = configured(QPushButton(action, self, default=bool(action)), visible=bool(action))
         if action:
             self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.cancel = QPushButton("Cancel" if action else "Close", self, autoDefault=False)
+        self.cancel = Button("Cancel" if action else "Close", self, autoDefault=False)
         self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self.confirm)
         self.buttons.rejected.connect(self.reject)
@@ -41,7 +41,7 @@ class Dialog(QDialog):
         self.accept()
 
     def add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text, self, autoDefault=False)
+        button = Button(text, self, autoDefault=False)
         button.clicked.connect(lambda: action())
         self.buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
         return button

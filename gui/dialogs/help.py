@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser, QWidget
 
 import resources
 from core import __version__
@@ -15,7 +15,7 @@ from gui import theme
 from gui.dialogs.base import Dialog
 from gui.dialogs.saving import choose_target
 from gui.jobs import Jobs
-from gui.widgets.basics import Label, column, configured, row, scrolling
+from gui.widgets.basics import Choice, Label, column, configured, scrolling
 from gui.widgets.blocks_view import BlocksView
 
 PAGES = (
@@ -41,26 +41,23 @@ class Help(Dialog):
 
     def __init__(self, parent: QWidget, page: str, follow: Callable[[str], object]) -> None:
         self.follow = follow
+        titles = {name: _page(name).splitlines()[0].removeprefix("# ") for name in PAGES}
         self.contents, self.text = (
-            configured(QListWidget(), accessibleName="Help pages"),
+            Choice("Help page", titles),
             configured(QTextBrowser(openLinks=False), accessibleName="Help"),
         )
-        self.contents.addItems([_page(name).splitlines()[0].removeprefix("# ") for name in PAGES])
-        self.contents.setFixedWidth(theme.px(210))
-        self.contents.setSpacing(2)
-        self.text.document().setDocumentMargin(16)
+        self.text.document().setDocumentMargin(12)
         self.text.setFont(theme.font(14))
-        super().__init__(parent, "Fourfold help", row(self.contents, self.text))
-        self.resize(theme.px(880), min(theme.px(620), self.screen().availableSize().height() - 60))
-        self.contents.currentRowChanged.connect(self._show)
+        super().__init__(parent, "Fourfold help", column(self.contents, self.text), width=360)
+        frame = parent.window().geometry()
+        self.setGeometry(frame.right() - theme.px(470), frame.top() + 90, theme.px(460), frame.height() - 110)
+        self.contents.chosen.connect(self.turn_to)
         self.text.anchorClicked.connect(self._clicked)
         self.turn_to(page)
 
     def turn_to(self, page: str) -> None:
-        self.contents.setCurrentRow(PAGES.index(page))
-
-    def _show(self, index: int) -> None:
-        self.text.setMarkdown(_page(PAGES[index]))
+        self.contents.select(page)
+        self.text.setMarkdown(_page(page))
         block = self.text.document().begin()
         while block.isValid():  # Qt sets Markdown too tight to read.
             if not (cursor := QTextCursor(block)).currentTable():

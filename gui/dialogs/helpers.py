@@ -1,5 +1,6 @@
 """Small dialogs that help to fill in the table and to read it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QStackedWidget, QWidget
@@ -39,6 +40,9 @@ class FillIn(Dialog):
             "… and how many of those were flagged",
         )
         self.totals = [entry(self.words.text(name)) for name in names]
+        self.everyone = entry(self.words.text("{cases} in all (optional)").capitalize())
+        for box in (self.everyone, self.totals[0]):
+            box.textEdited.connect(self._subtract)
         self.rates = [
             entry(name)
             for name in ("Sensitivity (%)", "Specificity (%)", "Prevalence (%)", self.words.text("Number of {cases}"))
@@ -48,7 +52,7 @@ class FillIn(Dialog):
             QStackedWidget(),
             Label(kind="hint"),
         )
-        for boxes in (self.totals, self.rates):
+        for boxes in ([self.everyone, *self.totals], self.rates):
             pages.addWidget(holding(form_of(*boxes)))
             for box in boxes:
                 box.textChanged.connect(self._review)
@@ -57,8 +61,14 @@ class FillIn(Dialog):
         )
         self.way.switched.connect(lambda: pages.setCurrentIndex(self.way.index))
         self.way.switched.connect(self._review)
-        self.totals[0].setFocus()
+        self.everyone.setFocus()
         self._review()
+
+    def _subtract(self) -> None:
+        """Textbooks give the total and the positives, so the negatives follow."""
+        with suppress(InputError):
+            everyone, positives = (required(box, COUNT) for box in (self.everyone, self.totals[0]))
+            self.totals[2].setText(COUNT.show(everyone - positives) if everyone >= positives else "")
 
     def _boxes(self) -> list[QLineEdit]:
         return self.rates if self.way.index else self.totals

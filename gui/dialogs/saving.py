@@ -28,7 +28,7 @@ def remember_folder(path: Path) -> None:
 def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each allowed suffix, the default first."""
     filters = {f"{label} (*{suffix})": suffix for suffix, label in kinds.items()}
-    stem = " ".join(re.sub(r"[^\w ,()-]", " ", name).split())[:80] or "Untitled"
+    stem = " ".join(re.sub(r"[^\w ,()-]", " ", name.replace("%", " percent")).split())[:80] or "Untitled"
     chosen, picked = QFileDialog.getSaveFileName(
         parent, title, str(last_folder() / (stem + next(iter(kinds)))), ";;".join(filters)
     )

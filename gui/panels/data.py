@@ -1,14 +1,14 @@
 """The Data tab: the account of rows, and the rows themselves."""
 
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLayout, QPushButton, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QLayout, QTableView
 
 from core.evaluation import Evaluation
-from core.quoting import printable
+from core.quoting import printable, quoted
 from core.reports.case_list import export_cases
 from core.sections import account
 from core.sections.blocks import Cell, Table
@@ -17,13 +17,15 @@ from core.wording import numbers
 from core.wording.vocabulary import Vocabulary
 from gui import theme
 from gui.dialogs.base import Waiting
+from gui.dialogs.messages import ask
 from gui.dialogs.saving import choose_target
 from gui.panels.page import Page
-from gui.widgets.basics import Choice, Label, Surface, column, configured, link_button, row
+from gui.widgets.basics import Button, Choice, Label, Surface, column, configured, link_button, row
 from gui.widgets.clipboard import copy_blocks
 
 _PAGE = 128
 _MOST_COPIED = 5000
+_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -78,7 +80,7 @@ class Rows(Page):
     def build(self) -> QLayout:
         self.selection, self.total = Choice("Rows to list", letters=26), Label(muted=True)
         self.selection.chosen.connect(self.refresh)
-        self.export = QPushButton("Export these…")
+        self.export = Button("Export these…")
         self.export.clicked.connect(self._export)
         self.model, self.table = (
             CasesModel(self),
@@ -90,8 +92,7 @@ class Rows(Page):
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(theme.px(24))
         header = self.table.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setMinimumSectionSize(theme.px(90))
+        header.setStretchLastSection(True)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSectionsClickable(False)
@@ -121,6 +122,10 @@ class Rows(Page):
     def _present(self, cases: Cases) -> None:
         self.model.present(cases)
         rows = len(cases.indices)
+        for at, texts in enumerate(zip(self.model.headers, *map(self.model.line, range(min(rows, 30))), strict=True)):
+            self.table.setColumnWidth(
+                at, min(self.fontMetrics().horizontalAdvance(max(texts, key=len)) + 28, theme.px(200))
+            )
         self.total.say(f"{numbers.count(rows)} {'row' if rows == 1 else 'rows'}")
         self.export.setEnabled(rows > 0)
 
@@ -138,17 +143,22 @@ class Rows(Page):
                 self.total.say(f"The first {_MOST_COPIED:,} were copied. Export them to have them all.")
 
     def _export(self) -> None:
-        cases, source = self.model.cases, self.document.state.path
-        kinds = {".xlsx": "Excel workbook", ".csv": "CSV"}
-        if cases and (path := choose_target(self, "Export rows", self.selection.currentText(), kinds)):
-            target: Path = path
-            Waiting(
-                self,
-                self.document.jobs,
-                "Exporting…",
-                lambda progress: export_cases(cases, target, source, progress),
-                lambda _: None,
-            )
+        document, cases, source = self.document, self.model.cases, self.document.state.path
+        question = "These rows have no ID, only their row number in the file."
+        answer = (
+            ask(self, question, "Choose an ID column…", "Export as they are", "Cancel")
+            if self.hint.isVisible()
+            else "Export"
+        )
+        if answer.startswith("Choose"):
+            document.requested.emit("columns")
+        elif (
+            cases
+            and answer != "Cancel"
+            and (path := choose_target(self, "Export rows", self.selection.currentText(), _KINDS))
+        ):
+            work = partial(export_cases, cases, path, source)
+            Waiting(self, document.jobs, "Exporting…", work, lambda _: self.total.say(f"Saved as {quoted(path.name)}"))
 
 
 class Account(Page):

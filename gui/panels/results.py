@@ -46,6 +46,8 @@ class NoScores(Page):
 
 
 class ThresholdCharts(Page):
+    _rows: object = None
+
     def build(self) -> QLayout:
         self.scale, self.lines = Switch("Counts", "Shares"), Switch("Specificity", "Precision")
         chart = partial(self.card, chart_height=_SMALL_CHART)
@@ -57,6 +59,14 @@ class ThresholdCharts(Page):
         return column(self.headline, self.alerts, upper, lower, stretch=(0, 0, 1, 1))
 
     def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        if (
+            self._rows is not evaluation.rows.dataset.account
+        ):  # Other rows: on a count scale, very rare positives are invisible.
+            self._rows, counts = evaluation.rows.dataset.account, evaluation.file_counts
+            self.scale.buttons.button(int(min(counts.positives, counts.negatives) < 0.02 * counts.total)).setChecked(
+                True
+            )
         super().refresh()
         self.lines.setVisible(not self.document.evaluation.project.agreement)
 

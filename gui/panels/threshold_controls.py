@@ -107,7 +107,9 @@ class ThresholdControls(QWidget):
 
     def _choose(self, kind: RuleKind | None) -> None:
         target = (
-            max(self.document.evaluation.file_counts.flagged, 1) if kind == "top" else _FIRST_TARGETS.get(kind or "", 0)
+            self.document.evaluation.file_counts.total // 100 or 1
+            if kind == "top"
+            else _FIRST_TARGETS.get(kind or "", 0)
         )
         gestures.choose_by(self.document, Rule(kind, target) if kind else None)
 
@@ -140,7 +142,7 @@ class ThresholdControls(QWidget):
         if short := decisions.out_of_reach(evaluation):
             self.note.say(short)
         elif kind == "top":
-            self.note.say(decisions.flagged_by_budget(evaluation))
+            self.note.say((Span(f"{decisions.flagged_by_budget(evaluation)} "), link("See the list", "cases:flagged")))
         else:
             self.note.say(
                 (Span("Chosen from the data. "), link("What to expect on new data", "threshold")) if rule else ""

@@ -118,8 +118,10 @@ class Field(QLineEdit):
             self.message.say(problem)
             self.setAccessibleDescription(problem)
             self.setProperty("invalid", bool(problem))
-            self.style().polish(self)
-            (self.parentWidget() or self).update()
+            self.show_validity()
+
+    def show_validity(self) -> None:
+        self.style().polish(self)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -132,8 +134,11 @@ class Field(QLineEdit):
         keys = QKeySequence.StandardKey
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             undoing = event.matches(keys.Undo)
-            if self.problem and (undoing or event.key() == Qt.Key.Key_Escape):
-                self._restore()
+            if (undoing or event.key() == Qt.Key.Key_Escape) and (
+                refused := [box for box in self.window().findChildren(Field) if box.problem]
+            ):
+                for box in refused:
+                    box._restore()
                 return True
             if undoing or event.matches(keys.Redo):  # The document's history, not the box's own.
                 self.document.step(back=undoing)

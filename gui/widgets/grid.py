@@ -81,6 +81,9 @@ class CountField(Field):
         self._largest = 24 if key in OUTCOMES else 16
         self.textChanged.connect(self._fit)
 
+    def show_validity(self) -> None:
+        self.grid.update()  # The cell around it draws the red edge.
+
     def _fit(self) -> None:
         if (size := _fitting_size(self.text(), self.width() - 4, self._largest, True)) != self._size:
             self._size = size

@@ -1,13 +1,13 @@
 """The headline figures, each with a small plot of its interval."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.sections.blocks import Bar, Card, Cards
 from core.wording import numbers
 from gui import theme
-from gui.widgets.basics import draw_sheet, row, tooltip
+from gui.widgets.basics import draw_sheet, tooltip
 
 
 def draw_interval(painter: QPainter, box: QRectF, bar: Bar | None, colour: str) -> None:
@@ -101,9 +101,22 @@ class Headline(QWidget):
     def __init__(self, compact: bool) -> None:
         super().__init__()
         self.tiles = [Tile(compact) for _ in range(4)]
-        self.setLayout(row(*self.tiles))
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(10)
+        self._least = theme.px(150 if compact else 185)
+        self._arrange(4)
         for tile in self.tiles:
             tile.followed.connect(self.followed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (across := 4 if self.width() >= 4 * self._least else 2) != self._across:
+            self._arrange(across)
+
+    def _arrange(self, across: int) -> None:
+        self._across = across
+        for at, tile in enumerate(self.tiles):
+            self._grid.addWidget(tile, *divmod(at, across))
 
     def present(self, block: Cards) -> None:
         for tile, card in zip(self.tiles, block.cards, strict=True):

@@ -86,7 +86,7 @@ class TableView(QTableWidget):
             item = QTableWidgetItem(self._indent(column) + header)
             item.setTextAlignment(_alignment(table.is_numeric(column)) | Qt.TextFlag.TextWordWrap)
             self.setHorizontalHeaderItem(column, item)
-        if table.headers[-1] == "":
+        if table.headers[-1] == "" and table.keys:
             self.setItemDelegateForColumn(len(table.headers) - 1, self._plot)
         for row in (row for row, cells in enumerate(table.rows) if len(cells) < len(table.headers)):
             self.setSpan(row, 0, 1, len(table.headers))
@@ -125,9 +125,9 @@ class TableView(QTableWidget):
         self._fitted, least, most = fitted, [], []
         for column, (header, cell) in enumerate(zip(self.table.headers, longest, strict=True)):
             width = QFontMetrics(theme.font(bold=cell.bold)).horizontalAdvance
-            whole = width(self._indent(column) + cell.text) + _PADDING if cell.text or header else theme.px(110)
+            whole = width(self._indent(column) + cell.text) + _PADDING if cell.text or header else 90
             word = max(map(width, header.split()), default=0) + _PADDING
-            least.append(max(word, whole if self.table.is_numeric(column) else min(whole, theme.px(100))))
+            least.append(max(word, whole if self.table.is_numeric(column) else min(whole, 100)))
             most.append(max(whole, width(self._indent(column) + header) + _PADDING))
         if sum(least) > room:  # Even figures must wrap, between an estimate and its interval.
             least, most = [min(width, theme.px(125)) for width in least], least

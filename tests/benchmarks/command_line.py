@@ -61,7 +61,7 @@ def peers():
         "2× at most",
     )
     typed, bare = (
-        process(CLI, *"--tp 35 --fp 15 --fn 5 --tn 45".split(), repeats=5),
+        process(CLI, *["--tp", "35", "--fp", "15", "--fn", "5", "--tn", "45"], repeats=5),
         python("import sklearn.metrics", repeats=5),
     )
     line(

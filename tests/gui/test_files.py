@@ -183,7 +183,6 @@ def test_reload_and_change_columns_keep_the_choices(window, write):
     assert (window.dialog, window.cells, window.sidebar.cost_fn.text()) == (None, (2, 2, 2, 2), "5")
     window.click("Change columns")
     assert window.dialog.roles.positive.value == "b"
-    window.click("Groups, IDs, counts, other layouts…")
     window.choose(window.dialog.choices.extras["group"], "site")
     window.click("Open")
     window.go("Compare")
@@ -238,3 +237,51 @@ def test_awkward_names_reach_every_page_as_text(window, tmp_path):
         for _ in window.every_page()
     )
     assert [label for label in awkward.READABLE if label not in seen] == []
+
+
+def test_reload_keeps_the_meaning_or_asks(window, write):
+    window.open(write(actual=["Yes", "No", "No"], predicted=["Yes", "No", "Yes"]))
+    window.type(window.sidebar.prevalence, "1")
+    window.click("Swap positive class")
+    write(actual=["YES", "YES", "Yes", "No"], predicted=["Yes", "No", "Yes", "No"])
+    window.menu("reload")
+    assert (window.document.project.words.positive, window.sidebar.prevalence.text(), window.cells) == (
+        "No",
+        "99%",
+        (1, 1, 0, 2),
+    )
+    write(actual=["Yes", "No", "Pending"], predicted=["Yes", "No", "Yes"])
+    window.menu("reload")
+    assert "Pending" in window.text(window.dialog)
+
+
+def test_a_code_among_scores(window, write):
+    dialog = window.open(write(y=[1, 1, 0, 0], score=[7.5, -999, 2.5, 1.5]), confirm=False)
+    window.click("Not read correctly?")
+    window.type(dialog.options.codes, "-999", then=Qt.Key.Key_Tab)
+    window.click("Open")
+    assert (window.cells, "1 left out" in window.text(window.sidebar)) == ((1, 0, 0, 2), True)
+
+
+def test_a_backwards_score_gets_no_verdict_until_it_is_reversed(window, write):
+    generator, ill = np.random.default_rng(9), np.repeat([1, 0], 50)
+    window.open(write(actual=ill, marker_a=generator.normal(ill), marker_b=generator.normal(-ill)), confirm=False)
+    window.click("Compare another column")
+    window.click("Open")
+    window.go("Compare")
+    assert "ranks the cases better" not in window.text()
+    window.menu("scheme:Dark")  # The page is made again while its figures are on their way.
+    window.click("Reverse the score")
+    assert "The data cannot tell their AUCs apart" in window.text()
+
+
+def test_a_column_measured_only_in_positives_is_not_suggested(window, write):
+    rapid = ["Positive", "pos", "Negative", "neg", "Negative", "Positive"] * 3
+    window.open(
+        write(
+            PCR=(["Detected"] * 3 + ["Not detected"] * 3) * 3,
+            Ct=[f"2{at}.5" * (at % 6 < 3) for at in range(18)],
+            Rapid=rapid,
+        )
+    )
+    assert window.cells == (6, 3, 3, 6)

@@ -59,6 +59,7 @@ COMMANDS = (
     "bands",
     "plan",
     "fill",
+    "methods",
 )
 
 
@@ -122,9 +123,10 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         if rng.random() < 0.2 and window.dialog:
             window.dialog.reject()  # While it is still loading.
 
-    def export():
-        if rng.random() < 0.2:
-            window.workspace.menus.actions["report"].trigger()
+    def export_or_restyle():
+        window.workspace.menus.actions[
+            rng.choice(["report", "scheme:Dark", "scheme:Light", "text_size:Large"])
+        ].trigger()
 
     def finish_dialog():
         dialog = window.dialog
@@ -139,7 +141,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         drag: 3,
         command: 3,
         load: 1,
-        export: 0.3,
+        export_or_restyle: 0.25,
     }
     in_window[lambda: window.go(rng.choice(window.tab_names))] = 5
     in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}

@@ -42,7 +42,11 @@ def test_a_textbook_exercise(window, tmp_path):
     window.type(window.sidebar.words["cases"], "patients")
     window.type(window.sidebar.words["positive"], "at risk")
     window.click("Fill in from what I know")
-    for box, text in zip(window.dialog.totals, ("40", "35", "60", "15"), strict=True):
+    for box, text in zip(
+        (window.dialog.everyone, *window.dialog.totals[:2], window.dialog.totals[3]),
+        ("100", "40", "35", "15"),
+        strict=True,
+    ):
         window.type(box, text)
     window.click("Fill in")
     assert window.cells == (35, 15, 5, 45)
@@ -53,7 +57,7 @@ def test_a_textbook_exercise(window, tmp_path):
         window.go("Overview")
     window.click("Try another prevalence")
     window.press(Qt.Key.Key_1)
-    assert f"Precision {0.00875 / (0.00875 + 0.2475):.1%}" in window.text()
+    assert f"Precision (PPV) {0.00875 / (0.00875 + 0.2475):.1%}" in window.text()
     assert (window.cells, "Projected, not observed" in window.text()) == ((35, 15, 5, 45), True)
     save_picture(window, window.page.picture, tmp_path / "slide.png")
     assert QImage(str(tmp_path / "slide.png")).width() >= 1920
@@ -95,6 +99,7 @@ def test_a_churn_model(window, tmp_path):
     window.go("Compare")
     verdict = f"“New score” finds {100 * ((score >= cheapest)[churned].mean() - rule[churned].mean()):.0f} more of every 100 positives"
     assert verdict in window.text()
+    assert f"cheapest on these cases: {costs[cheapest]:,}" in window.text()
     window.export(tmp_path / "churn.docx", "Word")
     assert verdict in " ".join(part.text for part in docx.Document(tmp_path / "churn.docx").paragraphs)
 
@@ -157,13 +162,14 @@ def test_fraud_review(window, tmp_path):
     window.open(tmp_path / "payments.csv", confirm=False)
     more_columns(window, identifier="payment_id")
     window.click("Open")
-    assert "99.8% accuracy says little here, because 99.8% of the cases are “0”" in window.text()
+    assert "99.8% accuracy says little here, because 99.8% of the cases are “not fraud”" in window.text()
     window.choose(window.sidebar.threshold.rule, "We can review only")
     window.type(window.sidebar.threshold.target, "500")
     top = np.argsort(-risk)[:500]
     caught = (fraud[top].sum(), 500 - fraud[top].sum())
     assert window.cells[:2] == caught
-    window.choose(window.go("Data", "Rows").selection, "Flagged")
+    assert f"reaches {caught[0]} of the {fraud.sum():,} positives" in window.text(window.sidebar)
+    window.click("See the list")
     with window.choosing(tmp_path / "review.xlsx"):
         window.click("Export these…")
     assert pd.read_excel(tmp_path / "review.xlsx", engine="openpyxl")["payment_id"].tolist() == top.tolist()

@@ -16,6 +16,7 @@ from core.files.columns import Columns
 from core.files.disk import fingerprint, plain_errors
 from core.files.formats import open_table
 from core.files.table import Table
+from core.files.typed_table import find_typed_table
 from core.project import LabelRole, Model, Project, ReadOptions, Source
 from core.quoting import shortened
 from core.wording.decisions import import_sentence
@@ -84,11 +85,12 @@ class ImportDialog(Dialog):
         )
         super().__init__(parent, f"Open {shortened(self.name, 60)}", body, "Open", 760)
         self.options.hide()
+        self.choices.expanded = earlier is not None
         self.choices.show_choices()
         self.resize(theme.px(1020), min(theme.px(660), self.screen().availableSize().height() - 60))
         self.options.changed.connect(self._open_table)
         self.choices.changed.connect(self._read_columns)
-        self.roles.changed.connect(self._review)
+        self.roles.changed.connect(self._keep_roles)
         self.roles.positive_chosen.connect(self._set_positive)
         self.finished.connect(self._release)
         self._open_table()
@@ -154,9 +156,12 @@ class ImportDialog(Dialog):
 
     def _show_columns(self, columns: Columns | None, roles: tuple[LabelRole, ...] = ()) -> None:
         self.columns = columns
-        self.roles.present(columns, roles)
+        self.roles.present(self.choices.source, columns, roles)
         self.sentence.say("")
-        if columns and self._review() and self.unattended and (self.earlier or self.choices.source.shape == "table"):
+        is_known = (
+            set(self.roles.chosen) <= set(self._kept_roles) if self.earlier else self.choices.source.shape == "table"
+        )
+        if columns and self._review() and self.unattended and is_known:
             self.confirm()
         self.unattended = self.unattended and columns is None
 
@@ -164,12 +169,17 @@ class ImportDialog(Dialog):
         if self.columns:
             try:
                 self._show_columns(self.columns, suggest.roles_for_positive(self.columns, label, self.roles.chosen))
+                self._keep_roles()
             except InputError as error:
                 self.fail(error)
 
+    def _keep_roles(self) -> None:
+        """What the user has decided outlives a change of columns; mere suggestions do not."""
+        self._kept_roles = self.roles.chosen
+        self._review()
+
     def _review(self) -> bool:
         assert self.columns
-        self._kept_roles = self.roles.chosen
         try:
             check_roles(self.columns, self.roles.chosen)
         except InputError as error:
@@ -195,7 +205,7 @@ class ImportDialog(Dialog):
             self.options.show()
 
     def _fill_preview(self, table: Table) -> None:
-        is_typed = len(table.head) < _PREVIEW_ROWS and suggest.is_typed_table(table)
+        is_typed = find_typed_table(table.head) is not None
         rows, first = (table.head, 1) if is_typed else (table.preview[:_PREVIEW_ROWS], table.first_row)
         names = (
             [f"Column {at + 1}" for at in range(max(map(len, rows)))]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from core.files.delimited import SEPARATORS
 from core.files.table import Table
@@ -45,8 +45,13 @@ class OptionsForm(QWidget):
         self.header = configured(
             QSpinBox(maximum=1000), accessibleName="Header row", specialValueText="None", keyboardTracking=False
         )
+        self.codes = configured(
+            QLineEdit("; ".join(options.codes), placeholderText="such as -999"),
+            accessibleName="Codes for a missing score",
+        )
+        self.codes.editingFinished.connect(self._set_codes)
         self.header.setMinimumWidth(theme.px(90))
-        controls: list[QWidget] = [self.boxes["sheet"], self.header, *list(self.boxes.values())[1:]]
+        controls: list[QWidget] = [self.boxes["sheet"], self.header, *list(self.boxes.values())[1:], self.codes]
         self.cells = {
             control: holding(column(Label(control.accessibleName(), muted=True, size=12), control, spacing=2))
             for control in controls
@@ -61,6 +66,10 @@ class OptionsForm(QWidget):
     def _set(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
         self.changed.emit()
+
+    def _set_codes(self) -> None:
+        if (codes := tuple(self.codes.text().replace(";", " ").replace(", ", " ").split())) != self.options.codes:
+            self._set(codes=codes)
 
     def present(self, table: Table) -> None:
         self.boxes["sheet"].offer({name: name for name in table.sheets}, table.options.sheet)

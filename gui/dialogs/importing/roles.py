@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.files.columns import Columns
-from core.project import LabelRole
+from core.project import LabelRole, Source
 from core.quoting import quoted, shortened
 from core.wording.numbers import count
 from gui.widgets.basics import Choice, Label, column, configured, holding, row, scrolling, tooltip
@@ -15,8 +15,8 @@ _ROLES = {
     None: "Choose…",
     "positive": "Positive",
     "negative": "Negative",
-    "indeterminate": "Indeterminate",
-    "missing": "Missing",
+    "indeterminate": "Equivocal: set aside",
+    "missing": "Missing: leave out",
 }
 _MOST_LISTED = 120
 
@@ -40,7 +40,7 @@ class RolesForm(QWidget):
     def chosen(self) -> tuple[LabelRole, ...]:
         return tuple(LabelRole(*key, role) for key, role in self.roles.items() if role)
 
-    def present(self, columns: Columns | None, roles: tuple[LabelRole, ...] = ()) -> None:
+    def present(self, source: Source, columns: Columns | None, roles: tuple[LabelRole, ...] = ()) -> None:
         given = {(role.column, role.label): role.role for role in roles}
         many = "class" in given.values()
         options = {key: text for key, text in _ROLES.items() if not many or key not in ("positive", "negative")}
@@ -57,12 +57,13 @@ class RolesForm(QWidget):
                 name = Label(shortened(label.text, 30) or "(empty)")
                 name.setToolTip(tooltip(", ".join(map(quoted, label.spellings))))
                 box = self.boxes[key] = Choice(
-                    f"Meaning of {quoted(label.text)}", options | ({"class": "A class"} if many else {})
+                    f"Meaning of {quoted(label.text)}", options | ({"class": "A class"} if many else {}), 14
                 )
                 box.select(self.roles[key])
                 box.chosen.connect(lambda role, key=key: self._set(key, role))
                 rows = QLabel(
-                    f"{count(label.rows)}  ", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    f"{count(label.rows)}  " * (source.shape != "table"),
+                    alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
                 )
                 for at, widget in enumerate((name, rows, box)):
                     grid.addWidget(widget, line, at)
