@@ -125,7 +125,8 @@ class Commands:
                 session.paste_rows(text)
             else:
                 raise InputError(
-                    "There is no table on the clipboard. Copy four counts, or rows with their headings, from a spreadsheet."
+                    "There is no table on the clipboard. Copy four counts, or rows with their headings, from a "
+                    "spreadsheet."
                 )
         except InputError as error:
             tell(self.window, str(error))

@@ -132,7 +132,7 @@ class Document(QObject):
         self.changed.emit()
 
     def compute(self, owner: object, work: Callable[[Evaluation], Answer], deliver: Callable[[Answer], object]) -> None:
-        """Run `work` on a worker, one at a time. Only an owner's latest request counts, and stale answers are dropped."""
+        """Run `work` on a worker, in turn. Only an owner's latest request counts; stale answers are dropped."""
         self._wanted[owner] = (work, deliver)
         self._work_on()
 

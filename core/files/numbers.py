@@ -51,20 +51,24 @@ def _first_match(column: pa.ChunkedArray, pattern: str, containing: str) -> int 
     return None
 
 
-def _shows_decimal(column: pa.ChunkedArray, mark: Mark) -> bool:
-    """Whether some value can only be read with `mark` as the decimal mark."""
-    this, other = f"[{mark}]", f"[{_OTHER[mark]}]"
-    forms = (rf"\d*{this}(\d{{1,2}}|\d{{4,}})", rf"(0?|\d{{4,}}|\d+[^\d{mark}]\d{{3}}){this}\d+")
-    return _first_match(column, rf"^[^\d\pL.,]*({'|'.join(forms)})[^\d\pL.,]*$", mark) is not None or (
-        _first_match(column, rf"^[^\d\pL.,]*\d{{1,3}}({other}\d{{3}}){{2,}}\s*$", _OTHER[mark]) is not None
-    )
+def _shown_decimals(column: pa.ChunkedArray) -> tuple[Mark, ...]:
+    """The marks that some value can only have as its decimal mark."""
+
+    def shows(mark: Mark) -> bool:
+        forms = rf"\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0?|\d{{4,}}|\d+[^\d{mark}]\d{{3}})[{mark}]\d+"
+        return _first_match(column, rf"^[^\d\pL.,]*({forms})[^\d\pL.,]*$", mark) is not None
+
+    def groups_twice(mark: Mark) -> bool:
+        return _first_match(column, rf"^[^\d\pL.,]*\d{{1,3}}([{mark}]\d{{3}}){{2,}}\s*$", mark) is not None
+
+    return tuple(filter(shows, _OTHER)) or tuple(_OTHER[mark] for mark in filter(groups_twice, _OTHER))
 
 
 def _decimal_marks(table: Table, at: int, column: pa.ChunkedArray, whole: bool) -> tuple[Mark, ...]:
     """The marks that are decimal marks in a value like 1,234, which by itself could be read either way."""
     if table.options.decimal:
         return (table.options.decimal,)
-    if shown := tuple(mark for mark in _OTHER if _shows_decimal(column, mark)):
+    if shown := _shown_decimals(column):
         return shown
     either = {mark: _first_match(column, rf"^\D*[1-9]\d{{0,2}}[{mark}]\d{{3}}\D*$", mark) for mark in _OTHER}
     doubtful = {mark: row for mark, row in either.items() if row is not None}
@@ -80,7 +84,7 @@ def _decimal_marks(table: Table, at: int, column: pa.ChunkedArray, whole: bool) 
         if mark == "." and separator == ",":
             return (mark,)
         elsewhere = pa.chunked_array([[cell for line in table.preview[:200] for cell in line]], pa.string())
-        shown = tuple(other for other in _OTHER if _shows_decimal(elsewhere, other))
+        shown = _shown_decimals(elsewhere)
         if shown == (_OTHER[mark],):
             return shown
         if not plain and not whole and (shown == (mark,) or mark == "." or separator == ";"):

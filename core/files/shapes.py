@@ -36,7 +36,8 @@ def _counts(table: Table, typed: TypedTable) -> list[list[float]]:
     for name, added, stated in sums:
         if added != stated:
             raise InputError(
-                f"The total for {quoted(name)} is given as {stated:,.0f}, but its cells add up to {added:,.0f}. Correct the table."
+                f"The total for {quoted(name)} is given as {stated:,.0f}, but its cells add up to {added:,.0f}. "
+                "Correct the table."
             )
     return [line[:width] for line in lines[:height]]
 

@@ -67,7 +67,7 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
 
     def search(chunk: pa.Array) -> Any:
         data = chunk.buffers()[2]
-        if not data or (np.frombuffer(data, np.uint8).max() <= ord("9") and b"--" not in data.to_pybytes()):
+        if not data or np.frombuffer(data, np.uint8).max() <= ord("9"):  # Nothing but numbers.
             return []
         whole = pa.Array.from_buffers(pa.string(), 1, [None, pa.py_buffer(np.array([0, data.size], np.int32)), data])
         if not pc.match_substring_regex(whole, telltale, ignore_case=True)[0].as_py():
@@ -130,6 +130,7 @@ class _Rows:
     def mark_totals_and_remarks(self) -> None:
         telltale, start = f"{_TOTAL}|# |---|===|___", 0
         found = {index for column in self.read.values() for index in _matching(column, f"{TOTAL}|{_REMARK}", telltale)}
+        found |= {at for at, row in enumerate(self.table.preview) if row and row[min(self.read)].startswith("---")}
         for index in sorted(found):
             first, *others = (row := self.cells(index)).values()
             if re.fullmatch(_REMARK, first) and not "".join(others).strip("-=_"):

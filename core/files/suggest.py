@@ -18,7 +18,10 @@ from core.project import LabelRole, Model, Role, Source
 
 _ACTUAL = rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
 _SCORE = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
-_ID = r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen|record|subject)s?$|(patient|case|sample|record|user|customer)id"
+_ID = (
+    r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen"
+    r"|record|subject)s?$|(patient|case|sample|record|user|customer)id"
+)
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
 _UNREMARKABLE = rf"{WELL}|(stay|legit|genuine|ham|good|pass|alive|repaid|ok|valid|neg|unauff)"
 

@@ -18,7 +18,10 @@ RESULT_WORDS = (
 _PLAIN_WORDS = (
     r"(actual|true|predicted)( \w+)?|truth|reference( standard)?|gold standard|predictions?|disease|test( result)?"
 )
-_AXIS_WORD = r"^(actual(ly)?|true|truly|predicted|pred|observed|reference|ref|test|disease|condition|model)[:._ ]+(?=\S)|^(test|disease)(?=[-+]$)"
+_AXIS_WORD = (
+    r"^(actual(ly)?|true|truly|predicted|pred|observed|reference|ref|test|disease|condition|model)[:._ ]+(?=\S)"
+    r"|^(test|disease)(?=[-+]$)"
+)
 _MOST_LINES = 60
 _MOST_LINES_BELOW = 12
 

@@ -44,7 +44,10 @@ def rows(evaluation: Evaluation) -> list[Block]:
     account, notes = dataset.account, []
     if account.header_row:
         skipped = [row for row in range(1, account.first_row) if row != account.header_row]
-        above = f" Skipped as titles or extra headers: {'row' if len(skipped) == 1 else 'rows'} {', '.join(map(str, skipped))}."
+        above = (
+            f" Skipped as titles or extra headers: {'row' if len(skipped) == 1 else 'rows'} "
+            f"{', '.join(map(str, skipped))}."
+        )
         notes.append(f"The header is row {account.header_row}.{above * bool(skipped)}")
     if dataset.weights is not None:
         notes.append(words.text("The rows used stand for {n} {cases}.", n=count(dataset.cases(dataset.used))))

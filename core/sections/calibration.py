@@ -98,6 +98,9 @@ def decision_curve(evaluation: Evaluation) -> list[Block]:
     text = "At no risk from 1% to 99% does acting on the {subject} beat both treating all and treating none."
     run = max(np.split(ahead, np.flatnonzero(np.diff(ahead) > 1) + 1), key=len)
     if len(run):
-        text = "If you would act at a risk anywhere from {low} to {high}, the {subject} beats both treating all and treating none."
+        text = (
+            "If you would act at a risk anywhere from {low} to {high}, the {subject} beats both treating all and "
+            "treating none."
+        )
     low, high = (percent(risks[run[end]], 0) if len(run) else "" for end in (0, -1))
     return [Figure(probabilities.decision_curve(evaluation)), paragraph(words.text(text, low=low, high=high))]

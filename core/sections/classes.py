@@ -56,7 +56,8 @@ def summary(evaluation: Evaluation) -> list[Block]:
         if mistakes[row, column]:
             confusion = words.say(
                 "{actual_class} is taken for {predicted} in {n} of its {size} {cases} ({share}).",
-                "Where the comparator says {actual_class}, the {subject} says {predicted} in {n} of {size} {cases} ({share}).",
+                "Where the comparator says {actual_class}, the {subject} says {predicted} in {n} of {size} "
+                "{cases} ({share}).",
                 actual_class=bold(quoted(names[row])),
                 predicted=bold(quoted(names[column])),
                 n=count(mistakes[row, column]),
@@ -131,6 +132,9 @@ def overall(evaluation: Evaluation) -> list[Block]:
         if undefined := [
             quoted(evaluation.rows.dataset.classes[at]) for at in np.flatnonzero(np.isnan(METRICS[key].value(classes)))
         ]:
-            note = f"{words.name(key)} is undefined for {joined(undefined)}, which its averages leave out rather than count as 0."
+            note = (
+                f"{words.name(key)} is undefined for {joined(undefined)}, which its averages leave out rather "
+                "than count as 0."
+            )
             blocks.append(paragraph(note, muted=True))
     return blocks

@@ -248,7 +248,8 @@ def _weighing(evaluation: Evaluation, words: Vocabulary, gaps: dict[str, Estimat
         lead = f"F1, which weighs the two alike, leans to {'A' if f1 > 0 else 'B'}" if f1 else "F1 is level"
         ask = "" if setting.has_costs else " Give the costs of the two mistakes to weigh them your way."
         yield paragraph(
-            f"{'AB'[precision < 0]} has the higher precision and {'AB'[recall < 0]} the higher sensitivity. {lead}.{ask}"
+            f"{'AB'[precision < 0]} has the higher precision and {'AB'[recall < 0]} the higher sensitivity. "
+            f"{lead}.{ask}"
         )
     if setting.has_costs and kept and kept.positives and kept.negatives and evaluation.counts.total:
         a, b = (numbers.amount(float(setting.cost(counts)) / counts.total) for counts in (kept, evaluation.counts))

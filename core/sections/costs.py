@@ -25,7 +25,10 @@ def _break_even(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
     elif not low:
         span = "as long as one {miss} costs less than {high} times one {alarm}. Above that, flag everybody"
     else:
-        span = "while one {miss} costs between {low} and {high} times one {alarm}. Below that, flag nobody; above it, everybody"
+        span = (
+            "while one {miss} costs between {low} and {high} times one {alarm}. Below that, flag nobody; above "
+            "it, everybody"
+        )
     return Paragraph(
         words.say(f"The {{subject}} is the cheapest choice {span}.", low=bold(ratio(low)), high=bold(ratio(high)))
     )
@@ -61,7 +64,8 @@ def verdict(evaluation: Evaluation) -> list[Block]:
     gap = totals[rival] - totals[used]
     outcome = "That saves {gap} on" if gap > 0 else "That is {gap} more than" if gap < 0 else "That is the same as"
     summary = words.say(
-        f"Over these {{n}} {{cases}}, using the {{subject}} {{does}} {{total}}, or {{each}} per case. {outcome} flagging {{who}}.",
+        f"Over these {{n}} {{cases}}, using the {{subject}} {{does}} {{total}}, or {{each}} per case. {outcome} "
+        f"flagging {{who}}.",
         n=count(counts.total),
         does="costs" if totals[used] >= 0 else "gains",
         total=bold(amount(abs(totals[used]))),
@@ -169,7 +173,10 @@ def projection(evaluation: Evaluation) -> list[Block]:
         (Cell(words.name(key)), estimated(evaluation.estimate(key), "percent"), estimated(estimate, "percent"))
         for key, estimate in evaluation.projected.items()
     )
-    note = "The projection assumes that sensitivity and specificity stay the same. Its intervals come from the real sample."
+    note = (
+        "The projection assumes that sensitivity and specificity stay the same. Its intervals come from the "
+        "real sample."
+    )
     return [
         Heading(f"Where the prevalence is {share}"),
         Table(("Figure", "Observed", f"Projected at {share}"), rows),

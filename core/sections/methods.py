@@ -79,9 +79,14 @@ def _about_the_rows(evaluation: Evaluation, words: Vocabulary) -> Iterator[str]:
         for sentence in (decisions.prediction_rule(evaluation), decisions.how_chosen(evaluation)):
             yield plain(sentence).replace("A row is", "A case was").replace(" is ", " was ")
         if evaluation.outlook:
-            yield f"Its performance on new data was estimated out of bag from {RESAMPLES} stratified bootstrap resamples."
+            yield (
+                f"Its performance on new data was estimated out of bag from {RESAMPLES} stratified bootstrap resamples."
+            )
     if calibration.applies(evaluation):
-        yield "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net benefit (Vickers 2006)."
+        yield (
+            "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net "
+            "benefit (Vickers 2006)."
+        )
     if len(evaluation.project.models) > 1:
         areas = "AUCs by the paired test of DeLong 1988, and " * (
             sum(model.scored for model in evaluation.project.models) > 1
@@ -114,7 +119,8 @@ def methods(evaluation: Evaluation) -> list[Block]:
     sentences.append(_interval_methods(evaluation, words))
     if evaluation.setting.prevalence is not None:
         sentences.append(
-            f"Predictive values at a prevalence of {stated_percent(evaluation.setting.prevalence)} came from Bayes’ rule, "
+            f"Predictive values at a prevalence of {stated_percent(evaluation.setting.prevalence)} came from "
+            "Bayes’ rule, "
             "applied to the likelihood ratios and their limits (compare Mercaldo 2007)."
         )
     text = " ".join(filter(None, sentences))

@@ -74,7 +74,10 @@ def for_precision(words: Vocabulary, assumed: Assumptions, half_width: float) ->
     answer = "You need about {n} {cases} in all to know both figures to within {margin} (Buderer’s formula)."
     enough = max(_wilson_cases(rate, half_width, confidence) / share for _, _, rate, share in assumed.classes)
     if enough > 1.05 * total:
-        answer = "Buderer’s formula gives {n} {cases} in all for {margin}, but it is optimistic this near 100%. Plan for {enough}."
+        answer = (
+            "Buderer’s formula gives {n} {cases} in all for {margin}, but it is optimistic this near 100%. Plan "
+            "for {enough}."
+        )
     blocks: list[Block] = [
         Paragraph(
             words.say(
@@ -119,7 +122,8 @@ def for_goal(words: Vocabulary, assumed: Assumptions, of_specificity: bool, goal
         )
     total = math.ceil(needed / share)
     answer = words.say(
-        "You need {n} {label}, or about {total} {cases} in all. Then, if the true {rate} is {expected}, the Wilson lower "
+        "You need {n} {label}, or about {total} {cases} in all. Then, if the true {rate} is {expected}, the "
+        "Wilson lower "
         "limit will clear {goal} in at least {power} of such studies.",
         n=bold(count(needed)),
         label=words.terms[label],

@@ -45,7 +45,8 @@ def goals(evaluation: Evaluation) -> list[Block]:
         if verdict == "too few cases to tell" and goal.on_lower_limit and goal.at_least < 1 and metric.fraction:
             needed = count(planning.flawless_cases_for_goal(goal.at_least, evaluation.project.method.confidence))
             notes.append(
-                f"{words.name(goal.metric)} has not shown {target}, since its interval reaches both sides of it. Even with no mistakes, that takes at least {needed} of {needed}."
+                f"{words.name(goal.metric)} has not shown {target}, since its interval reaches both sides of "
+                f"it. Even with no mistakes, that takes at least {needed} of {needed}."
             )
     if not rows:
         return []
@@ -69,7 +70,8 @@ def equivocal(evaluation: Evaluation) -> list[Block]:
         for name, table in unclear.treatments(counts).items()
     )
     summary = words.say(
-        "{n} of {all} results were equivocal: {rate}. The headline figures set them aside. Here is what they would be otherwise.",
+        "{n} of {all} results were equivocal: {rate}. The headline figures set them aside. Here is what they "
+        "would be otherwise.",
         n=count(unclear.total),
         all=count(everyone),
         rate=bold(with_interval(rate, "percent")),
@@ -122,5 +124,8 @@ def sign_off() -> list[Block]:
     rows = tuple(
         (Cell(f"\n{role}"), line, line, Cell("_" * 12)) for role in ("Performed by", "Reviewed by", "Approved by")
     )
-    note = "Signing records a review of these figures. It does not by itself show compliance with any regulation or standard."
+    note = (
+        "Signing records a review of these figures. It does not by itself show compliance with any regulation "
+        "or standard."
+    )
     return [Table(("Role", "Name", "Signature", "Date"), rows), paragraph(note, muted=True)]

@@ -71,7 +71,10 @@ def by_group(evaluation: Evaluation) -> list[Block]:
     finding = (
         f"It is {' and '.join(findings)} than in the rest, by more than chance would explain ({allowance})."
         if findings
-        else f"No group differs from the rest by more than chance would explain ({allowance}). Small groups can hide real gaps."
+        else (
+            f"No group differs from the rest by more than chance would explain ({allowance}). Small groups can "
+            "hide real gaps."
+        )
     )
     columns = list(dict.fromkeys((key, "sensitivity", "specificity")))
     rows = tuple(

@@ -173,7 +173,9 @@ _RECORDS = (
         bounds=(-1, 1),
         question="By how much do sensitivity and specificity together beat guessing? 1 is perfect and 0 is chance.",
         working="{tp} ÷ ({tp} + {fn}) + {tn} ÷ ({tn} + {fp}) − 1",
-        misleads="It treats a point of sensitivity and a point of specificity as worth the same, which they seldom are.",
+        misleads=(
+            "It treats a point of sensitivity and a point of specificity as worth the same, which they seldom are."
+        ),
         formula=lambda c, _: c.tp / c.positives - c.fp / c.negatives,
         interval=table_intervals.youden,
         needs=_BOTH_CLASSES,

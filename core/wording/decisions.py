@@ -88,7 +88,10 @@ def out_of_reach(evaluation: Evaluation) -> str | None:
 def flagged_by_budget(evaluation: Evaluation) -> str:
     counts, budget = evaluation.as_set.file_counts, evaluation.rule.target if evaluation.rule else 0
     short = " (equal scores are never split)" * (counts.flagged < min(int(budget), counts.total))
-    return f"That flags {count(counts.flagged)}{short}, and reaches {count(counts.tp)} of the {count(counts.positives)} positives."
+    return (
+        f"That flags {count(counts.flagged)}{short}, and reaches {count(counts.tp)} of the "
+        f"{count(counts.positives)} positives."
+    )
 
 
 def how_chosen(evaluation: Evaluation) -> Text:

@@ -86,8 +86,10 @@ def _licences() -> str:
 class About(Dialog):
     def __init__(self, parent: QWidget) -> None:
         text = (
-            "Fourfold tells you how good a classifier or diagnostic test is. It works offline and never uses the network.\n\n"
-            "It is free software under the MIT licence. It uses Qt and PySide6 under the LGPL, version 3, and other libraries under their own licences."
+            "Fourfold tells you how good a classifier or diagnostic test is. It works offline and never uses "
+            "the network.\n\n"
+            "It is free software under the MIT licence. It uses Qt and PySide6 under the LGPL, version 3, and "
+            "other libraries under their own licences."
         )
         self.licences = configured(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True),

@@ -32,7 +32,10 @@ class Comparator(Dialog):
         self.another_test = configured(
             QRadioButton("No: it is only another test, which can itself be wrong"), checked=document.project.agreement
         )
-        why = "Against another test, only agreement can be measured. Predictive values and likelihood ratios are then left out."
+        why = (
+            "Against another test, only agreement can be measured. Predictive values and likelihood ratios are "
+            "then left out."
+        )
         body = column(
             Label("Is what you compare against the truth?", bold=True),
             self.truth,

@@ -14,13 +14,13 @@ from gui.widgets.basics import Label, column, escaped, link_button, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.clipboard import copy_chart
 
-_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "– –", "dotted": "···", "dashdot": "–·–"}
+_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "–&nbsp;–", "dotted": "···", "dashdot": "–·–"}
 
 
 def _legend_entry(key: Key) -> str:
     # No-break spaces and word joiners keep each entry on one line.
     text = re.sub("([…/-])", "\\1\u2060", escaped(f" {key.text}").replace(" ", "&nbsp;"))
-    return f'<nobr><b style="color:{theme.style().colour(key.colour)}">{_MARKS[key.mark].replace(" ", "&nbsp;")}</b>{text}</nobr>'
+    return f'<b style="color:{theme.style().colour(key.colour)}">{_MARKS[key.mark]}</b>{text}'
 
 
 class FigureView(QWidget):

@@ -23,7 +23,8 @@ import sys, pandas as pd
 from sklearn import metrics
 data = pd.read_csv(sys.argv[1], usecols=["actual", "score"])
 tn, fp, fn, tp = metrics.confusion_matrix(data.actual, data.score >= 0.5).ravel()
-print(metrics.roc_auc_score(data.actual, data.score), metrics.average_precision_score(data.actual, data.score), tp / (tp + fn), tn / (tn + fp))
+print(metrics.roc_auc_score(data.actual, data.score), metrics.average_precision_score(data.actual, data.score))
+print(tp / (tp + fn), tn / (tn + fp))
 """
 
 

@@ -1,4 +1,4 @@
-"""The real window: `xvfb-run -s "-screen 0 1366x768x24" uv run --group benchmark python -m tests.benchmarks.window [PART...]`."""
+"""The real window, which needs a display: `uv run --group benchmark python -m tests.benchmarks.window [PART...]`."""
 
 import gc
 import sys
@@ -27,7 +27,7 @@ painted = shell.Shell.paintEvent
 shell.Shell.paintEvent = lambda *event: (painted(*event), print(time.time(), flush=True), os._exit(0))
 app.main()
 """
-LIBRARIES = "import PySide6.QtWidgets, numpy, pandas, pyarrow, scipy.special, matplotlib.figure, matplotlib.backends.backend_agg"
+LIBRARIES = "import PySide6.QtWidgets, numpy, pandas, pyarrow, scipy.special, matplotlib.figure"
 
 
 @contextmanager

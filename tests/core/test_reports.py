@@ -176,7 +176,10 @@ def test_only_the_metrics_asked_for():
 
 
 def test_typed_counts_load_no_heavy_library():
-    script = "import sys; from core.cli.run import main; main(sys.argv[1:]); sys.exit(' '.join({'PySide6', 'pandas', 'pyarrow', 'matplotlib', 'scipy'} & set(sys.modules)) or 0)"
+    script = (
+        "import sys; from core.cli.run import main; main(sys.argv[1:]); sys.exit(' "
+        "'.join({'PySide6', 'pandas', 'pyarrow', 'matplotlib', 'scipy'} & set(sys.modules)) or 0)"
+    )
     done = subprocess.run(
         [sys.executable, "-c", script, *map(str, typed(1, 2, 3, 4))], capture_output=True, text=True, encoding="utf-8"
     )

@@ -28,7 +28,8 @@ def test_a_near_miss_is_never_shown_as_all_or_nothing(share, text):
 def test_the_hospital_story():
     assert "40 are “at risk”. The model finds 35 and misses 5." in said(story.story, 35, 15, 5, 45)
     assert said(story.per_hundred, 35, 15, 5, 45) == (
-        "Of every 100 truly “at risk”, about 13 are missed and 87 found. Of every 100 truly “not at risk”, 25 are flagged and 75 cleared."
+        "Of every 100 truly “at risk”, about 13 are missed and 87 found. Of every 100 truly “not at risk”, 25 "
+        "are flagged and 75 cleared."
     )
 
 

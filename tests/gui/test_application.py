@@ -45,14 +45,18 @@ def test_the_whole_program_runs_without_touching_the_network(tmp_path):
     script = """
 import sys
 touched = []
-sys.addaudithook(lambda event, _: touched.append(event) if event.startswith(("socket.", "urllib.", "http.")) and event != "socket.gethostname" else None)
+def watch(event, _):
+    if event.startswith(("socket.", "urllib.", "http.")) and event != "socket.gethostname":
+        touched.append(event)
+sys.addaudithook(watch)
 from PySide6.QtWidgets import QApplication
 from core.cli.run import main as command_line
 from gui import app, workspace
 
 def visit(self, path):
     for suffix in ("pdf", "docx", "xlsx", "html"):
-        assert command_line([str(path), "--actual", "truth", "--score", "prob", "--positive", "case", "--report", f"r.{suffix}"]) == 0
+        options = f"--actual truth --score prob --positive case --report r.{suffix}"
+        assert command_line([str(path), *options.split()]) == 0
     self.document.requested.emit("help")
     print("cells", self.document.evaluation.counts.total)
     QApplication.exit(0)

@@ -1,4 +1,4 @@
-"""Five real jobs through real widgets, on simulated data. Expected numbers come from scikit-learn, scipy or arithmetic."""
+"""Five jobs through real widgets, on simulated data. Expected numbers come from scikit-learn, scipy or arithmetic."""
 
 import docx
 import numpy as np
@@ -97,7 +97,8 @@ def test_a_churn_model(window, tmp_path):
     assert window.cells == table(churned, score >= cheapest)
     assert f"costs {costs[cheapest]:,}" in window.text()
     window.go("Compare")
-    verdict = f"“New score” finds {100 * ((score >= cheapest)[churned].mean() - rule[churned].mean()):.0f} more of every 100 positives"
+    lead = (score >= cheapest)[churned].mean() - rule[churned].mean()
+    verdict = f"“New score” finds {100 * lead:.0f} more of every 100 positives"
     assert verdict in window.text()
     assert f"cheapest on these cases: {costs[cheapest]:,}" in window.text()
     window.export(tmp_path / "churn.docx", "Word")

@@ -41,7 +41,7 @@ def _stamp(data: Path | bytes) -> object:
 
 
 class ImportDialog(Dialog):
-    """With `earlier`, its choices are the starting point. With `unattended`, it confirms itself if nothing is in doubt."""
+    """Starts from the choices of `earlier`. If `unattended`, it confirms itself when nothing is in doubt."""
 
     def __init__(
         self,
