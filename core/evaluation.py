@@ -89,10 +89,14 @@ class Evaluation:
             return Rule("youden")
         return self.model.rule
 
-    @cached
+    @property
     def as_set(self) -> "Evaluation":
         """With the class positive that was so when the threshold was set."""
-        return self if self.model.set_while_swapped == self.project.swapped else self.of(self.project.swap())
+        return self if self.model.set_while_swapped == self.project.swapped else self._swapped
+
+    @cached
+    def _swapped(self) -> "Evaluation":
+        return self.of(self.project.swap())
 
     @cached
     def choice(self) -> Choice | None:

@@ -1,11 +1,12 @@
 """The one mutable object: the current Project, its undo stack, and a signal that it changed."""
 
+import gc
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from shiboken6 import isValid
 
@@ -95,6 +96,7 @@ class Document(QObject):
         self.undo_stack.clear()
         self._gesture = None
         self.adopt(state)
+        QTimer.singleShot(50, self, lambda: gc.collect())
 
     def edit(self, text: str, project: Project, by: object = None) -> None:
         """Edits `by` one control make a single undo step, until `finish`."""

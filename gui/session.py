@@ -83,7 +83,8 @@ class Session(QObject):
 
     def _changed(self) -> None:
         self.shell.setWindowTitle(f"{printable(self.name).replace('[*]', '')}[*] – Fourfold")
-        self.shell.setWindowModified(self.modified)
+        if self.shell.isWindowModified() != self.modified:  # Setting it costs a trip to the window system.
+            self.shell.setWindowModified(self.modified)
         if not self._keeping.isActive():
             self._keeping.start()
 

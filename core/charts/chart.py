@@ -137,3 +137,16 @@ def pixel_axes(axes: "Axes") -> tuple[float, float]:
     axes.set(xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     return width, height
+
+
+def stroke(axes: "Axes", x: Any, y: Any, **look: Any) -> Any:
+    """A line or dots. `plot` and `fill` also work out data limits, which costs more than drawing a frame."""
+    from matplotlib.lines import Line2D
+
+    return axes.add_artist(Line2D(x, y, **look))
+
+
+def area(axes: "Axes", x: Any, y: Any, **look: Any) -> Any:
+    from matplotlib.patches import Polygon
+
+    return axes.add_artist(Polygon(np.column_stack((x, y)), linewidth=0, **look))

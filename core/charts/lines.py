@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.charts.chart import Axis, Chart, Data, Key, Mark
+from core.charts.chart import Axis, Chart, Data, Key, Mark, stroke
 from core.charts.style import Style
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Series:
     mark: Mark = "solid"
     moving: bool = False
     steps: str = "default"
-    limits: tuple[Any, Any] | None = None  # Whiskers for dots, a band for a line.
+    limits: tuple[Any, Any] | None = None  # Whiskers, for dots.
 
     @property
     def key(self) -> Key:
@@ -30,20 +30,14 @@ class Series:
 
     def plot(self, axes: "Axes", style: Style) -> list[Any]:
         colour = style.colour(self.colour)
-        artists: list[Any] = []
-        if self.mark in ("dot", "ring"):
-            if self.limits:
-                artists.append(axes.vlines(self.x, *self.limits, color=colour, linewidth=1.2))
-            face, edge = (colour, style.surface) if self.mark == "dot" else ("none", colour)
-            return artists + axes.plot(
-                self.x, self.y, "o", ms=7.5, mfc=face, mec=edge, mew=1.2, clip_on=False, zorder=4
-            )
-        if self.limits:
-            artists.append(axes.fill_between(self.x, *self.limits, color=colour, alpha=0.15, linewidth=0))
-        width = 1.0 if self.colour == "muted" else 1.7
-        return artists + axes.plot(
-            self.x, self.y, linestyle=self.mark, color=colour, lw=width, drawstyle=self.steps, zorder=3
+        if self.mark not in ("dot", "ring"):
+            width = 1.0 if self.colour == "muted" else 1.7
+            return [stroke(axes, self.x, self.y, linestyle=self.mark, color=colour, lw=width, drawstyle=self.steps)]
+        face, edge = (colour, style.surface) if self.mark == "dot" else ("none", colour)
+        dots = stroke(
+            axes, self.x, self.y, ls="", marker="o", ms=7.5, mfc=face, mec=edge, mew=1.2, clip_on=False, zorder=4
         )
+        return [axes.vlines(self.x, *self.limits, color=colour, linewidth=1.2), dots] if self.limits else [dots]
 
 
 def handle(axes: "Axes", style: Style, at: float | None, pinned: float | None = None) -> list[Any]:
@@ -53,7 +47,9 @@ def handle(axes: "Axes", style: Style, at: float | None, pinned: float | None = 
     for place, look in ((pinned, {"ls": "dotted"}), (at, {"marker": "s" * style.on_screen, "markevery": [1], "ms": 7})):
         if place is not None:
             x = [min(max(place, low), high)] * 2
-            artists += axes.plot(x, [0, 1], transform=across, color=style.text, lw=1.2, clip_on=False, zorder=5, **look)
+            artists.append(
+                stroke(axes, x, [0, 1], transform=across, color=style.text, lw=1.2, clip_on=False, zorder=5, **look)
+            )
     return artists
 
 

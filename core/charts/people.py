@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.charts.chart import Chart, Data, Key, Margins, pixel_axes
+from core.charts.chart import Chart, Data, Key, Margins, pixel_axes, stroke
 from core.charts.style import Style
 from core.evaluation import Evaluation
 from core.quoting import shortened
@@ -31,94 +31,88 @@ class Crowd(Chart):
     classes: tuple[str, str]
     outcomes: tuple[str, ...]
 
-    @property
-    def backdrop(self) -> Hashable:
-        return type(self).__name__
-
-    def draw(self, axes: "Axes", style: Style) -> None:
-        pixel_axes(axes)
-
     def data(self) -> Data:
         return ("Outcome", "Number"), [
             (name, self.people.cell(key)) for name, key in zip(self.outcomes, _ORDER, strict=True)
         ]
 
-    def _dots(
-        self, axes: "Axes", style: Style, outcome: Outcome, x: Any, y: Any, size: float, filled: bool
-    ) -> list[Any]:
-        colour, edge = style.colour(outcome), max(size * 0.075, 0.7)
-        face = colour if filled else "none"
-        return axes.plot(x, y, "o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge, clip_on=False)
 
-    def _headings(self, axes: "Axes", style: Style, left: float, right: float, top: float) -> list[Any]:
-        spare = max(min(300, axes.get_xlim()[1]) - (right - left), 0) / 2  # So that the two never meet.
-        left, right = left - spare, right + spare
-        ends = zip(
-            self.classes, (left, right), ("left", "right"), (self.people.positives, self.people.negatives), strict=True
-        )
-        return [
-            axes.text(x, top - 7, name, ha=side, color=style.muted, size=9) for name, x, side, cases in ends if cases
-        ]
+class _Dots(Crowd):
+    """A dot for each case, under the names of the two classes."""
+
+    SPARE_COLUMNS = 0.0  # For gaps and part-filled columns, so that the dots keep their size as the counts change.
+
+    @property
+    def rows(self) -> int:
+        return 10 if self.people.total <= 100 else 25
+
+    @property
+    def backdrop(self) -> Hashable:
+        return self.SPARE_COLUMNS, self.rows, self.classes, not self.people.positives, not self.people.negatives
+
+    def _spacing(self, axes: "Axes") -> tuple[float, float]:
+        """The distance between dots, and the width that they can take up."""
+        columns = self.people.total / self.rows + self.SPARE_COLUMNS * (self.rows / 10) ** 0.6
+        step = min(axes.get_xlim()[1] / columns, (axes.get_ylim()[0] - _HEADING) / self.rows, 44)
+        return step, step * columns
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        width, _ = pixel_axes(axes)
+        reach = min(max(self._spacing(axes)[1], 300), width) / 2
+        sizes = (self.people.positives, self.people.negatives)
+        for name, cases, x, side in zip(self.classes, sizes, (-reach, reach), ("left", "right"), strict=True):
+            axes.text(width / 2 + x, _HEADING - 8, name if cases else "", ha=side, color=style.muted, size=9)
+
+    def _dots(self, axes: "Axes", style: Style, outcome: Outcome, x: Any, y: Any, filled: bool) -> Any:
+        colour, size = style.colour(outcome), self._spacing(axes)[0] * 0.76
+        edge, face = max(size * 0.075, 0.7), colour if filled else "none"
+        return stroke(axes, x, y, ls="", marker="o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge)
 
 
-class IconArray(Crowd):
+class IconArray(_Dots):
+    SPARE_COLUMNS = 1.5
+
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
-        width, height, people = axes.get_xlim()[1], axes.get_ylim()[0], self.people
-        rows = 10 if people.total <= 100 else 25
-        before = math.ceil(people.positives / rows)
-        start = before + 0.5 * bool(people.positives and people.negatives)
-        columns = start + math.ceil(people.negatives / rows)
-        step = min(width / columns, (height - _HEADING) / rows, 44)
-        left, top, artists = (width - step * columns) / 2, _HEADING + min((height - _HEADING - step * rows) / 2, 24), []
-        blocks = (
-            (0, before, 0),
-            (0, before, people.tp),
-            (start, columns - start, 0),
-            (start, columns - start, people.fp),
-        )
+        people, (step, _) = self.people, self._spacing(axes)
+        before, after = (math.ceil(cases / self.rows) for cases in (people.positives, people.negatives))
+        left, artists = (axes.get_xlim()[1] - step * (before + 0.5 + after)) / 2, []
+        blocks = ((0, before, 0), (0, before, people.tp), (before + 0.5, after, 0), (before + 0.5, after, people.fp))
         for outcome, (offset, across, skipped) in zip(_ORDER, blocks, strict=True):
             row, column = np.divmod(skipped + np.arange(people.cell(outcome)), max(across, 1))
-            x, y = left + (offset + column + 0.5) * step, top + (row + 0.5) * step
-            artists += self._dots(axes, style, outcome, x, y, step * 0.76, filled=outcome in ("tp", "fp"))
-        return artists + self._headings(axes, style, left + 2, width - left - 2, top)
+            x, y = left + (offset + column + 0.5) * step, _HEADING + (row + 0.5) * step
+            artists.append(self._dots(axes, style, outcome, x, y, filled=outcome in ("tp", "fp")))
+        return artists
 
 
-class RingedDots(Crowd):
+class RingedDots(_Dots):
     """Actual positives on the left, actual negatives on the right, and a ring round those predicted positive."""
+
+    SPARE_COLUMNS = 7.5
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         from matplotlib.patches import FancyBboxPatch
 
-        width, height, people = axes.get_xlim()[1], axes.get_ylim()[0], self.people
-        rows = 10 if people.total <= 100 else 25
+        people, rows, (step, _) = self.people, self.rows, self._spacing(axes)
         # Left to right: missed, found, false alarms, cleared. The ring's rows are fewer, to leave room for it.
-        order: tuple[Outcome, ...] = ("fn", "tp", "fp", "tn")
-        depths = (rows, rows - 2, rows - 2, rows)
-        spans = [math.ceil(people.cell(outcome) / depth) for outcome, depth in zip(order, depths, strict=True)]
-        starts = np.cumsum([0, *(span + 0.7 for span in spans)])
-        step = min((width - 8) / (starts[-1] - 0.7), (height - _HEADING) / rows, 44)
-        left, top, artists = (
-            (width - step * (starts[-1] - 0.7)) / 2,
-            _HEADING + min((height - _HEADING - step * rows) / 2, 24),
-            [],
-        )
-        for outcome, depth, start in zip(order, depths, starts, strict=False):
+        depths: dict[Outcome, int] = {"fn": rows, "tp": rows - 2, "fp": rows - 2, "tn": rows}
+        starts = np.cumsum([0, *(math.ceil(people.cell(outcome) / depth) + 0.7 for outcome, depth in depths.items())])
+        left, artists = (axes.get_xlim()[1] - step * (starts[-1] - 0.7)) / 2, []
+        for (outcome, depth), start in zip(depths.items(), starts, strict=False):
             column, row = np.divmod(np.arange(people.cell(outcome)), depth)
-            column = (
-                column.max(initial=0) - column if outcome in ("fn", "tp") else column
-            )  # Full columns face the middle.
-            x, y = left + (start + column + 0.5) * step, top + (row + 0.5 + (rows - depth) / 2) * step
-            artists += self._dots(axes, style, outcome, x, y, step * 0.7, filled=outcome in ("tp", "fn"))
-        divide = left + (starts[2] - 0.35) * step
-        artists += axes.plot([divide] * 2, [top - 14, top + rows * step], color=style.muted, lw=0.8, ls="dashed")
+            if is_positive := outcome in ("tp", "fn"):  # Full columns face the middle.
+                column = column.max(initial=0) - column
+            x, y = left + (start + column + 0.5) * step, _HEADING + (row + 0.5 + (rows - depth) / 2) * step
+            artists.append(self._dots(axes, style, outcome, x, y, filled=is_positive))
+        divide = [left + (starts[2] - 0.35) * step] * 2
+        artists.append(stroke(axes, divide, [_HEADING, _HEADING + rows * step], color=style.muted, lw=0.8, ls="dashed"))
         if people.flagged:
-            corner = (left + (starts[1] - 0.3) * step, top + 0.55 * step)
-            size = ((starts[3] - starts[1] - 0.1) * step, (rows - 1.1) * step)
-            ring = FancyBboxPatch(
-                corner, *size, f"round,pad=0,rounding_size={0.7 * step}", fill=False, ec=style.text, lw=1.6
+            corner = (left + (starts[1] - 0.3) * step, _HEADING + 0.55 * step)
+            size, shape = (
+                ((starts[3] - starts[1] - 0.1) * step, (rows - 1.1) * step),
+                f"round,pad=0,rounding_size={0.7 * step}",
             )
-            artists.append(axes.add_patch(ring))
-        return artists + self._headings(axes, style, left, width - left, top)
+            artists.append(axes.add_artist(FancyBboxPatch(corner, *size, shape, fill=False, ec=style.text, lw=1.6)))
+        return artists
 
 
 class FrequencyTree(Crowd):

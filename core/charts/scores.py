@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.charts.chart import Axis, Chart, Data, Key
+from core.charts.chart import Axis, Chart, Data, Key, area
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Evaluation
@@ -123,7 +123,7 @@ class Distributions(Chart):
         for outcome, (xs, half, direction) in zip(OUTCOMES, sides, strict=True):
             y = np.outer(direction * self.heights[half], [0, 1, 1, 0]).ravel()
             # Cleared bars are paler, so the two sides differ without colour too.
-            artists += axes.fill(xs, y, color=style.colour(outcome), linewidth=0, alpha=1 if xs is flagged else 0.62)
+            artists.append(area(axes, xs, y, color=style.colour(outcome), alpha=1 if xs is flagged else 0.62))
         return artists + handle(axes, style, self.at, self.pinned)
 
     def data(self) -> Data:

@@ -79,9 +79,9 @@ def _plain(texts: list[str]) -> list[str]:
 
 def find_typed_table(head: Rows) -> TypedTable | None:
     """Empty cells are dropped first, so it does not matter whether the header row is shifted."""
-    lines = [[cell for cell in map(tidy, row) if cell] for row in head[:200] if any(cell.strip() for cell in row)]
-    if not 3 <= len(lines) <= _MOST_LINES:
+    if sum(map(bool, map(any, head))) > _MOST_LINES or any(sum(map(bool, row)) > _MOST_LINES for row in head):
         return None
+    lines = [[cell for cell in map(tidy, row) if cell] for row in head if any(cell.strip() for cell in row)]
     starts = ((at, corner) for at in range(len(lines) - 2) for corner in range(min(3, len(lines[at]) - 1)))
     return next(filter(None, (_table_at(lines, *start) for start in starts)), None)
 

@@ -93,4 +93,4 @@ class Sample:
 
     @cached
     def _draws(self) -> Counts:
-        return Counts(*intervals.dirichlet_draws(np.array(self.counts, dtype=float), 20_000).T)
+        return Counts(*intervals.dirichlet_draws(np.array(self.counts, dtype=float), 10_000).T)

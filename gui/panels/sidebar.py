@@ -18,7 +18,7 @@ from core.wording.vocabulary import Vocabulary
 from gui import gestures, theme
 from gui.document import Document
 from gui.panels.threshold_controls import ThresholdControls
-from gui.widgets.basics import Choice, Label, column, configured, heading, holding, link_button, row
+from gui.widgets.basics import Choice, Label, Prose, column, configured, heading, holding, link_button, row
 from gui.widgets.clipboard import copy_blocks
 from gui.widgets.fields import NUMBER, PERCENT, WORDS, Field, labelled
 from gui.widgets.grid import Grid
@@ -68,7 +68,7 @@ class Sidebar(QScrollArea):
         super().__init__(widgetResizable=True)
         configured(self, objectName="sidebar")
         self.document = document
-        self.banner, self.source, self.rule = Label(kind="hint"), Label(), Label()
+        self.banner, self.source, self.rule = Prose(kind="hint"), Prose(), Prose()
         for label in (self.banner, self.source):
             label.linkActivated.connect(document.requested, Qt.ConnectionType.QueuedConnection)
         names = {"cases": "Cases are", "positive": "Positive means", "negative": "Negative means"}

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QObject, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -96,6 +96,16 @@ class Label(QLabel):
             self.setVisible(bool(self.plain_text))
 
 
+class Prose(Label):
+    """Takes the width it is given. A label lays its text out five times over to suggest one, on every change."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 16)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 16)
+
+
 def heading(text: str) -> Label:
     return Label(text, bold=True)
 
@@ -144,8 +154,11 @@ class Choice(QComboBox):
                 self._options = dict(options)
                 self.clear()
                 self.addItems([shortened(text, 70) for text in options.values()])
-                self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
             self.setCurrentIndex(list(options).index(current) if current in options else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
 
     def select(self, value: Any) -> None:
         self.offer(self._options, value)

@@ -12,7 +12,7 @@ from core.sections.blocks import Block, Cards, Figure, Heading, Notice, Paragrap
 from gui import theme
 from gui.dialogs.base import Dialog
 from gui.dialogs.saving import save_chart
-from gui.widgets.basics import Label, column
+from gui.widgets.basics import Prose, column
 from gui.widgets.clipboard import copy_blocks
 from gui.widgets.figure_view import FigureView
 from gui.widgets.headline import Headline
@@ -66,7 +66,7 @@ class BlocksView(QWidget):
                     self.views[at].present(block)
 
     def _view_for(self, block: Block) -> QWidget:
-        view: Label | TableView | Headline
+        view: Prose | TableView | Headline
         match block:
             case Figure():
                 first = not any(isinstance(view, FigureView) for view in self.views)
@@ -86,7 +86,7 @@ class BlocksView(QWidget):
                 view.followed.connect(self.followed)
             case _:
                 muted = isinstance(block, Paragraph) and block.muted
-                view = Label(
+                view = Prose(
                     "", "notice" * isinstance(block, Notice), muted, 12 if muted else 14, isinstance(block, Heading)
                 )
                 view.linkActivated.connect(self.followed, Qt.ConnectionType.QueuedConnection)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.charts.chart import Chart, Key
 from core.sections.blocks import Figure
 from gui import theme
-from gui.widgets.basics import Label, column, escaped, link_button, row
+from gui.widgets.basics import Prose, column, escaped, link_button, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.clipboard import copy_chart
 
@@ -30,10 +30,9 @@ class FigureView(QWidget):
 
     def __init__(self, controls: Sequence[QWidget], least_height: int | None, can_enlarge: bool) -> None:
         super().__init__()
-        self.least_height, self.canvas, self.title = least_height, Canvas(), Label(bold=True)
-        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
-        self.legend.setFont(theme.font(12))
-        self.legend.setMinimumWidth(1)
+        self.least_height, self.canvas, self.title = least_height, Canvas(), Prose(bold=True)
+        self.legend = Prose(size=12)
+        self.legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.menu = QMenu(self)
         if can_enlarge:
             self.menu.addAction("Enlarge", self.enlarged.emit)
