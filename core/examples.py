@@ -62,7 +62,7 @@ EXAMPLES = {
         Words("emails", "spam", "wanted", "filter"),
         column="spam score",
         sizes=(600, 1400),
-        score=_probability(1.9, 0.3, 1.2),
+        score=_probability(2.1, 0.3, 0.42),
     ),
     "fraud": Example(
         "Rare fraud (simulated)",

@@ -90,6 +90,7 @@ class Commands:
             "cases": self._list_cases,
             "prevalence": partial(self._focus, sidebar.prevalence),
             "costs": partial(self._focus, sidebar.cost_fn),
+            "tab": lambda step: tabs.step(int(step)),
             "help": self._help,
             "started": self._started,
         }

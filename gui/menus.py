@@ -50,7 +50,7 @@ _MENUS: dict[str, list[Entry]] = {
         None,
         ("How &many cases do I need?…", "plan"),
     ],
-    "&View": [],
+    "&View": [("&Next tab", "tab:1", Keys.NextChild), ("&Previous tab", "tab:-1", Keys.PreviousChild), None],
     "&Help": [
         ("Help on this &tab", "help", "F1"),
         ("&Getting started", "help:getting-started"),

@@ -140,23 +140,28 @@ class Session(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        def opened(state: State, project_path: Path | None = None) -> None:
-            _remember(path)
-            self._start(state, project_path)
-
         path = path.absolute()
-        if path.suffix.lower() == PROJECT_SUFFIX:
-            self.once_safe(
-                lambda: Waiting(
-                    self.shell,
-                    self.jobs,
-                    "Opening…",
-                    lambda _: State.of(*open_project(path)),
-                    partial(opened, project_path=path),
-                )
+
+        def opened(state: State, saved_as: Path | None, safe: bool) -> None:
+            _remember(path)
+            self._start(state, saved_as, safe)
+
+        def open_saved() -> None:
+            Waiting(
+                self.shell,
+                self.jobs,
+                "Opening…",
+                lambda _: State.of(*open_project(path)),
+                lambda state: opened(state, path, True),
             )
-        else:
-            self.once_safe(lambda: ImportDialog(self.shell, self.jobs, path, opened).open())
+
+        def open_data() -> None:
+            dialog: ImportDialog = ImportDialog(
+                self.shell, self.jobs, path, lambda state: opened(state, None, not dialog.took_effort)
+            )
+            dialog.open()
+
+        self.once_safe(open_saved if path.suffix.lower() == PROJECT_SUFFIX else open_data)
 
     def paste_rows(self, text: str) -> None:
         def loaded(state: State) -> None:

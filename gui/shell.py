@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent, QIcon, QPaintEvent
-from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow, QMessageBox
 
 import resources
 from gui import theme
@@ -95,7 +95,11 @@ def run(path: Path | None, advice: str) -> int:
         gc.freeze()  # Spares every later collection a walk through the libraries.
         QTimer.singleShot(0, shell, lambda: workspace.begin(requested[-1] if requested else None))
 
+    def give_up(_: object) -> None:
+        QMessageBox.critical(shell, "Fourfold", "Part of Fourfold is missing or damaged. Install it again.")
+        application.exit(1)
+
     once = Qt.ConnectionType.SingleShotConnection
-    shell.painted.connect(lambda: shell.jobs.start(_load_libraries, furnish, lambda _: application.exit(1)), once)
+    shell.painted.connect(lambda: shell.jobs.start(_load_libraries, furnish, give_up), once)
     shell.show()
     return application.exec()

@@ -38,6 +38,8 @@ class Workspace(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def _furnish(self, tab: int = 0) -> None:
+        for part in (self.shell.menuBar(), *self.menus.menus.values(), self.menus.export, self.status):
+            part.setFont(theme.font())
         self.sidebar, self.tabs = Sidebar(self.document), Tabs(self.document)
         self.commands = Commands(self.session, self.sidebar, self.tabs)
         results = column(self.tabs)
@@ -50,8 +52,6 @@ class Workspace(QObject):
     def _restyle(self) -> None:
         """Colours and sizes are fixed when a widget is made, so the panels are made again."""
         theme.apply()
-        for bar in (self.shell.menuBar(), self.status, self.menus.export):
-            bar.setFont(theme.font())
         self._furnish(self.tabs.currentIndex())
 
     def _open_dropped(self, path: Path) -> None:

@@ -69,8 +69,8 @@ class Driver:
             if not calm:
                 assert time.monotonic() < deadline, "a job never finished"
                 time.sleep(0.002)
-        if not self.dialog and not self.shell.isActiveWindow() and self.shell.isVisible():
-            self.shell.activateWindow()
+        if not (front := self.dialog or self.shell).isActiveWindow() and front.isVisible():
+            front.activateWindow()  # As a window manager would.
             QApplication.processEvents()
 
     def text(self, within=None):

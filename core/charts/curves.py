@@ -79,7 +79,7 @@ def _axes(words: Vocabulary, point: Point) -> dict[str, Any]:
     if point is _precision_point:
         return {"x": Axis("Sensitivity (recall)"), "y": Axis("Precision")}
     if point is _gains_point:
-        return {"x": Axis(words.text("Share of {cases} reviewed")), "y": Axis("Positives reached")}
+        return {"x": Axis(words.text("Share of {cases} reviewed")), "y": Axis("Positives reached"), "square": True}
     return {"x": Axis(words.title("false_positive_rate")), "y": Axis(words.title("sensitivity")), "square": True}
 
 

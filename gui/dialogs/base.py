@@ -59,6 +59,8 @@ class Dialog(QDialog):
 
         self.stop()
         self.message.say("")
+        if self.focusWidget() in (self.action, None):
+            self.setFocus()  # Or it would pass to Cancel, and an impatient second Enter would stop the work.
         self.action.setEnabled(False)
         self.progress.setRange(0, 0)
         self.progress.show()
@@ -105,4 +107,5 @@ class Waiting(Dialog):
     def fail(self, error: InputError) -> None:
         self.text.say(str(error))
         self.cancel.setText("Close")
+        self.cancel.setFocus()
         self.adjustSize()

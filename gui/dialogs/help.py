@@ -108,6 +108,7 @@ class About(Dialog):
     def _show_licences(self) -> None:
         self.licences.setPlainText(_licences())
         self.licences.show()
+        self.adjustSize()
 
 
 def _verify(_: object) -> Report:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 from core.charts.heat_map import Shading
 from core.charts.people import FrequencyTree
 from core.evaluation import Evaluation
-from core.sections import calibration, classes, comparison, costs, overview, study, subgroups, threshold
+from core.sections import calibration, classes, comparison, costs, kept_table, overview, study, subgroups, threshold
 from core.sections.blocks import Block, Figure, Heading, Paragraph
 from core.wording.text import link, say
 from core.wording.vocabulary import Vocabulary
@@ -117,7 +117,7 @@ class Models(Page):
 
 class KeptTable(Page):
     def build(self) -> QLayout:
-        return column(self.card(comparison.kept_table), None)
+        return column(self.card(kept_table.against_present), None)
 
 
 class Groups(Page):

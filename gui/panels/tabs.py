@@ -95,6 +95,10 @@ class Tabs(QTabWidget):
         self.refresh()
         return tab.page
 
+    def step(self, by: int) -> None:
+        shown = [at for at in range(self.count()) if self.isTabVisible(at)]
+        self.setCurrentIndex(shown[(shown.index(self.currentIndex()) + by) % len(shown)])
+
     def refresh(self) -> None:
         with QSignalBlocker(self):
             if not self.tab.applicable():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QRectF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -97,13 +97,26 @@ class Label(QLabel):
 
 
 class Prose(Label):
-    """Takes the width it is given. A label lays its text out five times over to suggest one, on every change."""
+    """For text that changes with every frame. A plain label lays it out again at several widths that it never gets."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._heights: dict[int, tuple[str, int]] = {}
+        super().__init__(*arguments, **options)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 16)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, 16)
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights or (width == self.width() and self._heights[width][0] != self.text()):
+            self._heights[width] = self.text(), super().heightForWidth(width)
+        return self._heights[width][1]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._heights.get(self.width(), ("",))[0] != self.text():
+            self.updateGeometry()
 
 
 def heading(text: str) -> Label:

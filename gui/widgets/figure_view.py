@@ -14,13 +14,24 @@ from gui.widgets.basics import Prose, column, escaped, link_button, row
 from gui.widgets.canvas import Canvas
 from gui.widgets.clipboard import copy_chart
 
-_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "–&nbsp;–", "dotted": "···", "dashdot": "–·–"}
+_MOST_IN_A_LINE = 5
+_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "– –", "dotted": "···", "dashdot": "–·–"}
 
 
-def _legend_entry(key: Key) -> str:
-    # No-break spaces and word joiners keep each entry on one line.
-    text = re.sub("([…/-])", "\\1\u2060", escaped(f" {key.text}").replace(" ", "&nbsp;"))
-    return f'<b style="color:{theme.style().colour(key.colour)}">{_MARKS[key.mark]}</b>{text}'
+def _unbreakable(text: str) -> str:
+    """No-break spaces and word joiners keep an entry on one line."""
+    return escaped(re.sub("([…/–—-])", "\\1\u2060", text).replace(" ", "\xa0"))
+
+
+def _legend(keys: Sequence[Key]) -> str:
+    def entry(key: Key) -> str:
+        mark, colour = _unbreakable(_MARKS[key.mark]), theme.style().colour(key.colour)
+        return f'<b style="color:{colour}">{mark}</b>&nbsp;{_unbreakable(key.text)}'
+
+    entries = list(map(entry, keys))
+    if len(keys) > _MOST_IN_A_LINE:
+        return f'<table align="center">{"".join(f"<tr><td align=left>{entry}</td></tr>" for entry in entries)}</table>'
+    return " &nbsp;&nbsp; ".join(entries)
 
 
 class FigureView(QWidget):
@@ -55,7 +66,7 @@ class FigureView(QWidget):
     def present(self, block: Figure) -> None:
         chart = block.chart
         self.title.say(chart.title)
-        self.legend.setText(" &nbsp;&nbsp; ".join(map(_legend_entry, chart.legend)))
+        self.legend.setText(_legend(chart.legend))
         self.legend.setVisible(bool(chart.legend))
         self.canvas.setMinimumHeight(theme.px(self.least_height or chart.height))
         self.canvas.present(chart)

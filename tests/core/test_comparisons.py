@@ -114,3 +114,15 @@ def test_limits(write):
     assert "looks like an ID or a score" in refusal(path, "--actual", "y", "--predicted", "p")
     assert "more than 50 groups" in refusal(path, "--actual", "b", "--score", "s", "--group", "y")
     assert "At most 10 models" in refusal(path, "--actual", "b", *["--score", "s"] * 11)
+
+
+def test_several_models_are_placed_ahead_behind_or_unclear(write):
+    generator, truth = np.random.default_rng(5), np.repeat([1, 0], 300)
+    middle = generator.normal(truth)
+    scores = {"middle": middle, "best": generator.normal(3 * truth), "worst": generator.normal(0.2 * truth)}
+    path = write(y=truth, **scores, twin=middle + generator.normal(0, 0.05, 600))
+    text = " ".join(
+        run(path, "--actual", "y", *(word for name in (*scores, "twin") for word in ("--score", name)))[1].split()
+    )
+    assert "On AUC, it is ahead of “worst”; it is behind “best”; the data cannot tell it from “twin”." in text
+    assert "Holm’s p" in text

@@ -101,3 +101,23 @@ def test_stopping_in_the_middle_of_a_load(window, write, closing):
         window.shell.close()
     window.settle()
     assert window.document.project.source is None
+
+
+def test_an_impatient_enter_never_cancels_an_import(window, write, qtbot):
+    window.session.open(write("y,s\n" + "1,0.75\n0,0.25\n" * 100_000))
+    window.dialog.activateWindow()
+
+    def loaded():
+        if window.dialog:
+            QTest.keyClick(window.dialog.focusWidget() or window.dialog, Qt.Key.Key_Return)
+        return window.dialog is None
+
+    qtbot.waitUntil(loaded, timeout=20_000)
+    assert (window.cells, window.session.modified) == ((100_000, 0, 0, 100_000), False)
+
+
+def test_choices_made_while_importing_count_as_unsaved_work(window, write):
+    dialog = window.open(write(y=["a", "b", "b"], score=[3.5, 1.5, 2.5]), confirm=False)
+    window.choose(dialog.roles.positive, "b")
+    window.click("Open")
+    assert window.shell.isWindowModified()

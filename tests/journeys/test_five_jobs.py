@@ -12,11 +12,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 from gui.widgets.figure_view import FigureView
-from tests.driver import LEFT, visible
+from tests.driver import LEFT, Driver, visible
 
 
 def table(truth, flagged):
@@ -151,8 +152,6 @@ def test_a_rapid_test_against_pcr(window, write, tmp_path):
 
 
 def test_fraud_review(window, tmp_path):
-    from tests.driver import Driver
-
     generator, size = np.random.default_rng(12), 5_000_000
     fraud = generator.random(size) < 0.002
     risk = (1 / (1 + np.exp(8.6 - 2.2 * (generator.normal(size=size) + 2.2 * fraud)))).round(7)
@@ -215,3 +214,31 @@ def test_a_biomarker_paper(window, tmp_path):
         if part.text.startswith("The analysis used")
     )
     assert all(part in methods for part in ("“Sepsis”", "DeLong 1988", "Youden", "out of bag"))
+
+
+def test_a_file_to_a_report_by_keyboard_alone(window, write, tmp_path):
+    def tab_to(reached):
+        for _ in range(60):
+            if reached(QApplication.focusWidget()):
+                return
+            window.press(Qt.Key.Key_Tab)
+        pytest.fail("Tab never got there")
+
+    control = Qt.KeyboardModifier.ControlModifier
+    with window.choosing(write(outcome=["ill", "well", "well", "ill", "well"], risk=[0.9, 0.6, 0.2, 0.4, 0.1])):
+        window.press(Qt.Key.Key_O, control)
+    window.press(Qt.Key.Key_Return)
+    assert window.cells == (1, 1, 1, 2)
+    tab_to(lambda widget: widget is window.sidebar.threshold.slider)
+    window.press(Qt.Key.Key_Left)
+    assert window.cells == (2, 1, 0, 2)
+    tab_to(lambda widget: widget is window.sidebar.cost_fn)
+    window.press(Qt.Key.Key_5)
+    for _ in range(3):
+        window.press(Qt.Key.Key_Tab, control)
+    assert "using the model costs 1," in window.text()
+    window.press(Qt.Key.Key_R, control)
+    with window.choosing(tmp_path / "report.pdf"):
+        window.press(Qt.Key.Key_Return)
+    window.press(Qt.Key.Key_Return)
+    assert (window.dialog, "100.0%" in pypdf.PdfReader(tmp_path / "report.pdf").pages[0].extract_text()) == (None, True)

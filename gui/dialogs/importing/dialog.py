@@ -58,6 +58,7 @@ class ImportDialog(Dialog):
         self.table: Table | None = None
         self.columns: Columns | None = None
         self._read_at: object = None
+        self.took_effort = False  # Whether the user chose anything, which would be lost without saving.
         self._kept_roles = kept.roles if kept else ()
         self.choices = ColumnsForm(kept or Source(self.name, ""), earlier.project.models if earlier else ())
         self.roles, self.options = RolesForm(), OptionsForm(kept.options if kept else ReadOptions())
@@ -92,8 +93,13 @@ class ImportDialog(Dialog):
         self.choices.changed.connect(self._read_columns)
         self.roles.changed.connect(self._keep_roles)
         self.roles.positive_chosen.connect(self._set_positive)
+        for signal in (self.options.changed, self.choices.changed, self.roles.changed, self.roles.positive_chosen):
+            signal.connect(self._note_effort)
         self.finished.connect(self._release)
         self._open_table()
+
+    def _note_effort(self) -> None:
+        self.took_effort = True
 
     def _release(self) -> None:
         self.table = self.columns = self.earlier = None
@@ -191,7 +197,7 @@ class ImportDialog(Dialog):
         )
         self.action.setEnabled(True)
         self.action.setDefault(True)
-        if self.focusWidget() in (self.cancel, self.reveal, None):
+        if self.focusWidget() in (self, None):
             self.action.setFocus()
         return True
 
