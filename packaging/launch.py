@@ -18,7 +18,7 @@ multiprocessing.freeze_support()  # A reader's child process starts here too, an
 # matplotlib lists the computer's fonts once and keeps the list here, apart from any matplotlib of the user's.
 os.environ["MPLCONFIGDIR"] = str(cache_folder())
 if Path(sys.executable).stem.lower().endswith("-cli"):
-    from core.cli.run import main
+    from core.cli import console as main
 else:
     from gui.app import main
 sys.exit(main())

@@ -5,6 +5,7 @@ import logging
 import textwrap
 import warnings
 from functools import cache
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -19,6 +20,10 @@ from core.charts.style import PRINT, Style
 from core.quoting import printable
 
 IMAGE_FORMATS = ("png", "svg", "pdf", "tiff")
+_COMPRESSION: dict[str, Any] = {
+    "png": {"pil_kwargs": {"compress_level": 4}},
+    "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
+}
 OTHER_SCRIPTS = (
     *("DejaVu Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
     *("Arial Unicode MS", "Hiragino Sans", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
@@ -94,5 +99,5 @@ def picture(chart: Chart, kind: str = "png", width: int = 640, titled: bool = Tr
         handles = [_handle(key, PRINT) for key in chart.legend]
         figure.legend(handles, labels, loc="lower center", ncols=columns, frameon=False, labelcolor=PRINT.text)
     file = io.BytesIO()
-    figure.savefig(file, format=kind, dpi=figure.dpi)
+    figure.savefig(file, format=kind, dpi=figure.dpi, **_COMPRESSION.get(kind, {}))
     return file.getvalue()

@@ -100,9 +100,11 @@ def as_text(value: object) -> str:
             return ""
         if value.is_integer() and abs(value) < 1e17:
             return str(int(value))
-        short = f"{value:.15g}"  # A formula's 0.30000000000000004 shows as 0.3.
-        text = short if len(short) <= 12 else repr(value)
-        return text + "0" if _EITHER_WAY.fullmatch(text.lstrip("-")) else text
+        text = repr(value)
+        if len(text) > 16 and len(short := f"{value:.15g}") <= 12:  # A formula's 0.30000000000000004 shows as 0.3.
+            text = short
+        # One more zero keeps a true 1.234 from being taken for a thousand and more.
+        return text + "0" if text[-4:-3] == "." and _EITHER_WAY.fullmatch(text.lstrip("-")) else text
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     return "" if value is None else str(value).removesuffix(" 00:00:00")

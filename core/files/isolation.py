@@ -1,5 +1,6 @@
 """Run a native reader in a child process, where it can be cancelled and cannot take the window down."""
 
+import gc
 import multiprocessing
 import os
 from collections.abc import Callable
@@ -13,6 +14,7 @@ DAMAGED = "The file is damaged and cannot be read. Open it in the program that m
 
 def _work(sender: Any, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Native libraries print their last words there.
+    gc.disable()  # It would walk every row again and again, in a process about to end.
     try:
         sender.send(function(*arguments))
     except (InputError, OSError) as error:

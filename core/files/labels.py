@@ -77,16 +77,16 @@ def read_labels(name: str, column: pa.ChunkedArray, value_labels: Mapping[str, s
     labels: dict[str, Label] = {}
     positions: dict[str, int] = {}
 
-    def counted(chunk: pa.Array) -> tuple[list[Any], Any, Any]:
+    def counted(chunk: pa.Array) -> tuple[list[Any], Any, list[int]]:
         values, indices = encode(chunk)
         if len(values) > MOST_LABELS:
             raise too_many_labels(name, 50)
-        return values, indices.astype(np.int16), np.bincount(indices, minlength=len(values))
+        return values, indices, np.bincount(indices).tolist()
 
-    codes = [np.empty(0, np.int16)]
+    codes, start = np.empty(len(column), np.int16), 0
     for values, indices, times in in_parallel(counted, column.chunks):
         lookup = []
-        for value, rows in zip(values, times.tolist(), strict=True):
+        for value, rows in zip(values, times, strict=True):
             stored = as_text(value)
             text = tidy(value_labels.get(stored) or stored)
             key = label_key(text)
@@ -94,5 +94,6 @@ def read_labels(name: str, column: pa.ChunkedArray, value_labels: Mapping[str, s
             lookup.append(positions.setdefault(key, len(positions)))
         if len(labels) > MOST_LABELS:
             raise too_many_labels(name, 50)
-        codes.append(np.array(lookup, np.int16)[indices])
-    return Labels(name, np.concatenate(codes), list(labels.values()))
+        np.array(lookup, np.int16).take(indices, out=codes[start : start + len(indices)], mode="clip")
+        start += len(indices)
+    return Labels(name, codes, list(labels.values()))

@@ -26,6 +26,13 @@ _SUMMARY = (
 _REMARK = r"# .*|[-=_]{3,}"
 _MOST_CANDIDATES = 5000
 _MOST_ADDED = 5000
+_ZEROS = pa.StringArray.from_buffers(
+    2**18, pa.py_buffer(np.arange(2**18 + 1, dtype=np.int32)), pa.py_buffer(b"0" * 2**18)
+)
+
+
+def _has_letters(chunk: pa.Array) -> bool:
+    return bool(np.frombuffer(chunk.buffers()[2] or b"", np.uint8).max(initial=0) > ord("9"))
 
 
 def _is_empty(cells: Any) -> Any:
@@ -66,9 +73,9 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
     """Rows whose whole text matches. One search of a chunk's bytes for `telltale` rules out nearly all chunks."""
 
     def search(chunk: pa.Array) -> Any:
-        data = chunk.buffers()[2]
-        if not data or np.frombuffer(data, np.uint8).max() <= ord("9"):  # Nothing but numbers.
+        if not _has_letters(chunk):
             return []
+        data = chunk.buffers()[2]
         whole = pa.Array.from_buffers(pa.string(), 1, [None, pa.py_buffer(np.array([0, data.size], np.int32)), data])
         if not pc.match_substring_regex(whole, telltale, ignore_case=True)[0].as_py():
             return []
@@ -160,6 +167,18 @@ class _Rows:
                 break
 
 
+def _stand_in(chunk: pa.Array) -> pa.Array:
+    """Of a column that was not chosen, only gaps and words matter. Rows of mere numbers need not fill memory."""
+    if (
+        pa.types.is_string(chunk.type)
+        and _MOST_ADDED < len(chunk) <= len(_ZEROS)
+        and not _has_letters(chunk)
+        and not _is_empty(chunk).any()
+    ):
+        return _ZEROS.slice(0, len(chunk))
+    return chunk
+
+
 def _blanked(column: pa.ChunkedArray, not_data: Any) -> pa.ChunkedArray:
     chunks, start = [], 0
     for chunk in column.chunks:
@@ -177,7 +196,11 @@ def read_cases(
     filled = [at for at in range(len(table.names)) if any(row[at] for row in table.preview[:20])]
     is_small = len(table.preview) < preview_length(len(table.names))
     wanted = list(dict.fromkeys([*chosen, *(filled[:100] if is_small else filled[:1])]))
-    read = dict(zip(wanted, table.read(wanted, lambda share: progress(share and share * 0.7)), strict=True))
+
+    def keep(batch: list[pa.Array]) -> list[pa.Array]:
+        return [chunk if at in chosen else _stand_in(chunk) for at, chunk in zip(wanted, batch, strict=True)]
+
+    read = dict(zip(wanted, table.read(wanted, lambda share: progress(share and share * 0.7), keep), strict=True))
     if (fates := table.fates) is None:
         rows = _Rows(table, read, chosen, labelled)
         rows.fates[_blank_rows(table, read, lambda _: progress(0.75))] = Fate.BLANK

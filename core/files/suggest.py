@@ -61,9 +61,13 @@ class Profile:
         return (distinct and looks_so) or (named and len(self.labels) > 10)
 
     @property
-    def is_score(self) -> bool:
+    def is_measured(self) -> bool:
         """A column of only 0 and 1 holds predictions, whatever it is called."""
-        return self.is_numeric and len(self.labels) > 2 and not self.is_identifier
+        return self.is_numeric and (len(self.labels) > 2 or not self.is_whole)
+
+    @property
+    def is_score(self) -> bool:
+        return self.is_measured and not self.is_identifier
 
     @property
     def is_labels(self) -> bool:
@@ -105,9 +109,7 @@ def _same_labels(column: Profile, actual: Profile) -> bool:
 
 
 def is_scored(column: Profile, actual: Profile) -> bool:
-    return (
-        column.is_numeric and len(column.labels) > 2 and not (len(actual.labels) > 2 and _same_labels(column, actual))
-    )
+    return column.is_measured and not (len(actual.labels) > 2 and _same_labels(column, actual))
 
 
 def _as_result(column: Profile, actual: Profile) -> float:

@@ -90,10 +90,16 @@ class Table:
                 raise InputError(f"Several different columns are called {quoted(name)}. Choose among {choices}.")
         return found[0]
 
-    def read(self, columns: Sequence[int], progress: Progress = ignore_progress) -> list[pa.ChunkedArray]:
+    def read(
+        self,
+        columns: Sequence[int],
+        progress: Progress = ignore_progress,
+        keep: Callable[[list[pa.Array]], list[pa.Array]] = list,
+    ) -> list[pa.ChunkedArray]:
+        """`keep` may cut each batch down as it arrives."""
         batches, rows = [], 0
         for batch in self.batches(columns, progress):
-            batches.append(batch)
+            batches.append(keep(batch))
             rows += len(batch[0])
             check_size(rows)
         if not rows:

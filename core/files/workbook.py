@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from core.errors import InputError, Progress
@@ -48,11 +49,14 @@ def _sparse_rows(sheet: Any) -> Iterator[list[Any]]:
 
 
 def _as_arrow(rows: list[list[Any]]) -> pa.Table:
-    columns = [
-        pa.array([cell if type(cell) is str else as_text(cell) for cell in column], pa.string())
-        for column in zip_longest(*rows)
-    ]
-    return pa.table(columns, names=[str(at) for at in range(len(columns))])
+    def column(cells: Sequence[Any]) -> pa.Array:
+        # From buffers, because `pa.array` would first import pandas.
+        texts = [(cell if type(cell) is str else as_text(cell)).encode() for cell in cells]
+        offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+        return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(texts)))
+
+    columns = list(map(column, zip_longest(*rows)))
+    return pa.Table.from_arrays(columns, names=[str(at) for at in range(len(columns))])
 
 
 def _by_name(path: Path) -> Any:

@@ -97,7 +97,7 @@ class _Sheet:
             case Table():
                 self.table(block)
             case Figure(chart):
-                png = self.report.png(block)
+                png = self.report.picture(block)
                 self.sheet.insert_image(
                     self.row, 0, "chart.png", {"image_data": io.BytesIO(png), "description": printable(chart.title)}
                 )

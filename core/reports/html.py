@@ -16,7 +16,7 @@ def _render(template: str, report: Report, **values: Any) -> str:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.FOLDER / "templates"), autoescape=True)
     templates.filters["printable"] = printable
     return templates.get_template(template).render(
-        report=report, style=PRINT, png=lambda figure: base64.b64encode(report.png(figure)).decode(), **values
+        report=report, style=PRINT, png=lambda figure: base64.b64encode(report.picture(figure)).decode(), **values
     )
 
 

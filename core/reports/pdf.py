@@ -74,9 +74,9 @@ def _flowable(block: Printed, report: Report, width: float, height: float) -> An
             return _prose(text, _NOTICE)
         case Table():
             return _table(block, width)
-        case Figure():
+        case Figure():  # Uncompressed, since ReportLab unpacks a picture only to pack it again.
             image = platypus.Image(
-                io.BytesIO(report.png(block)), width * 0.86, height * 0.9, kind="proportional", mask=None
+                io.BytesIO(report.picture(block, "tif")), width * 0.86, height * 0.9, kind="proportional", mask=None
             )
             image.spaceBefore = image.spaceAfter = 5
             return image

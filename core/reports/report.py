@@ -48,11 +48,11 @@ class Report:
             self.progress(done / len(self.sections))
             yield section
 
-    def png(self, figure: Figure) -> bytes:
+    def picture(self, figure: Figure, kind: str = "png") -> bytes:
         from core.charts.render import picture
 
         self.progress(None)
-        return picture(figure.chart, "png", PICTURE_WIDTH, scale=PICTURE_SCALE)
+        return picture(figure.chart, kind, PICTURE_WIDTH, scale=PICTURE_SCALE)
 
 
 def _printed_text(text: Text) -> Text:

@@ -112,7 +112,9 @@ def _add(document: Any, block: Printed, report: Report, picture_share: float) ->
         case Figure(chart):
             paragraph = document.add_paragraph()
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-            picture = paragraph.add_run().add_picture(io.BytesIO(report.png(block)), width=Mm(width * picture_share))
+            picture = paragraph.add_run().add_picture(
+                io.BytesIO(report.picture(block)), width=Mm(width * picture_share)
+            )
             shrink = min(1, Mm(height * 0.9) / picture.height)
             picture.width, picture.height = int(picture.width * shrink), int(picture.height * shrink)
             picture._inline.docPr.set("descr", printable(f"{chart.title}: {chart.summary}"))

@@ -60,7 +60,9 @@ class Dialog(QDialog):
         self.stop()
         self.message.say("")
         if self.focusWidget() in (self.action, None):
-            self.setFocus()  # Or it would pass to Cancel, and an impatient second Enter would stop the work.
+            # Or it would pass to Cancel, and an impatient second Enter would stop the work.
+            self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+            self.setFocus()
         self.action.setEnabled(False)
         self.progress.setRange(0, 0)
         self.progress.show()

@@ -197,7 +197,7 @@ class ImportDialog(Dialog):
         )
         self.action.setEnabled(True)
         self.action.setDefault(True)
-        if self.focusWidget() in (self, None):
+        if not self.took_effort and not self.options.isAncestorOf(self.focusWidget() or self):
             self.action.setFocus()
         return True
 
