@@ -77,6 +77,7 @@ class _Sheet:
                     bottom=1,
                     text_wrap=True,
                     align="right" if table.is_numeric(at) else "left",
+                    indent=int(at > 0 and not table.is_numeric(at)),
                 )
                 self.sheet.write_string(self.row, column, header + suffix, look)
                 column += 1

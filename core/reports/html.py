@@ -9,12 +9,12 @@ import jinja2
 import resources
 from core.charts.style import PRINT
 from core.quoting import printable
-from core.reports.report import Printed, Report
+from core.reports.report import Printed, Report, kept_together
 
 
 def _render(template: str, report: Report, **values: Any) -> str:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.FOLDER / "templates"), autoescape=True)
-    templates.filters["printable"] = printable
+    templates.filters |= {"printable": printable, "kept_together": kept_together}
     return templates.get_template(template).render(
         report=report, style=PRINT, png=lambda figure: base64.b64encode(report.picture(figure)).decode(), **values
     )

@@ -14,7 +14,7 @@ from core.charts.style import PRINT
 from core.quoting import shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
-from core.reports.report import Printed, Report, column_shares
+from core.reports.report import Printed, Report, column_shares, kept_together
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
 from core.wording.text import Span
 
@@ -43,7 +43,8 @@ def _table(table: Table, width: float) -> Any:
     styles = [_FIGURE if table.is_numeric(at) else _CELL for at in range(len(table.headers))]
     lines = [tuple(Cell(header, bold=True) for header in table.headers), *table.rows]
     rows = [
-        [_prose([cell], style) for cell, style in zip(line, styles, strict=False)] + [""] * (len(styles) - len(line))
+        [_prose([kept_together(cell)], style) for cell, style in zip(line, styles, strict=False)]
+        + [""] * (len(styles) - len(line))
         for line in lines
     ]
     commands: list[tuple[Any, ...]] = [

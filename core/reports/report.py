@@ -11,7 +11,7 @@ from core.evaluation import Evaluation
 from core.files.disk import atomic_write
 from core.quoting import printable, quoted
 from core.sections import contents, study
-from core.sections.blocks import Block, Cards, Figure, Heading, Notice, Paragraph, Table
+from core.sections.blocks import Block, Cards, Cell, Figure, Heading, Notice, Paragraph, Table
 from core.wording.text import Text, plain
 from core.wording.vocabulary import Vocabulary
 
@@ -120,3 +120,9 @@ def column_shares(table: Table, letters_across: int) -> list[float]:
     spare = min(max((letters_across - sum(least)) / (sum(most) - sum(least) or 1), 0), 1)
     widths = [low + spare * (high - low) for low, high in zip(least, most, strict=True)]
     return [width / sum(widths) for width in widths]
+
+
+def kept_together(cell: Cell) -> Cell:
+    """On a page, a line may break before an interval but not inside it."""
+    estimate, bracket, interval = cell.text.partition("(") if len(cell.values) == 3 else (cell.text, "", "")
+    return replace(cell, text=estimate + bracket + interval.replace(" ", "\xa0"))

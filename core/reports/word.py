@@ -14,7 +14,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from core.charts.style import PRINT
 from core.quoting import printable
-from core.reports.report import Printed, Report, column_shares
+from core.reports.report import Printed, Report, column_shares, kept_together
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
 from core.wording.text import Span
 
@@ -46,17 +46,18 @@ def _prepare(document: Any, report: Report) -> None:
         styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
     styles["Caution"].element.get_or_add_pPr().append(_shading("caution"))
     looks = {  # Size, colour, and space before and after.
-        "Normal": (10, "text", 0, 4),
+        "Normal": (9.5, "text", 0, 4),
         "Title": (20, "text", 0, 4),
         "Heading 1": (14, "accent", 12, 3),
         "Heading 2": (11, "text", 6, 3),
-        "Remark": (9, "muted", 0, 4),
-        "Caution": (10, "text", 3, 5),
-        "Cell": (9, "text", 1, 1),
+        "Remark": (8.5, "muted", 0, 4),
+        "Caution": (9.5, "text", 3, 5),
+        "Cell": (8, "text", 2, 2),
     }
     for name, (size, colour, before, after) in looks.items():
         font, spacing = styles[name].font, styles[name].paragraph_format
-        font.name, font.size, font.color.rgb = "Calibri", Pt(size), _colour(colour)
+        styles[name].element.get_or_add_rPr().get_or_add_rFonts().attrib.clear()  # A theme font would win over ours.
+        font.name, font.size, font.color.rgb = "Arial", Pt(size), _colour(colour)
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -78,7 +79,7 @@ def _table(document: Any, table: Table, width: float) -> None:
     borders.extend(_element(side, val="single", sz="4", color=PRINT.border[1:]) for side in ("bottom", "insideH"))
     grid._tbl.tblPr.find(qn("w:tblW")).addnext(borders)
     grid.autofit = False
-    for column, share in zip(grid.columns, column_shares(table, int(width / 1.6)), strict=True):
+    for column, share in zip(grid.columns, column_shares(table, int(width / 1.7)), strict=True):
         column.width = Mm(share * width)
     numeric = [table.is_numeric(at) for at in range(len(table.headers))]
     for at, line in enumerate([tuple(Cell(header, bold=True) for header in table.headers), *table.rows]):
@@ -94,7 +95,7 @@ def _table(document: Any, table: Table, width: float) -> None:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             if not at:
                 box._tc.get_or_add_tcPr().append(_shading("window"))
-            _fill(paragraph, [cell])
+            _fill(paragraph, [kept_together(cell)])
     document.add_paragraph(style="Cell").paragraph_format.line_spacing = Pt(7)
 
 

@@ -74,7 +74,7 @@ TOPICS = (
         "Threshold",
         (
             *(threshold.alerts, threshold.on_new_data, threshold.areas, threshold.distributions, threshold.trade_off),
-            *(threshold.roc, threshold.precision_recall, partial(threshold.table, points=8), threshold.bands),
+            *(threshold.roc, threshold.precision_recall, threshold.short_table, threshold.bands),
         ),
         lambda e: _from_file(e) and e.has_scores,
     ),

@@ -120,6 +120,10 @@ def table(evaluation: Evaluation, points: int = _TABLE_POINTS) -> list[Block]:
     return blocks
 
 
+def short_table(evaluation: Evaluation) -> list[Block]:
+    return [Heading("Other thresholds"), *table(evaluation, points=8)]
+
+
 def bands(evaluation: Evaluation) -> list[Block]:
     """Each band runs from its lower edge up to, but not including, the next."""
     edges = sorted(set(evaluation.project.bands))
