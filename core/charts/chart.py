@@ -108,6 +108,7 @@ class Chart:
     legend: tuple[Key, ...] = ()
     margins: Margins = AXES_MARGINS
     square: bool = False
+    tallest: float | None = None  # As a share of its width: any more would be empty, and push the legend away.
     height: int = 230  # In pixels: what it needs to be readable.
     # What dragging on the chart sets, the value at a point, and the words for a point under the mouse.
     drags: Literal["threshold", "prevalence", "class"] | None = None

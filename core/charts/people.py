@@ -167,6 +167,7 @@ def picture(evaluation: Evaluation, ringed: bool = False) -> Chart:
         legend=() if kind is FrequencyTree else tuple(legend),
         margins=Margins(4, 4, 4, 4),
         height=250,
+        tallest=1.0 if kind is IconArray and people.total <= 100 else 0.75,
         people=people,
         classes=(positive, negative),
         outcomes=tuple(words.outcome(key) for key in _ORDER),

@@ -39,7 +39,8 @@ def score_axis(evaluation: Evaluation) -> Axis:
         above_zero = scores[scores > 0]
         # The few very lowest scores share the first bar, so that they do not stretch the axis.
         start = max(above_zero[len(above_zero) // 25], high / 1e6)
-        if medians[0] < high / 15 and medians[-1] < high / 3 and high > 50 * start:
+        is_spread = evaluation.is_probability and medians[-1] > 0.3  # The other class makes use of the whole scale.
+        if medians[0] < high / 15 and high > 50 * start and not is_spread:
             return Axis(f"{label} (log scale)", float(start), high, percent=False, log=True)
     if evaluation.is_probability and high - low > 0.3:
         low, high = min(low, 0), max(high, 1)

@@ -27,7 +27,7 @@ def register() -> None:
 def _installed(family: str) -> TTFont | None:
     with suppress(ValueError, TTFError):  # Not on this computer, or with outlines that ReportLab cannot embed.
         font = TTFont(
-            family, str(font_manager.findfont(font_manager.FontProperties([family]), fallback_to_default=False))
+            family, str(font_manager.findfont(font_manager.FontProperties(family=[family]), fallback_to_default=False))
         )
         pdfmetrics.registerFont(font)
         return font

@@ -77,7 +77,7 @@ def cautions(evaluation: Evaluation) -> Iterator[Text]:
         if counts.positives < counts.negatives
         else counts.tn / (counts.negatives or 1)
     )
-    if _LOPSIDED <= larger < 1 and (accuracy - smaller > 0.05 or accuracy <= larger):
+    if _LOPSIDED <= larger < 1 and accuracy >= _LOPSIDED and (accuracy - smaller > 0.05 or accuracy <= larger):
         yield words.say(
             "{accuracy} accuracy says little here, because {share} of the {cases} are {label}. Judge by sensitivity "
             "and precision instead.",

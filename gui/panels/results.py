@@ -82,7 +82,7 @@ class ThresholdTable(Page):
         hint = Label(
             "Click a heading to sort, or a row to use that threshold. Ctrl+C copies the table.", muted=True, size=12
         )
-        self.table = self.card(threshold.table, fills=True)
+        self.table = self.card(threshold.table, fills=True, slow=True)
         return column(hint, self.table, stretch=(0, 1))
 
 

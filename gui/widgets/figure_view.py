@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.charts.chart import Chart, Key
@@ -56,7 +56,7 @@ class FigureView(QWidget):
         more.setMenu(self.menu)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         header = row(self.title, *controls, more, spacing=6, stretch=(1,))
-        self.setLayout(column(header, self.canvas, self.legend, spacing=2, stretch=(0, 1, 0)))
+        self.setLayout(column(header, self.canvas, self.legend, None, spacing=2, stretch=(0, 1000)))
 
     @property
     def chart(self) -> Chart:
@@ -70,6 +70,14 @@ class FigureView(QWidget):
         self.legend.setVisible(bool(chart.legend))
         self.canvas.setMinimumHeight(theme.px(self.least_height or chart.height))
         self.canvas.present(chart)
+        self._limit_height()
+
+    def _limit_height(self) -> None:
+        if chart := self.canvas.chart:
+            self.canvas.setMaximumHeight(max(int(self.width() * (chart.tallest or 100)), self.canvas.minimumHeight()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._limit_height()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu.popup(event.globalPos())

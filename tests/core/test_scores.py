@@ -192,6 +192,12 @@ def test_retyping_the_threshold_shown_gives_the_same_table(values, lower, share)
         ) == evaluation.ranking.counts_at(threshold)
 
 
+def test_skewed_lab_values_get_a_log_axis_and_probabilities_do_not():
+    truth, noise = np.repeat([1, 0], 100), np.random.default_rng(4).normal(size=200)
+    assert scores.score_axis(evaluate(truth, np.minimum(np.exp(2 * noise + 7 * truth), 1000))).log
+    assert not scores.score_axis(evaluate(truth, 1 / (1 + np.exp(4 - 6 * truth - noise)))).log
+
+
 def test_stepping_visits_every_score_and_then_nobody():
     ranking, visited = evaluate([0, 1, 0, 1], [1, 2, 2, 3]).ranking, [1.0]
     for _ in range(3):
