@@ -66,7 +66,7 @@ def threshold_readout(evaluation: Evaluation, threshold: float) -> str:
 
 def across_axis(evaluation: Evaluation, axis: Axis) -> tuple[Any, Counts]:
     """Thresholds close enough together that straight lines between them show every step."""
-    thresholds = axis.at(np.linspace(0, 1, 400))
+    thresholds = axis.at(np.linspace(0, 1, 240))
     return thresholds, evaluation.ranking.counts_at(thresholds)
 
 

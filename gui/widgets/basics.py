@@ -77,11 +77,14 @@ class Label(QLabel):
         self.setFont(theme.font(size, bold))
         self.setMinimumWidth(1)  # A long word must not widen the window.
         self.muted, self.roomy, self.plain_text = muted, size > 13 and not bold, ""
+        self._spans: Text | None = None
         self.say(text)
 
     def say(self, text: Text | str) -> None:
         spans = (Span(text),) if isinstance(text, str) else text
-        self.plain_text, markup = "".join(span.text for span in spans), rich(spans)
+        if spans == self._spans and self.isHidden() != bool(self.plain_text):
+            return
+        self._spans, self.plain_text, markup = spans, "".join(span.text for span in spans), rich(spans)
         look = f"color:{theme.style().muted};" * self.muted + "line-height:118%;" * self.roomy
         self.setText(f'<div style="{look}">{markup}</div>' if look else markup)
         flags = Qt.TextInteractionFlag

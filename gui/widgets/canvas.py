@@ -69,7 +69,9 @@ class Canvas(QWidget):
             self._axes.draw_artist(artist)
             artist.remove()
         pixels = surface.buffer_rgba()
-        self._image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888).copy()
+        self._image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888).convertToFormat(
+            QImage.Format.Format_RGB32
+        )
         self._image.setDevicePixelRatio(ratio)
         self._drawn = chart
 
@@ -78,7 +80,8 @@ class Canvas(QWidget):
         if self.chart and not stretching and min(self.width(), self.height()) > 20:
             self._render(self.chart)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.style().surface))
+            if self._image.deviceIndependentSize() != self.size().toSizeF():
+                painter.fillRect(self.rect(), QColor(theme.style().surface))
             if stretching:
                 painter.drawImage(self.rect(), self._image)
             else:

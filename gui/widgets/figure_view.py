@@ -34,6 +34,10 @@ def _legend(keys: Sequence[Key]) -> str:
     return " &nbsp;&nbsp; ".join(entries)
 
 
+def _framing(chart: Chart) -> object:
+    return chart.title, chart.legend, chart.height, chart.tallest
+
+
 class FigureView(QWidget):
     enlarged = Signal()
     saved = Signal(object)
@@ -64,13 +68,14 @@ class FigureView(QWidget):
         return self.canvas.chart
 
     def present(self, block: Figure) -> None:
-        chart = block.chart
-        self.title.say(chart.title)
-        self.legend.setText(_legend(chart.legend))
-        self.legend.setVisible(bool(chart.legend))
-        self.canvas.setMinimumHeight(theme.px(self.least_height or chart.height))
+        chart, shown = block.chart, self.canvas.chart
         self.canvas.present(chart)
-        self._limit_height()
+        if shown is None or _framing(chart) != _framing(shown):
+            self.title.say(chart.title)
+            self.legend.setText(_legend(chart.legend))
+            self.legend.setVisible(bool(chart.legend))
+            self.canvas.setMinimumHeight(theme.px(self.least_height or chart.height))
+            self._limit_height()
 
     def _limit_height(self) -> None:
         if chart := self.canvas.chart:

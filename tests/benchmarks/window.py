@@ -6,13 +6,15 @@ import tempfile
 import time
 from contextlib import contextmanager
 from itertools import pairwise
+from unittest.mock import patch
 
 import psutil
 from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.charts import render
+from core.charts.lines import LineChart
+from core.charts.scores import Distributions
 from gui import theme
 from gui.jobs import share_interpreter
 from tests.benchmarks.command_line import COLUMNS, MILLION
@@ -85,15 +87,11 @@ def dragging(window):
         window.go("Threshold", "Charts")
         frame = frames(window, window.sidebar.threshold.slider)
         line(f"Slider on the Threshold tab, {rows:,} rows, 95% of frames", ms(frame), "16.7 ms")
-    canvases = window.charts().values()
-
-    def redraw():
-        for canvas in canvases:
-            axes = render.new_axes(canvas.chart, theme.style(), canvas.size().toTuple(), 1)
-            canvas.chart.overlay(axes, theme.style())
-            axes.figure.canvas.draw()
-
-    line("… against redrawing the four charts", f"{seconds(redraw) / frame:.1f}×", "10×")
+    # With no two backdrops alike, every frame draws its charts in full.
+    never_the_same = property(lambda _: object())
+    with patch.object(LineChart, "backdrop", never_the_same), patch.object(Distributions, "backdrop", never_the_same):
+        redrawing = frames(window, window.sidebar.threshold.slider)
+    line("… against the same drag with the charts redrawn", f"{redrawing / frame:.1f}× ({ms(redrawing)})", "10×")
     line("… dragging on the ROC curve", ms(frames(window, window.charts()["ROC curve"], 40)), "16.7 ms")
     window.type(window.sidebar.cost_fn, "5")
     for tab in ("Overview", "Metrics", "Costs", "Calibration"):
