@@ -62,7 +62,7 @@ class Driver:
     def settle(self, seconds=120):
         """Until no job is running and everything has been painted."""
         deadline, calm = time.monotonic() + seconds, 0
-        while calm < 3:
+        while calm < 10:  # Each chart is drawn in a turn of its own.
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             calm = calm + 1 if self.shell.jobs.idle else 0

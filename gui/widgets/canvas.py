@@ -53,10 +53,22 @@ class Canvas(QWidget):
             self.setCursor(shape)
         self.update()
 
+    def _take_turn(self) -> bool:
+        """One fixed layer is drawn in each turn of the event loop, so that a page of charts never blocks it."""
+        window = self.window()
+        if window.property("drawing"):
+            QTimer.singleShot(0, self, self.update)
+            return False
+        window.setProperty("drawing", True)
+        QTimer.singleShot(0, window, lambda: window.setProperty("drawing", False))
+        return True
+
     def _render(self, chart: Chart) -> None:
         zoom, ratio, style = theme.scale(), self.devicePixelRatioF(), theme.style()
         backdrop = (chart.backdrop, chart.margins, self.size(), ratio)
         if backdrop != self._backdrop:
+            if not self._take_turn():
+                return
             self._axes = render.new_axes(chart, style, (self.width() / zoom, self.height() / zoom), zoom * ratio)
             surface = self._axes.figure.canvas
             surface.draw()
@@ -69,9 +81,8 @@ class Canvas(QWidget):
             self._axes.draw_artist(artist)
             artist.remove()
         pixels = surface.buffer_rgba()
-        self._image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888).convertToFormat(
-            QImage.Format.Format_RGB32
-        )
+        image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
+        self._image = image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the screen's own format.
         self._image.setDevicePixelRatio(ratio)
         self._drawn = chart
 

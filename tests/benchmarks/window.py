@@ -17,6 +17,7 @@ from core.charts.lines import LineChart
 from core.charts.scores import Distributions
 from gui import theme
 from gui.jobs import share_interpreter
+from gui.widgets.canvas import Canvas
 from tests.benchmarks.command_line import COLUMNS, MILLION
 from tests.benchmarks.files import file
 from tests.benchmarks.measure import CLI, line, ms, percentile, process, python, seconds
@@ -89,7 +90,11 @@ def dragging(window):
         line(f"Slider on the Threshold tab, {rows:,} rows, 95% of frames", ms(frame), "16.7 ms")
     # With no two backdrops alike, every frame draws its charts in full.
     never_the_same = property(lambda _: object())
-    with patch.object(LineChart, "backdrop", never_the_same), patch.object(Distributions, "backdrop", never_the_same):
+    with (
+        patch.object(LineChart, "backdrop", never_the_same),
+        patch.object(Distributions, "backdrop", never_the_same),
+        patch.object(Canvas, "_take_turn", lambda _: True),
+    ):
         redrawing = frames(window, window.sidebar.threshold.slider)
     line("… against the same drag with the charts redrawn", f"{redrawing / frame:.1f}× ({ms(redrawing)})", "10×")
     line("… dragging on the ROC curve", ms(frames(window, window.charts()["ROC curve"], 40)), "16.7 ms")
