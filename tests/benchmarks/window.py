@@ -96,6 +96,7 @@ def dragging(window):
         patch.object(Canvas, "_take_turn", lambda _: True),
     ):
         redrawing = frames(window, window.sidebar.threshold.slider)
+    gc.collect()  # Those thousand figures must not count as a stall in a later part.
     line("… against the same drag with the charts redrawn", f"{redrawing / frame:.1f}× ({ms(redrawing)})", "10×")
     line("… dragging on the ROC curve", ms(frames(window, window.charts()["ROC curve"], 40)), "16.7 ms")
     window.type(window.sidebar.cost_fn, "5")
