@@ -11,7 +11,7 @@ from core.errors import InputError, Progress
 from core.files.numbers import read_numbers
 from core.files.structure import read_cases
 from core.files.table import Table, from_arrow
-from core.files.typed_table import TypedTable, find_typed_table
+from core.files.typed_table import TypedTable, faulty_cell, find_typed_table
 from core.project import Source
 from core.quoting import listed, quoted
 
@@ -44,6 +44,11 @@ def _counts(table: Table, typed: TypedTable) -> list[list[float]]:
 
 def _unfolded(table: Table, truth_in_rows: bool | None) -> Table:
     if (typed := find_typed_table(table.head)) is None:
+        if fault := faulty_cell(table.head):
+            cell = quoted(fault[1]) if fault[1].strip() else "An empty cell"
+            raise InputError(
+                f"{cell} in row {fault[0]} of the table is not a count. Type a whole number, or 0 for none."
+            )
         raise InputError(
             "This is not a typed table, with a count in every cell. If it has a row for each case, say which column "
             f"holds the actual class: {listed(table.names, 20)}.",

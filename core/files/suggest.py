@@ -13,7 +13,7 @@ from core.files.columns import Columns
 from core.files.labels import Labels
 from core.files.roles import WELL, Hints, assign_roles
 from core.files.table import Table
-from core.files.typed_table import RESULT_WORDS, TRUTH_WORDS, find_typed_table
+from core.files.typed_table import RESULT_WORDS, TRUTH_WORDS, faulty_cell, find_typed_table
 from core.project import LabelRole, Model, Role, Source
 
 _ACTUAL = rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
@@ -134,7 +134,7 @@ def model_for(column: Profile, actual: Profile) -> Model:
 
 
 def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
-    if find_typed_table(table.head):
+    if find_typed_table(table.head) or faulty_cell(table.head):
         return typed_table_choices(name)
     filled = [column for column in columns if column.labels]
     if len(filled) < 2:

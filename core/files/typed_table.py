@@ -86,6 +86,21 @@ def find_typed_table(head: Rows) -> TypedTable | None:
     return next(filter(None, (_table_at(lines, *start) for start in starts)), None)
 
 
+def faulty_cell(head: Rows) -> tuple[int, str] | None:
+    """The row number and text of the one cell that keeps this from being a typed table, if there is one."""
+    counted = [
+        [at for at, cell in enumerate(row[:_MOST_LINES]) if tidy(cell) and _count(tidy(cell))]
+        for row in head[:_MOST_LINES]
+    ]
+    places = sorted({at for row in counted for at in row})
+    gaps = [(line, at) for line, row in enumerate(counted) if row for at in places if at not in row]
+    for line, at in gaps[:8]:
+        row = [*head[line], *[""] * (at + 1 - len(head[line]))]
+        if find_typed_table([*head[:line], [*row[:at], "0", *row[at + 1 :]], *head[line + 1 :]]):
+            return line + 1, row[at]
+    return None
+
+
 def _body(lines: Rows, width: int) -> list[tuple[list[str], list[str]]]:
     """The labels and the counts of each line, as far as the lines are rows of a table this wide."""
     body = []
@@ -103,6 +118,8 @@ def _table_at(lines: Rows, at: int, corner: int) -> TypedTable | None:
     if corner == 1 and len(below[0]) == 1:  # As pandas prints one: the rows' name has a line to itself.
         corners, below = [*below[0], *corners], below[1:]
     body = _body(below, len(columns))
+    if _is_total(columns[0]) and all(len(counts) == len(columns) for _, counts in body):  # Totals in the first column.
+        columns, body = [*columns[1:], columns[0]], [(labels, [*counts[1:], counts[0]]) for labels, counts in body]
     rows, axis_names = [labels[-1] for labels, _ in body], {labels[0] for labels, _ in body if len(labels) > 1}
     left_over = below[len(body) :]
     is_data = any(len(line) > len(columns) for line in (*lines[:at], *left_over)) or len(left_over) > _MOST_LINES_BELOW
