@@ -66,6 +66,7 @@ def parser() -> argparse.ArgumentParser:
     for outcome in OUTCOMES:
         add(f"--{outcome}", type=_count, metavar="N")
     add("--equivocal", type=_count, nargs=2, metavar="N", help="equivocal results among positives and among negatives")
+    add("--table-a", type=_count, nargs=4, metavar="N", help="another table to compare with: its tp, fp, fn and tn")
 
     add = parser.add_argument_group("columns").add_argument
     add("--actual", metavar="COL", help="the true class")

@@ -140,6 +140,7 @@ def _evaluate(arguments: argparse.Namespace) -> Evaluation:
         report=replace(project.report, **_given(arguments, "title", "author", "notes", "paper", "sign_off")),
         goals=tuple(replace(goal, on_lower_limit=not arguments.goals_on_estimate) for goal in arguments.goal)
         or project.goals,
+        kept=Counts(*arguments.table_a) if arguments.table_a else project.kept,
         class_order=_class_order(arguments.order, dataset) if arguments.order else project.class_order,
         **_given(arguments, "agreement", "bands", "group_metric"),
     )

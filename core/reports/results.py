@@ -8,7 +8,7 @@ from typing import Any
 from core.dataset import Fate
 from core.evaluation import Evaluation
 from core.sections import classes, subgroups
-from core.stats import costs, multiclass
+from core.stats import comparison, costs, multiclass
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
 from core.stats.intervals import Estimate
@@ -69,6 +69,14 @@ def _model(evaluation: Evaluation, only: Collection[str]) -> Json:
         }
         result["costs"] = {name: float(setting.cost(table)) for name, table in choices.items()}
         result["costs"]["per_case"] = result["costs"]["total"] / counts.total
+    if project.kept:
+        table_a = Sample(project.kept, project.method)
+        gaps = {
+            key: comparison.independent(table_a.estimate(METRICS[key]), evaluation.estimate(key))
+            for key in keys
+            if key in METRICS
+        }
+        result["table_a"] = _table(evaluation, project.kept, keys) | {"differences": _estimates(gaps, gaps.__getitem__)}
     if evaluation.equivocal:
         tables = evaluation.equivocal.treatments(counts)
         result["indeterminate"] = {

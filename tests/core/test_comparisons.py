@@ -8,7 +8,7 @@ from core.stats.areas import Auc
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
 from core.stats.metric import Method
-from tests.conftest import DATA, reference, refusal, results, run
+from tests.conftest import DATA, reference, refusal, results, run, typed
 
 SETS = reference("comparisons")
 
@@ -126,3 +126,11 @@ def test_several_models_are_placed_ahead_behind_or_unclear(write):
     )
     assert "On AUC, it is ahead of “worst”; it is behind “best”; the data cannot tell it from “twin”." in text
     assert "Holm’s p" in text
+
+
+def test_two_typed_tables_as_independent_samples():
+    # 56/70 against 48/80, the worked example in Newcombe, Stat Med 1998;17:873–890.
+    arguments = (*typed(48, 1, 32, 9), "--table-a", 56, 1, 14, 9)
+    gap = results(*arguments)["models"][0]["table_a"]["differences"]["sensitivity"]
+    assert (gap["value"], gap["low"], gap["high"]) == pytest.approx((0.2, 0.0524, 0.3339), abs=5e-5)
+    assert "A finds 20 more of every 100 positives" in run(*arguments)[1]
