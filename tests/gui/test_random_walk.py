@@ -76,6 +76,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     files = [large, large, classes, classes, constant, *sorted((DATA / "made").glob("*.[ct][sx][vt]"))]
     monkeypatch.setattr("gui.session.ask", lambda _, __, *answers: rng.choice(answers[:2]))
     monkeypatch.setattr("gui.dialogs.saving.ask", lambda *_: "Replace")
+    monkeypatch.setattr("gui.panels.data.ask", lambda *_: "Export as they are")
     QApplication.clipboard().setText("3\t0\n0\t0")
 
     def scope():
