@@ -159,6 +159,10 @@ class Project:
     def with_words(self, **changes: str) -> "Project":
         return replace(self, words=replace(self.words, **changes))
 
+    def with_counts(self, counts: Counts, equivocal: Equivocal | None) -> "Project":
+        """Typing over an example table makes it the user's own. Over simulated rows it is only a what-if."""
+        return replace(self, counts=counts, equivocal=equivocal, example=self.example if self.source else "")
+
     def with_setting(self, **changes: float | None) -> "Project":
         return replace(self, setting=replace(self.setting, **changes))
 

@@ -1,7 +1,6 @@
 """Small dialogs that help to fill in the table and to read it."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QStackedWidget, QWidget
 
@@ -90,11 +89,7 @@ class FillIn(Dialog):
         self.preview.say(cells and f"That gives {cells}" + ", to the nearest whole case" * self.way.index + ".")
 
     def confirm(self) -> None:
-        project = self.document.project
-        self.document.edit(
-            "fill in table",
-            replace(project, counts=self._counts(), equivocal=None, example=project.example if project.source else ""),
-        )
+        self.document.edit("fill in table", self.document.project.with_counts(self._counts(), None))
         self.accept()
 
 

@@ -15,7 +15,7 @@ from core.sections import overview
 from core.wording import decisions, numbers
 from core.wording.text import Text, bold, link, say
 from core.wording.vocabulary import Vocabulary
-from gui import gestures, theme
+from gui import theme
 from gui.document import Document
 from gui.panels.threshold_controls import ThresholdControls
 from gui.widgets.basics import Choice, Label, Prose, column, configured, heading, holding, link_button, row
@@ -134,9 +134,7 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(theme.px(384))
         self.model.chosen.connect(lambda index: document.requested.emit(f"show:{index}"))
-        self.focus_class.chosen.connect(
-            lambda index: document.edit("change class", gestures.with_class(document, index))
-        )
+        self.focus_class.chosen.connect(lambda index: document.requested.emit(f"class:{index}"))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._grid_menu)
         document.changed.connect(self.refresh)

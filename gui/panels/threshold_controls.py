@@ -16,6 +16,7 @@ from core.wording.vocabulary import Vocabulary
 from gui import gestures, theme
 from gui.document import Document
 from gui.widgets.basics import Choice, Label, column, configured, heading, link_button, row
+from gui.widgets.canvas import ARROW_STEPS
 from gui.widgets.fields import COUNT, PERCENT, Field, Kind, decimal_mark, labelled
 
 _POSITIONS = 1000
@@ -36,8 +37,7 @@ class Slider(QSlider):
     stepped = Signal(int)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
-        if step := steps.get(Qt.Key(event.key())):
+        if step := ARROW_STEPS.get(Qt.Key(event.key())):
             self.stepped.emit(step)
         else:
             super().keyPressEvent(event)

@@ -22,7 +22,7 @@ from gui import theme
 from gui.widgets.basics import tooltip
 from gui.widgets.clipboard import copy_chart
 
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
+ARROW_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
 
 
 class Canvas(QWidget):
@@ -136,8 +136,8 @@ class Canvas(QWidget):
         return isinstance(event, QHelpEvent) or super().event(event)  # Qt's own tooltip would hide the readout.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.chart and self.chart.drags and Qt.Key(event.key()) in _STEPS:
-            self.stepped.emit(self.chart.drags, _STEPS[Qt.Key(event.key())])
+        if self.chart and self.chart.drags and Qt.Key(event.key()) in ARROW_STEPS:
+            self.stepped.emit(self.chart.drags, ARROW_STEPS[Qt.Key(event.key())])
         elif self.chart and event.matches(QKeySequence.StandardKey.Copy):
             copy_chart(self.chart)
         else:

@@ -180,19 +180,14 @@ class Grid(QWidget):
             equivocal = replace(equivocal or Equivocal(), **{key: count})
         if (counts, equivocal) == (shown.counts, shown.equivocal):
             return project
-        return replace(project, counts=counts, equivocal=equivocal, example=project.example if project.source else "")
+        return project.with_counts(counts, equivocal)
 
     def with_block(self, block: list[list[int]]) -> Project:
         """Pasted counts go into the cells as they now lie on the screen. Three rows have equivocal results between."""
         project = self.document.project
         first, *middle, last = zip(*block, strict=True) if project.transposed and len(block) == 2 else block
         equivocal = Equivocal(*middle[0]) if middle else None
-        return replace(
-            project,
-            counts=Counts(*first, *last),
-            equivocal=equivocal,
-            example=project.example if project.source else "",
-        )
+        return project.with_counts(Counts(*first, *last), equivocal)
 
     def light(self, outcomes: tuple[Outcome, ...]) -> None:
         for key, cell in self.cells.items():
