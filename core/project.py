@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from string import ascii_uppercase
-from typing import Any, Literal
+from typing import Any
 
 from core.errors import InputError
 from core.quoting import quoted
+from core.report_details import ReportDetails
 from core.source import Source
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.costs import Setting
@@ -126,17 +127,6 @@ class KeptTable:
     def mirrored(self) -> "KeptTable":
         equivocal = self.equivocal and self.equivocal.mirrored()
         return KeptTable(self.name, self.counts.mirrored(), equivocal, self.unchecked[::-1])
-
-
-@dataclass(frozen=True)
-class ReportDetails:
-    title: str = ""
-    author: str = ""
-    notes: str = ""
-    left_out: tuple[str, ...] = ()
-    sign_off: bool = False
-    paper: Literal["A4", "Letter"] = "A4"
-    list_mistakes: bool = False  # Off unless asked for, since it puts single cases in a report.
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from core.cli.options import refuse
+from core.cli.reporting import check_output
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import groups
@@ -63,15 +64,6 @@ def _check_groups(arguments: argparse.Namespace, models: Sequence[Evaluation]) -
         )
 
 
-def _check_output(arguments: argparse.Namespace) -> None:
-    if not arguments.report and (arguments.json or arguments.metrics):
-        refuse(arguments, ["list_mistakes"], "--json or --metrics without --report")
-    if not (arguments.report or arguments.save):
-        refuse(arguments, ("title", "author", "notes", "paper"), "a run with no --report or --save")
-        if arguments.json or arguments.metrics:
-            refuse(arguments, ("sign_off", "bands"), "--json or --metrics without --report or --save")
-
-
 def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
     models: Sequence[Evaluation] = evaluation.models if isinstance(evaluation, Rows) else [evaluation]
     if not evaluation.sample.is_whole:
@@ -91,4 +83,4 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
     _check_goals(arguments, evaluation)
     _check_groups(arguments, models)
     _check_metrics(models, arguments.metrics)
-    _check_output(arguments)
+    check_output(arguments)

@@ -7,6 +7,7 @@ from typing import NoReturn, get_args
 from core import __version__
 from core.cli.loading import add_file_options
 from core.cli.options import names
+from core.cli.reporting import add_report_options
 from core.errors import InputError
 from core.files.cells import parse_number
 from core.project import Goal
@@ -115,12 +116,8 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true")
-    add("--report", type=Path, metavar="OUT", help="a .pdf, .docx, .xlsx or .html report")
     add("--save", type=Path, metavar="OUT.fourfold")
     add("--cases", metavar="NOUN", help="what the cases are, such as patients")
-    for detail in ("title", "author", "notes"):
-        add(f"--{detail}", metavar="TEXT", help=f"the report's {detail}")
-    add("--paper", choices=("A4", "Letter"))
-    add("--sign-off", action="store_const", const=True, help="end the report with lines for signatures")
-    add("--list-mistakes", action="store_const", const=True, help="list the rows where the result and the truth differ")
+
+    add_report_options(parser)
     return parser

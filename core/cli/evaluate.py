@@ -8,6 +8,7 @@ from core.analysis import Analysis
 from core.cli.applying import check_options
 from core.cli.loading import load
 from core.cli.options import given
+from core.cli.reporting import report_details
 from core.dataset import Dataset
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, evaluate
@@ -61,11 +62,7 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
         project.with_words(**given(arguments, "cases"))
         .with_setting(**given(arguments, "prevalence", "cost_fn", "cost_fp", "benefit_tp", "cost_action"))
         .with_method(**given(arguments, "confidence", "family", "beta", "sensitivity_weight")),
-        report=replace(
-            project.report,
-            list_mistakes=bool(arguments.list_mistakes),
-            **given(arguments, "title", "author", "notes", "paper", "sign_off"),
-        ),
+        report=report_details(project.report, arguments),
         goals=tuple(replace(goal, on_interval=False) for goal in goals) if arguments.goals_on_estimate else goals,
         kept=(KeptTable("A", Counts(*arguments.table_a)),) if arguments.table_a else project.kept,
         class_order=_class_order(arguments.order, dataset) if orders_classes else project.class_order,

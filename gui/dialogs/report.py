@@ -8,8 +8,8 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from core.errors import InputError, Progress
-from core.project import ReportDetails
 from core.quoting import quoted
+from core.report_details import ReportDetails
 from core.reports import report
 from core.sections import topics
 from core.wording.vocabulary import Vocabulary
