@@ -10,6 +10,7 @@ class Style:
     window: str
     surface: str
     border: str
+    axis: str
     text: str
     muted: str
     accent: str
@@ -32,6 +33,7 @@ LIGHT = Style(
     window="#f3f5f7",
     surface="#ffffff",
     border="#d9dee4",
+    axis="#d9dee4",
     text="#1b2430",
     muted="#5a6675",
     accent="#1c69ad",
@@ -59,6 +61,7 @@ DARK = Style(
     window="#14181e",
     surface="#1e242c",
     border="#38424e",
+    axis="#38424e",
     text="#e7ecf2",
     muted="#a2aebc",
     accent="#6cb2f0",
@@ -82,4 +85,5 @@ DARK = Style(
         "#9ba8b7",
     ),
 )
-PRINT = replace(LIGHT, on_screen=False)
+PRINT = replace(LIGHT, axis=LIGHT.muted, on_screen=False)
+JOURNAL = replace(PRINT, axis="#000000", text="#000000", muted="#333333")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.project import Project
+from core.project import Project, Words
 from core.quoting import quoted, shortened
 from core.stats.counts import Outcome
 from core.stats.metric import Metric
@@ -39,6 +39,27 @@ _TERMS = {
     "false_positive_rate": ("false positive rate (1 − specificity)", "disagreement on negatives"),
     "actual": ("actual class", "comparator result"),
 }
+# Each term in general, and in a clinic or a laboratory, where "precision" means repeatability.
+_BY_FIELD = {
+    "model": ("model", "test"),
+    "Models": ("Models", "Tests"),
+    "ppv": ("precision", "positive predictive value"),
+    "Ppv": ("Precision", "Positive predictive value"),
+    "recall": ("recall", "sensitivity"),
+}
+_CLINICAL_TERMS = {"actual_axis": "Reference", "predicted_axis": "Result", "actual": "reference result"}
+_CLINICAL_NAMES = {
+    "precision": "Positive predictive value",
+    "average_precision": "Average positive predictive value",
+    "macro_precision": "Macro positive predictive value",
+    "micro_precision": "Micro positive predictive value",
+    "weighted_precision": "Weighted positive predictive value",
+}
+
+
+@dataclass(frozen=True)
+class ClinicalWords(Words):
+    """The same words, in a report for a clinic or a laboratory. They are never saved."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +71,19 @@ class Vocabulary:
         words = self.project.words
         return words.positive.strip() or "positive", words.negative.strip() or "negative"
 
+    @property
+    def is_clinical(self) -> bool:
+        return isinstance(self.project.words, ClinicalWords)
+
     @cached
     def terms(self) -> dict[str, str]:
         words = self.project.words
         positive, negative = (quoted(label) for label in self._labels)
-        return {name: pair[self.project.agreement] for name, pair in _TERMS.items()} | {
+        terms = {name: pair[self.project.agreement] for name, pair in _TERMS.items()}
+        terms |= {name: pair[self.is_clinical] for name, pair in _BY_FIELD.items()}
+        if self.is_clinical and not self.project.agreement:
+            terms |= _CLINICAL_TERMS
+        return terms | {
             "cases": shortened(words.cases, 40) or "cases",
             "subject": "new test" if self.project.agreement else shortened(words.subject, 40) or "model",
             "positive": positive,
@@ -86,7 +115,9 @@ class Vocabulary:
         return self.terms["one_fp_word" if (outcome, cases) == ("fp", 1) else f"{outcome}_word"]
 
     def name(self, metric: Metric) -> str:
-        return metric.agreement[0] if self.project.agreement and metric.agreement else metric.name
+        if self.project.agreement and metric.agreement:
+            return metric.agreement[0]
+        return _CLINICAL_NAMES.get(metric.key, metric.name) if self.is_clinical else metric.name
 
     def within_sentence(self, metric: Metric) -> str:
         name = self.name(metric)
