@@ -1,13 +1,16 @@
 """The chosen columns as read-only arrays, and what became of every row."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.cohort import Cohort
+from core.source import Source
 from core.stats.threads import cached
 
 # In a column of class codes, which otherwise index `Dataset.classes`.
@@ -118,6 +121,14 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False)
+class NewRows:
+    """A cohort's rows, and the project's steps as they ran on them."""
+
+    source: Source
+    dataset: "Dataset"
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """With two classes, code 0 is the class that was positive at import."""
 
@@ -138,6 +149,8 @@ class Dataset:
     case_codes: NDArray[np.int32] | None = None  # Rows with one code belong to one case.
     sampling_weights: NDArray[np.float64] | None = None
     strata: Written | None = None  # What decided whether a row's actual class was checked.
+    periods: Written | None = None  # By `Source.time`, in the order of time.
+    cohorts: Mapping[Cohort, NewRows | str] = field(default_factory=dict)  # A text says why one could not be read.
 
     def __post_init__(self) -> None:
         for array in (self.actual, self.fates, self.weights, self.groups, *(result.values for result in self.results)):
@@ -183,6 +196,9 @@ class Dataset:
         """By the condition at this place, or with −1 by the sheet."""
         rows: NDArray[np.bool_] = self.fates == Fate.EXCLUDED.value
         return rows if self.reasons is None else rows & (self.reasons == at)
+
+    def read_cohorts(self, wanted: Iterable[Cohort]) -> dict[Cohort, NewRows]:
+        return {cohort: rows for cohort in wanted if isinstance(rows := self.cohorts.get(cohort), NewRows)}
 
     def cases(self, rows: NDArray[np.bool_]) -> int:
         return int(np.count_nonzero(rows) if self.weights is None else self.weights.sum(where=rows))

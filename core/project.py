@@ -7,6 +7,7 @@ from enum import StrEnum
 from string import ascii_uppercase
 from typing import Any
 
+from core.cohort import MOST_COHORTS, Cohort
 from core.errors import InputError
 from core.quoting import quoted
 from core.report_details import ReportDetails
@@ -65,6 +66,7 @@ class Model:
     order: tuple[str, ...] = ()  # A score's words, lowest first. They stand for 1, 2, 3 and so on.
     is_titre: bool = False
     combines: Combination | None = None  # Only the last model can, and it has no column in the file.
+    set_beforehand: bool = False  # The user's word that the threshold was fixed before these cases were seen.
 
     def __post_init__(self) -> None:
         _require(self.threshold is None or not math.isnan(self.threshold), "The threshold must be a number.")
@@ -149,6 +151,9 @@ class Project:
     goals: tuple[Goal, ...] = ()
     bands: tuple[float, ...] = ()
     group_metric: str = "sensitivity"
+    reference_group: str | None = None  # With None, the largest.
+    pending_periods: int | None = None  # How many of the last still await outcomes. With None, the gaps say.
+    cohorts: tuple[Cohort, ...] = ()
     pinned: float | None = None
     kept: tuple[KeptTable, ...] = ()
     table_name: str = ""  # Of the typed counts, among the kept tables.
@@ -184,6 +189,10 @@ class Project:
             f"There is no metric called {quoted(self.group_metric)}.",
         )
         _require(all(map(math.isfinite, self.bands)), "The edges of the bands must be numbers.")
+        _require(len(self.cohorts) <= MOST_COHORTS, f"At most {MOST_COHORTS} sets of new data can be added.")
+        names = {cohort.name for cohort in self.cohorts}
+        _require(len(names) == len(self.cohorts), "Two sets of new data have the same name. Give each its own.")
+        _require((self.pending_periods or 0) >= 0, "The number of periods that await outcomes must be 0 or more.")
 
     @property
     def model(self) -> Model | None:
@@ -250,7 +259,7 @@ class Project:
         return replace(self, models=self.with_model(label=label).models)
 
     def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> "Project":
-        return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped)
+        return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped, set_beforehand=False)
 
     def with_rule(self, **changes: Any) -> "Project":
         """Adjust the shown model's rule, which stays about the class that it was set for."""
@@ -271,7 +280,9 @@ class Project:
     def with_score_reversed(self, index: int) -> "Project":
         lower = not self.models[index].lower_is_positive
         return replace(
-            self.showing(index).with_model(lower_is_positive=lower, threshold=None), shown=self.shown, pinned=None
+            self.showing(index).with_model(lower_is_positive=lower, threshold=None, set_beforehand=False),
+            shown=self.shown,
+            pinned=None,
         )
 
     def from_file(self) -> "Project":

@@ -170,6 +170,7 @@ class Source:
     raters: tuple[str, ...] = ()  # Those besides `actual`.
     second_group: str | None = None
     splits: tuple[Split, ...] = ()
+    time: Split | None = None  # The dates to follow the results by, apart from any groups.
     date_order: DateOrder | None = None
     may_skip_tests: bool = False  # Whether a negative first test may be why a row has no second.
     # How the study was run.
@@ -182,6 +183,8 @@ class Source:
     def __post_init__(self) -> None:
         if max(len(self.added), len(self.keep), len(self.raters), len(self.splits)) > MOST_STEPS:
             raise InputError(f"There can be at most {MOST_STEPS} steps of one kind.")
+        if self.time and not self.time.period:
+            raise InputError("Choose a period, such as a month.")
         seen = [(self.sha256, self.options.sheet)]
         for file in self.added:
             if any(
@@ -218,12 +221,24 @@ class Source:
         return list(filter(None, (self.group, self.second_group)))
 
     @property
+    def time_columns(self) -> list[str]:
+        return [self.time.column] if self.time else []
+
+    @property
     def period(self) -> Period | None:
         return next((split.period for split in self.splits if split.period), None)
 
     @property
     def has_steps(self) -> bool:
-        steps = (self.other_files, self.keep, self.positive_when, self.raters, self.second_group, self.splits)
+        steps = (
+            self.other_files,
+            self.keep,
+            self.positive_when,
+            self.raters,
+            self.second_group,
+            self.splits,
+            self.time,
+        )
         return any(steps) or self.repeats in ONE_ROW
 
     def split_of(self, column: str) -> Split | None:

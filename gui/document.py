@@ -14,6 +14,7 @@ from shiboken6 import isValid
 from core.analysis import Analysis
 from core.dataset import Dataset
 from core.evaluation import Evaluation, evaluate
+from core.files.cases.cohorts import with_cohorts
 from core.files.cases.finding import Files
 from core.project import Project
 from core.stats.memo import attempt
@@ -30,9 +31,16 @@ class State:
     files: Files = field(default_factory=Files, compare=False)
 
     @classmethod
-    def of(cls, project: Project, dataset: Dataset | None, data: Path | bytes | None = None) -> "State":
-        """With the table already worked out. Call it on a worker when there is a dataset."""
-        state = cls(project, Analysis(dataset) if dataset else None, data)
+    def of(
+        cls, project: Project, dataset: Dataset | None, data: Path | bytes | None = None, files: Files | None = None
+    ) -> "State":
+        """With the table already worked out. Call it on a worker when there is a dataset.
+
+        With `files`, any new data that the dataset lacks go through the steps too.
+        """
+        if files and dataset and project.cohorts:
+            project, dataset = with_cohorts(project, dataset, files, data)
+        state = cls(project, Analysis(dataset) if dataset else None, data, files or Files())
         state.evaluation()
         return state
 
@@ -123,7 +131,9 @@ class Document(QObject):
         (self.undo_stack.undo if back else self.undo_stack.redo)()
 
     def adopt(self, state: State) -> None:
-        self.state = state
+        self.state, protected = state, self.jobs.sources
+        new_data = state.analysis.dataset.read_cohorts(state.project.cohorts) if state.analysis else {}
+        protected.extend(rows.source for rows in new_data.values() if rows.source not in protected)
         if evaluation := attempt(state.evaluation):
             self.evaluation = evaluation
         else:

@@ -4,7 +4,7 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import astuple
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,15 +12,16 @@ import pyarrow as pa
 import pydantic
 
 from core import __version__
-from core.dataset import Dataset
+from core.dataset import Dataset, NewRows
 from core.errors import InputError
 from core.files.disk import atomic_write, plain_errors
 from core.files.project_rows import DataFacts, TooLarge, allowance, from_parquet, to_parquet
 from core.project import Project
 from core.quoting import quoted
+from core.source import Source
 
 FORMAT = 2
-_CHOICES, _ROWS = "project.json", "rows.parquet"
+_CHOICES, _ROWS, _NEW_ROWS = "project.json", "rows.parquet", "cohort_{}.parquet"
 _MOST_JSON = 8_000_000
 # Far beyond any real use. Each of these is repeated all over the results.
 _MOST_GOALS, _MOST_BANDS, _LONGEST_NAME = 100, 1000, 10_000
@@ -34,6 +35,13 @@ class _Newer(ValueError):
     """The file has a later format."""
 
 
+@dataclass(frozen=True)
+class _CohortFacts:
+    place: int  # Among the project's cohorts.
+    source: Source
+    data: DataFacts
+
+
 class _Manifest(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(ser_json_inf_nan="strings")
 
@@ -41,6 +49,7 @@ class _Manifest(pydantic.BaseModel):
     saved_by: str = __version__
     project: Project
     data: DataFacts | None = None
+    cohorts: tuple[_CohortFacts, ...] = ()
 
 
 def _from_format_1(stored: dict[str, Any]) -> None:
@@ -70,10 +79,15 @@ def choices_from_json(text: str) -> Project:
 
 def save_project(path: Path, project: Project, dataset: Dataset | None) -> None:
     facts = DataFacts.of(dataset) if dataset else None
+    read = dataset.read_cohorts(project.cohorts) if dataset else {}
+    cohorts = {project.cohorts.index(cohort): rows for cohort, rows in read.items()}
+    listed = tuple(_CohortFacts(at, rows.source, DataFacts.of(rows.dataset)) for at, rows in cohorts.items())
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_CHOICES, _Manifest(project=project, data=facts).model_dump_json(indent=1))
+        archive.writestr(_CHOICES, _Manifest(project=project, data=facts, cohorts=listed).model_dump_json(indent=1))
         if dataset:
             archive.writestr(_ROWS, memoryview(to_parquet(dataset)).cast("B"))
+        for at, rows in cohorts.items():
+            archive.writestr(_NEW_ROWS.format(at), memoryview(to_parquet(rows.dataset)).cast("B"))
 
 
 def _unpacked(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
@@ -103,8 +117,23 @@ def _read(file: BinaryIO) -> tuple[Project, Dataset | None]:
     most, archive = allowance(file.seek(0, os.SEEK_END)), zipfile.ZipFile(file)
     manifest = _manifest(_unpacked(archive, _CHOICES, _MOST_JSON))
     project, facts = manifest.project, manifest.data
-    _check(project, facts)
-    return project, from_parquet(_unpacked(archive, _ROWS, most), most, facts, project) if facts else None
+    if facts is None:
+        _check(project, None)
+        return project, None
+
+    def rows(name: str, of: Project, its: DataFacts) -> Dataset:
+        _check(of, its)
+        if its.classes != facts.classes:
+            raise ValueError("new data with other classes")
+        return from_parquet(_unpacked(archive, name, most), most, its, of)
+
+    cohorts = {
+        project.cohorts[at]: NewRows(
+            each.source, rows(_NEW_ROWS.format(at), replace(project, source=each.source), each.data)
+        )
+        for at, each in {each.place: each for each in manifest.cohorts}.items()
+    }
+    return project, replace(rows(_ROWS, project, facts), cohorts=cohorts)
 
 
 def open_project(path: Path) -> tuple[Project, Dataset | None]:

@@ -56,6 +56,7 @@ class DataFacts:
     actual_written: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     strata: tuple[str, ...] = ()
+    periods: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> "DataFacts":
@@ -72,6 +73,7 @@ class DataFacts:
             texts(dataset.actual_written),
             files,
             texts(dataset.strata),
+            periods=texts(dataset.periods),
         )
 
 
@@ -112,6 +114,7 @@ def to_parquet(dataset: Dataset) -> pa.Buffer:
         "case": dataset.case_codes,
         "weight": dataset.sampling_weights,
         "stratum": dataset.strata and dataset.strata.codes,
+        "period": dataset.periods and dataset.periods.codes,
         **{f"rater_{at}": rater for at, rater in enumerate(dataset.ratings)},
     }
     if origins := dataset.origins:
@@ -159,6 +162,7 @@ def _check_facts(facts: DataFacts, project: Project) -> None:
     _require(0 <= project.focus_class < (classes if classes > 2 else 1), "the class in focus")
     _require(sorted(project.class_order) in ([], [*range(classes)]), "the order of the classes")
     _require(len(set(facts.group_names)) == len(facts.group_names) <= MOST_PERIODS, "groups")
+    _require(len(set(facts.periods)) == len(facts.periods) <= MOST_PERIODS, "periods")
     _require(0 <= account.header_row <= account.first_row <= _LAST_FIRST_ROW, "the first row")
     _require(account.rows_per_column is None or 0 < account.rows_per_column <= MOST_ROWS, "rows in a column")
     assert project.source
@@ -239,6 +243,7 @@ def from_parquet(content: bytes, most: int, facts: DataFacts, project: Project) 
         case_codes=optional("case", np.int32, 0, rows.num_rows),
         sampling_weights=column("weight", np.float64, 0, MOST_CASES + 1) if source.weight else None,
         strata=Written(column("stratum", np.int16, 0, len(facts.strata)), facts.strata) if source.sampled_by else None,
+        periods=written("period", facts.periods),
         origins=origins,
         reasons=column("reason", np.int8, WOULD_BE_EXCLUDED, len(source.keep)) if source.keep else None,
         ratings=tuple(column(f"rater_{at}", np.int8, INDETERMINATE, classes) for at in raters),

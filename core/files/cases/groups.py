@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.dataset import MISSING, MOST_GROUPS, MOST_PERIODS
+from core.dataset import MISSING, MOST_GROUPS, MOST_PERIODS, Written
 from core.errors import InputError
 from core.files.cases.naming import natural_order
 from core.files.cells import as_text, is_missing
 from core.files.cleaning.dates import NO_YEAR, Days
 from core.files.cleaning.labels import Labels
+from core.files.cleaning.periods import timeline_of_labels
 from core.files.steps.conditions import tested
 from core.files.steps.values import Values
-from core.quoting import listed
+from core.quoting import listed, quoted
 from core.source import Condition, DateOrder, Period, Source, Split, Test
 from core.stats.counts import Mask
 
@@ -32,6 +33,8 @@ def by_label(column: Labels) -> Groups:
     # "NA" is as likely a region as a gap, and as a group of its own it hides nothing.
     named = [label for label in column.present if label.key == "na" or not is_missing(label.key)]
     named.sort(key=lambda label: natural_order(label.text))
+    if len(named) <= MOST_PERIODS and (months := timeline_of_labels([label.text for label in named])):
+        named = [named[at] for at in np.argsort(months.places, kind="stable")]
     places = {label.key: at for at, label in enumerate(named)}
     codes = np.array([places.get(label.key, MISSING) for label in column.labels], np.int8 if len(named) < 100 else int)
     return Groups(codes[column.codes], tuple(label.text for label in named))
@@ -87,6 +90,18 @@ def _occurring(groups: Groups, rows: Mask) -> Groups:
     occurs = np.bincount(groups.codes[rows & (groups.codes >= 0)], minlength=len(groups.names)) > 0
     places = np.append(np.where(occurs, occurs.cumsum() - 1, MISSING), MISSING)
     return Groups(places[groups.codes], tuple(name for name, does in zip(groups.names, occurs, strict=True) if does))
+
+
+def over_time(source: Source, values: Values, rows: Mask) -> Written | None:
+    """The periods that any of `rows` is in."""
+    if source.time is None:
+        return None
+    found, column = _occurring(by_split(source.time, values, source.date_order), rows), quoted(source.time.column)
+    if not found.names:
+        raise InputError(f"No row has a date in {column}. Choose another column.")
+    if len(found.names) > MOST_PERIODS:
+        raise InputError(f"There are more than {MOST_PERIODS} periods in {column}. Choose a longer period.")
+    return Written(found.codes.astype(np.int16), found.names)
 
 
 def crossed(groupings: list[Groups], source: Source, rows: Mask) -> Groups:

@@ -1,0 +1,46 @@
+"""New data to check the model on: what the user said about it, beyond the project's own steps."""
+
+from dataclasses import dataclass
+
+from core.errors import InputError
+from core.source import Condition, DateOrder, OtherFile, Repeats, Role
+
+MOST_COHORTS = 10
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Of a label that the original data lack. Among many classes, `like` names the one that it stands for."""
+
+    column: str
+    label: str
+    role: Role
+    like: str = ""
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Another `file`, or else the rows that the project's own condition on `split_by` holds back."""
+
+    name: str
+    file: OtherFile | None = None
+    split_by: str | None = None
+    linked: OtherFile | None = None
+    columns: tuple[tuple[str, str | None], ...] = ()  # Our name and its name. With None, it does without.
+    meanings: tuple[Meaning, ...] = ()
+    # Answers to questions that only these rows raised.
+    repeats: Repeats | None = None
+    date_order: DateOrder | None = None
+    sampled_by: Condition | str | None = None
+    unchecked_at_random: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.name.strip()) <= _LONGEST_NAME:
+            raise InputError(f"Give the new data a name of at most {_LONGEST_NAME} letters.")
+        if (self.file is None) == (self.split_by is None):
+            raise InputError("New data come either from a file or from a column that splits this one.")
+
+    @property
+    def files(self) -> list[OtherFile]:
+        return list(filter(None, (self.file, self.linked)))

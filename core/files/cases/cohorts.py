@@ -1,0 +1,292 @@
+"""Running a project's steps on new data, so that its model can be judged there."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from core.cohort import Cohort, Meaning
+from core.dataset import INDETERMINATE, MISSING, Dataset, NewRows
+from core.design import unchecked_rows
+from core.errors import InputError, Progress, ignore_progress
+from core.files.cases import importing
+from core.files.cases.build import build_dataset
+from core.files.cases.columns import Columns
+from core.files.cases.finding import Data, Files, Lost
+from core.files.cases.replay import Replay, used_columns
+from core.files.cells import is_missing, label_key
+from core.files.cleaning.labels import Labels
+from core.files.formats.opening import open_table
+from core.files.formats.table import Table
+from core.project import Project
+from core.quoting import listed, printable, quoted
+from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source
+
+HELD_BACK = "Held back for validation"
+
+
+class UnmatchedColumns(InputError):
+    """The new file calls some columns something else, or lacks them."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A label that the original data lack."""
+
+    column: str
+    key: str
+    text: str
+    is_among_scores: bool
+
+
+class UnknownLabels(InputError):
+    def __init__(self, message: str, labels: Sequence[Unknown] = ()) -> None:
+        super().__init__(message)
+        self.labels = labels
+
+
+def cohort_of(project: Project, path: Path, files: Files) -> Cohort:
+    """Named after its file, and unlike the others."""
+    name, taken = printable(path.stem)[:150].strip() or "New data", {cohort.name for cohort in project.cohorts}
+    names = (name if at == 1 else f"{name} ({at})" for at in range(1, len(taken) + 2))
+    file = OtherFile(printable(path.name), sha256=files.add(path))
+    return Cohort(next(each for each in names if each not in taken), file)
+
+
+def held_back(source: Source, validation: Condition) -> tuple[Source, Cohort]:
+    """The model is then developed on the other rows alone."""
+    keep = (*source.keep, replace(validation.opposite, reason=HELD_BACK))
+    return replace(source, keep=keep), Cohort("Validation", split_by=validation.column)
+
+
+def split_place(source: Source, cohort: Cohort) -> int | None:
+    """Of the condition that holds its rows back, unless that step has been removed."""
+    return max((at for at, each in enumerate(source.keep) if each.column == cohort.split_by), default=None)
+
+
+def _ungrouped(source: Source) -> Source:
+    return replace(source, group=None, second_group=None, splits=(), time=None)
+
+
+def wanted_columns(project: Project) -> dict[str, bool]:
+    """Those that the steps look for in a new file, and whether it can do without each."""
+    assert project.source
+    source, tests = _ungrouped(project.source), project.tests
+    if source.shape != "rows":
+        return dict.fromkeys(source.two_columns or (), False)
+    essential = {source.actual, *(model.column for model in tests)}
+    return {name: name not in essential for name in used_columns(_for_a_file(project), tests)}
+
+
+def _for_a_file(project: Project) -> Source:
+    """A split of the original file says nothing about which of another's rows count."""
+    assert project.source
+    splits = {split_place(project.source, cohort) for cohort in project.cohorts}
+    keep = tuple(each for at, each in enumerate(project.source.keep) if at not in splits)
+    return replace(_ungrouped(project.source), keep=keep, added=())
+
+
+def _without(source: Source, column: str) -> Source:
+    """Without the roles and the steps that use this column."""
+    roles: dict[str, Any] = {
+        field.name: None for field in fields(source) if field.default is None and getattr(source, field.name) == column
+    }
+    if isinstance(source.sampled_by, Condition) and source.sampled_by.column == column:
+        roles["sampled_by"] = None
+    keep = tuple(each for each in source.keep if each.column != column)
+    source = replace(source, keep=keep, raters=tuple(each for each in source.raters if each != column), **roles)
+    return source if source.case_column else replace(source, repeats=None)
+
+
+def open_new(project: Project, cohort: Cohort, path: Path, progress: Progress = ignore_progress) -> Table:
+    assert project.source and cohort.file
+    its = dict(cohort.columns)
+    wanted = filter(None, (its.get(name, name) for name in importing.wanted_names(project.source, project.tests)))
+    return open_table(path, _options(project.source, cohort.file), list(wanted), progress)
+
+
+def _options(source: Source, file: OtherFile) -> ReadOptions:
+    return replace(file.options, codes=source.options.codes)
+
+
+def _renamed(table: Table, cohort: Cohort) -> Table:
+    """With our names for its columns, so that every step applies as it stands."""
+    ours = {table.find(its): name for name, its in cohort.columns if its}
+    in_the_way = {at for name in ours.values() for at in table.matches(name)}
+    names = (ours.get(at, f"{name} (unused)" if at in in_the_way else name) for at, name in enumerate(table.names))
+    return replace(table, headers=tuple(names)) if ours else table
+
+
+def _of_a_file(
+    project: Project, original: Dataset, cohort: Cohort, path: Path, files: Files, progress: Progress
+) -> tuple[Replay, Source]:
+    assert project.source and cohort.file
+    source, file, found = _for_a_file(project), cohort.file, open_new(project, cohort, path, progress)
+    judged: list[Source | OtherFile] = [project.source, *project.source.added]
+    if any(file.sha256 == each.sha256 and each.options.sheet in (None, found.options.sheet) for each in judged):
+        raise InputError(f"{quoted(file.name)} is the data that the model was judged on, so it is not new.")
+    replay = Replay(path, table := _renamed(found, cohort), files.places)
+    tables, link = [table], replace(source.link, file=cohort.linked) if source.link and cohort.linked else None
+    if link:
+        tables.append(replay.other(link.file, [link.its_key], progress).table)
+    identifier = source.identifier if link else source.id_column
+    source = replace(
+        source, name=file.name, sha256=file.sha256, options=_options(source, file), link=link, identifier=identifier
+    )
+    lacking = [name for name in wanted_columns(project) if not any(each.matches(name) for each in tables)]
+    is_idle = original.case_codes is None and source.repeats not in ONE_ROW and not link  # An ID that decided nothing.
+    spared = [name for name, its in cohort.columns if its is None and wanted_columns(project).get(name)]
+    spared += [name for name in (source.identifier, source.case_id) if name and name in lacking and is_idle]
+    if lacking := [name for name in lacking if name not in spared]:
+        raise UnmatchedColumns(
+            f"{quoted(file.name)} has no column called {listed(lacking)}. Its columns are {listed(found.names, 20)}."
+        )
+    for name in spared:
+        source = _without(source, name)
+    if source.shape == "rows" and not (source.count or source.weight):
+        source = replace(source, count=table.weight)
+    return replay, source
+
+
+def _roles(columns: Columns, source: Source, cohort: Cohort, classes: tuple[str, ...]) -> tuple[LabelRole, ...]:
+    """What a label meant in the original data it means here. Any other is asked about."""
+    is_many = len(classes) > 2
+    known: dict[tuple[str, str], Role | None] = {
+        (each.column, each.label): each.role for each in _fitting(cohort, classes)
+    }
+    known |= {(each.column, each.label): each.role for each in source.roles}
+    roles, unknown = [], []
+    for labels in columns.labelled:
+        is_classes = labels is columns.actual or any(labels is result for result in columns.results)
+        for label in labels.present:
+            role = known.get((labels.name, label.key), "missing" if is_missing(label.key) else None)
+            if role is None and is_classes:
+                is_a_class = is_many and label.key in map(label_key, classes)
+                role = "class" if is_a_class else known.get((source.actual, label.key))
+            if role:
+                roles.append(LabelRole(labels.name, label.key, role))
+            else:
+                unknown.append(Unknown(labels.name, label.key, label.text, not is_classes))
+    if unknown:
+        texts = listed([label.text for label in unknown if label.column == unknown[0].column])
+        raise UnknownLabels(
+            f"Column {quoted(unknown[0].column)} of {quoted(source.name)} holds {texts}, which the original data do "
+            "not. Say what that means.",
+            unknown,
+        )
+    return tuple(roles)
+
+
+def _fitting(cohort: Cohort, classes: tuple[str, ...]) -> Iterator[Meaning]:
+    """The classes may have changed since these were given."""
+    for meaning in cohort.meanings:
+        is_of_two = meaning.role in ("positive", "negative")
+        if (
+            meaning.like in classes and len(classes) > 2
+            if meaning.role == "class"
+            else not is_of_two or len(classes) == 2
+        ):
+            yield meaning
+
+
+def _in_classes_of(dataset: Dataset, cohort: Cohort, classes: tuple[str, ...]) -> Dataset:
+    """With the original's codes, although some of its classes may not occur here."""
+    if len(classes) == 2:
+        return replace(dataset, classes=classes)
+    places = {each.label: classes.index(each.like) for each in _fitting(cohort, classes) if each.role == "class"}
+    places |= {label_key(name): at for at, name in enumerate(classes)}
+    codes = np.array([*(places[label_key(name)] for name in dataset.classes), INDETERMINATE, MISSING], np.int8)
+    return replace(
+        dataset,
+        classes=classes,
+        actual=codes[dataset.actual],
+        results=tuple(replace(result, values=codes[result.values]) for result in dataset.results),
+        ratings=tuple(codes[rater] for rater in dataset.ratings),
+    )
+
+
+def _check_scales(project: Project, original: Dataset, columns: Columns, name: str) -> None:
+    """Percentages written as plain numbers would all lie above a threshold meant for fractions."""
+    for model, ours, theirs in zip(project.tests, original.results, columns.results, strict=True):
+        if isinstance(theirs, Labels) or model.has_notation:
+            continue
+        old, new = (scores[np.isfinite(scores)] for scores in (ours.values, theirs.values))
+        for fractions, others in ((old, new), (new, old)):
+            if (
+                len(fractions) > 20
+                and len(others)
+                and np.median(others) > 2
+                and min(fractions.min(), 1 - fractions.max()) >= 0
+            ):
+                raise InputError(
+                    f"{quoted(model.column)} is on another scale in {quoted(name)}: it lies between 0 and 1 in one "
+                    "file, and mostly far above 1 in the other. Write it the same way in both."
+                )
+
+
+def _found(file: OtherFile, files: Files, near: Sequence[Path]) -> Path:
+    if isinstance(found := files.find(file, near), Lost):
+        raise _lost(found)
+    return found
+
+
+def _lost(file: Lost) -> InputError:
+    return InputError(
+        f"{quoted(file.name)} {'has changed since it was added' if file.has_changed else 'was not found'}."
+    )
+
+
+def read_cohort(
+    project: Project,
+    original: Dataset,
+    cohort: Cohort,
+    files: Files,
+    data: Data | None = None,
+    progress: Progress = ignore_progress,
+) -> NewRows:
+    """`data` is where the original was read from, if that is known."""
+    assert project.source
+    models, near = project.tests, [data] if isinstance(data, Path) else []
+    if paths := [_found(file, files, near) for file in cohort.files]:
+        replay, source = _of_a_file(project, original, cohort, paths[0], files, progress)
+    elif isinstance(own := files.replay(data, project.source, models, near, progress), Lost):
+        raise _lost(own)
+    else:
+        place = split_place(project.source, cohort)
+        keep = (
+            replace(each.opposite, reason="") if at == place else each for at, each in enumerate(project.source.keep)
+        )
+        replay, source = own, replace(_ungrouped(project.source), keep=tuple(keep))
+    source = replace(
+        source,
+        repeats=cohort.repeats or source.repeats or (None if source.link else Repeats.TOGETHER),
+        date_order=cohort.date_order or source.date_order,
+        sampled_by=cohort.sampled_by or source.sampled_by,
+        unchecked_at_random=cohort.unchecked_at_random or source.unchecked_at_random,
+    )
+    if source.shape == "rows" and source.repeats not in ONE_ROW:
+        source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
+    columns = replay.columns(source, models, progress, is_strict=False)
+    source = replace(source, roles=_roles(columns, source, cohort, original.classes))
+    _check_scales(project, original, columns, source.name)
+    if source.sampled_by:
+        plain = replace(source, sampled_by=None)
+        source = source if unchecked_rows(build_dataset(columns, plain, models)).any() else plain
+    return NewRows(source, _in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
+
+
+def with_cohorts(
+    project: Project, dataset: Dataset, files: Files, data: Data | None, progress: Progress = ignore_progress
+) -> tuple[Project, Dataset]:
+    """After the steps have changed, the new data go through them again. Any that cannot are kept, with the reason."""
+    source, rows = project.source, dict(dataset.cohorts)
+    assert source
+    kept = tuple(cohort for cohort in project.cohorts if cohort.file or split_place(source, cohort) is not None)
+    for cohort in kept:
+        try:
+            rows[cohort] = rows.get(cohort) or read_cohort(project, dataset, cohort, files, data, progress)
+        except InputError as error:
+            rows[cohort] = str(error)
+    return replace(project, cohorts=kept), replace(dataset, cohorts=rows)
