@@ -14,7 +14,7 @@ from shiboken6 import isValid
 from core.analysis import Analysis
 from core.dataset import Dataset
 from core.evaluation import Evaluation, evaluate
-from core.files.cases.cohorts import with_cohorts
+from core.files.cases.cohorts import still_good, with_cohorts
 from core.files.cases.finding import Files
 from core.project import Project
 from core.stats.memo import attempt
@@ -43,6 +43,12 @@ class State:
         state = cls(project, Analysis(dataset) if dataset else None, data, files or Files())
         state.evaluation()
         return state
+
+    def after(self, project: Project, dataset: Dataset, data: Path | bytes | None) -> "State":
+        """The same work, with its rows read afresh."""
+        if self.analysis:
+            dataset = replace(dataset, cohorts=still_good((self.project, self.analysis.dataset), (project, dataset)))
+        return State.of(project, dataset, data, self.files)
 
     @property
     def path(self) -> Path | None:

@@ -277,6 +277,20 @@ def read_cohort(
     return NewRows(source, _in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
 
 
+def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:
+    """All that a cohort's rows depend on."""
+    assert project.source
+    source = replace(_for_a_file(project), name="", sha256="") if cohort.file else _ungrouped(project.source)
+    tests = [(model.column, model.scored, model.lower_is_positive, model.order) for model in project.tests]
+    return source, tests, dataset.classes
+
+
+def still_good(before: tuple[Project, Dataset], after: tuple[Project, Dataset]) -> dict[Cohort, NewRows]:
+    """New groups or dates, for instance, are no reason to read the new data again, or to need their files."""
+    read = before[1].read_cohorts(before[0].cohorts)
+    return {cohort: rows for cohort, rows in read.items() if _steps(*before, cohort) == _steps(*after, cohort)}
+
+
 def with_cohorts(
     project: Project, dataset: Dataset, files: Files, data: Data | None, progress: Progress = ignore_progress
 ) -> tuple[Project, Dataset]:
