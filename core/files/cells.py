@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, cast
 
 Mark = Literal[".", ","]
@@ -38,6 +39,10 @@ _POLARITY = {
 }
 
 
+# Every guess about a table looks at the same first rows.
+_remembered = lru_cache(maxsize=8192)
+
+
 def tidy(text: str) -> str:
     """Without the spaces, invisible marks and leftover quotes that nobody means."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
@@ -53,6 +58,7 @@ def _unwrapped(text: str) -> str:
     return found[1] if found else text
 
 
+@_remembered
 def label_key(text: str) -> str:
     """Labels with one key are one label: "Yes" and " YES", or 1, +1, 1.0 and TRUE."""
     key = _unwrapped(name_key(text))
@@ -78,6 +84,7 @@ def is_doubtful(key: str) -> bool:
     return bool(re.fullmatch(rf"({words})( result)?", key))
 
 
+@_remembered
 def parse_number(text: str, decimal: Mark = ".") -> float | None:
     """A number as people write it. `decimal` settles only forms like 1,234, which could be read either way."""
     text = _unwrapped(tidy(text).translate(_PLAIN_SIGNS).lower())

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.dataset import Dataset, Fate, Result
 from core.design import has_repeats, has_result, known_rows, unchecked_rows
 from core.errors import InputError, Remedy, ignore_progress
 from core.files.cells import name_key
-from core.files.formats.table import Table
+from core.files.formats.table import Table, mask_array
+from core.files.steps.ids import id_codes
 from core.project import Model
 from core.quoting import quoted
 from core.source import CASE_NOUNS, Condition, Repeats, Source, Test
@@ -83,9 +83,8 @@ def _first_values(table: Table, at: int) -> pa.ChunkedArray:
 
 def is_repeating(table: Table, at: int) -> bool:
     """Among its first values, and more than a few slips would make."""
-    ids = _first_values(table, at)
-    ids = ids.filter(pc.binary_length(ids).cast(pa.bool_()))  # Comparing with 0 would import pandas.
-    distinct = len(pc.unique(ids))
+    ids = id_codes(_first_values(table, at))
+    distinct = int(np.count_nonzero(np.bincount(ids := ids[ids >= 0])))
     return distinct >= _FEWEST_IDS and len(ids) - distinct > min(_LEAST_CHANGE * distinct, _MOST_SLIPS)
 
 
@@ -99,7 +98,7 @@ def exact_duplicates(table: Table, dataset: Dataset) -> int:
     if dataset.size > _MOST_COMPARED or table.origins:
         return 0
     names = list(map(str, range(len(table.names))))
-    rows = pa.table(table.read(range(len(names))), names).filter(pa.array(dataset.used))
+    rows = pa.table(table.read(range(len(names))), names).filter(mask_array(dataset.used))
     return int(rows.num_rows - rows.group_by(names).aggregate([]).num_rows)
 
 

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from core.errors import InputError
 from core.files.cells import UNCALCULATED, UNREAD, as_text, label_key, tidy
-from core.files.formats.table import as_numpy, python_values, unknown_letters
+from core.files.formats.table import as_numpy, is_text, python_values, text_bytes, unknown_letters
 from core.quoting import quoted
-from core.stats.threads import in_parallel
+from core.stats.threads import ahead
 
 MOST_LABELS = 1000
+_FEW_LABELS = 8  # Up to here, a pass for each is quicker than `bincount`.
 
 
 @dataclass
@@ -59,6 +60,12 @@ def encode(chunk: pa.Array) -> tuple[list[Any], Any]:
     """The distinct values of a chunk, and each row's index among them."""
     if chunk.type in (pa.float32(), pa.null()):
         chunk = chunk.cast(pa.string())
+    if is_text(chunk) and not chunk.null_count and (as_numpy(pc.binary_length(chunk)) == 1).all():
+        # Such as 0 and 1, or Y and N. As numbers they are told apart four times as fast.
+        letters, indices = encode(
+            pa.Array.from_buffers(pa.uint8(), len(chunk), [None, pa.py_buffer(text_bytes(chunk))])
+        )
+        return list(map(chr, letters)), indices
     encoded = pc.dictionary_encode(chunk, null_encoding="encode")
     return python_values(encoded.dictionary), as_numpy(encoded.indices)
 
@@ -94,10 +101,12 @@ def read_labels(name: str, column: pa.ChunkedArray, value_labels: Mapping[str, s
         values, indices = encode(chunk)
         if len(values) > MOST_LABELS:
             raise too_many_labels(name, 50)
+        if len(values) <= _FEW_LABELS:
+            return values, indices, [int(np.count_nonzero(indices == at)) for at in range(len(values))]
         return values, indices, np.bincount(indices).tolist()
 
     codes, start = np.empty(len(column), np.int16), 0
-    for values, indices, times in in_parallel(counted, column.chunks):
+    for values, indices, times in ahead(counted, column.chunks):
         lookup = []
         for value, rows in zip(values, times, strict=True):
             stored = as_text(value)

@@ -16,7 +16,18 @@ from core.dataset import Limit
 from core.errors import InputError, Remedy
 from core.files.cells import Mark, label_key, name_key, parse_limit, parse_number
 from core.files.cleaning.labels import Label, Labels, TooManyLabels, encode, read_labels
-from core.files.formats.table import Table, as_numpy, is_text
+from core.files.formats.table import (
+    Table,
+    as_numpy,
+    filled,
+    index_array,
+    is_text,
+    mask_array,
+    only_where,
+    scalar,
+    text_array,
+    text_bytes,
+)
 from core.quoting import quoted
 from core.stats.counts import Floats
 from core.stats.threads import in_parallel
@@ -44,8 +55,7 @@ def _first_match(column: pa.ChunkedArray, pattern: str, containing: str) -> int 
     """Bytes are searched far faster than cells, so chunks without the telling character are passed over."""
     start = 0
     for chunk in column.chunks:
-        data = chunk.buffers()[2]
-        if data is not None and containing.encode() in data.to_pybytes():
+        if containing.encode() in text_bytes(chunk).tobytes():
             matching = pc.indices_nonzero(pc.match_substring_regex(chunk, pattern))
             if len(matching):
                 return start + int(matching[0].as_py())
@@ -85,7 +95,7 @@ def _decimal_marks(table: Table, at: int, column: pa.ChunkedArray, whole: bool, 
         # A comma-separated file has decimal points. Elsewhere, whole numbers beside 1.250 suggest thousands.
         if mark == "." and separator == ",":
             return (mark,)
-        elsewhere = pa.chunked_array([[cell for line in table.preview[:200] for cell in line]], pa.string())
+        elsewhere = pa.chunked_array([text_array([cell for line in table.preview[:200] for cell in line])])
         shown = _shown_decimals(elsewhere)
         if shown == (_OTHER[mark],):
             return shown
@@ -114,8 +124,7 @@ def _plain_values(chunk: pa.Array, marks: tuple[Mark, ...]) -> Floats:
     """What Arrow can read at once. Every other cell is left as NaN for `parse_number`."""
 
     def floats(array: pa.Array) -> Any:
-        array = array.cast(pa.float64(), safe=False)
-        return as_numpy(array.fill_null(math.nan) if array.null_count else array)
+        return as_numpy(filled(array.cast(pa.float64(), safe=False), math.nan))
 
     if chunk.type == pa.float32() or pa.types.is_decimal(chunk.type):
         return np.asarray(floats(chunk.cast(pa.string())))  # The decimal that it displays as.
@@ -133,7 +142,7 @@ def _plain_values(chunk: pa.Array, marks: tuple[Mark, ...]) -> Floats:
     # Ever stricter and slower ways to keep out the cells that would fail the cast.
     sieves: tuple[Callable[[Any], Any], ...] = (
         lambda text: text,
-        lambda text: pc.if_else(pc.and_(pc.greater(text, "-"), pc.less(text, ":")), text, None),
+        lambda text: only_where(pc.and_(pc.greater(text, scalar("-")), pc.less(text, scalar(":"))), text),
     )
     for sieve in sieves:
         try:
@@ -143,7 +152,7 @@ def _plain_values(chunk: pa.Array, marks: tuple[Mark, ...]) -> Floats:
             continue
     text = pc.replace_substring(pc.ascii_trim_whitespace(chunk), "%", "e-2")
     plain = pc.match_substring_regex(text, r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
-    return np.asarray(floats(pc.if_else(plain, text, None)))
+    return np.asarray(floats(only_where(plain, text)))
 
 
 def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tuple[Any, pa.Array, list[Limit]]:
@@ -152,7 +161,7 @@ def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tup
     rest = np.flatnonzero(~np.isfinite(values))
     if not len(rest):
         return rest, pa.nulls(0, pa.string()), []
-    cells = chunk.take(rest).cast(pa.string())
+    cells = chunk.take(index_array(rest)).cast(pa.string())
     texts, indices = encode(cells)
     parsed, limits = [], []
     for text in (text or "" for text in texts):
@@ -165,7 +174,7 @@ def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tup
             limits.append(Limit(text.strip(), math.copysign(math.inf, end), below=end > 0))
         parsed.append(_INFINITE.get(name_key(text), math.nan) if value is None else value)
     values[rest] = found = np.clip(parsed, -sys.float_info.max, sys.float_info.max)[indices]
-    return rest[np.isnan(found)], cells.filter(np.isnan(found)), limits
+    return rest[np.isnan(found)], cells.filter(mask_array(np.isnan(found))), limits
 
 
 def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = False) -> Numbers:

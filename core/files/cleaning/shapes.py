@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.dataset import Fate
 from core.errors import InputError, Progress, Remedy
 from core.files.cells import UNCALCULATED, UNREAD, tidy
 from core.files.cleaning.labels import check_readable
 from core.files.cleaning.numbers import read_numbers
-from core.files.cleaning.structure import read_cases, to_exclude
+from core.files.cleaning.structure import is_empty, read_cases, to_exclude
 from core.files.cleaning.typed_table import TypedTable, faulty_cell, find_typed_table
-from core.files.formats.table import Table, from_arrow, unknown_letters
+from core.files.formats.table import Table, filled, from_arrow, index_array, text_array, unknown_letters
 from core.quoting import listed, quoted
 from core.source import Source
 
@@ -22,7 +21,7 @@ ACTUAL, PREDICTED, COUNT, SCORE = "Actual", "Predicted", "Cases", "Score"
 
 def _counts(table: Table, typed: TypedTable) -> list[list[float]]:
     """All the cells are read together, so that one thousands mark holds for them all. Totals must add up."""
-    written = pa.table({COUNT: [cell for line in typed.cells for cell in line]})
+    written = pa.table({COUNT: text_array([cell for line in typed.cells for cell in line])})
     values = iter(
         read_numbers(from_arrow(written, options=table.options), 0, written[COUNT], whole=True).values.tolist()
     )
@@ -72,9 +71,9 @@ def _unfolded(table: Table, truth_in_rows: bool | None) -> Table:
         )
     rows, columns = (ACTUAL, PREDICTED) if truth_in_rows else (PREDICTED, ACTUAL)
     cells = {
-        rows: [typed.class_name(row) for row in typed.rows for _ in typed.columns],
-        columns: [typed.class_name(column) for _ in typed.rows for column in typed.columns],
-        COUNT: np.ravel(counts),
+        rows: text_array([typed.class_name(row) for row in typed.rows for _ in typed.columns]),
+        columns: text_array([typed.class_name(column) for _ in typed.rows for column in typed.columns]),
+        COUNT: text_array([repr(count) for line in counts for count in line]).cast(pa.float64()),
     }
     return from_arrow(pa.table(cells), fates=np.zeros(np.size(counts), np.uint8))
 
@@ -89,11 +88,11 @@ def _stacked(table: Table, names: tuple[str, str], progress: Progress) -> Table:
     if places[0] == places[1]:
         raise InputError("The positives’ and the negatives’ scores must be in two different columns.")
     read, fates = read_cases(table, places, [], progress)
-    scores = pa.chunked_array([chunk for at in places for chunk in read[at].cast(pa.string()).fill_null("").chunks])
-    classes = pa.array([table.names[at] for at in places]).take(np.repeat([0, 1], len(fates)))
+    scores = pa.chunked_array([filled(chunk, "") for at in places for chunk in read[at].cast(pa.string()).chunks])
+    classes = text_array([table.names[at] for at in places]).take(index_array(np.repeat([0, 1], len(fates))))
     # The shorter column ends in empty cells, which are no cases at all.
     both = np.tile(fates, 2)
-    both[(both == 0) & pc.equal(pc.utf8_trim_whitespace(scores), "").to_numpy()] = Fate.BLANK
+    both[(both == 0) & np.concatenate(list(map(is_empty, scores.chunks)))] = Fate.BLANK
     stacked = from_arrow(pa.table({ACTUAL: classes, SCORE: scores}))
     return replace(stacked, options=table.options, first_row=table.first_row, rows_per_column=len(fates), fates=both)
 

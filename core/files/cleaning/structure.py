@@ -14,7 +14,19 @@ from numpy.typing import NDArray
 from core.dataset import Fate
 from core.errors import InputError, Progress, Remedy
 from core.files.cells import as_text, is_missing, is_number, label_key, parse_number, polarity, tidy
-from core.files.formats.table import NO_DATA, Table, as_numpy, is_text, preview_length, python_values
+from core.files.formats.table import (
+    NO_DATA,
+    Table,
+    as_numpy,
+    filled,
+    index_array,
+    is_text,
+    mask_array,
+    only_where,
+    preview_length,
+    python_values,
+    text_bytes,
+)
 from core.source import HiddenRows
 from core.stats.threads import in_parallel
 
@@ -33,28 +45,31 @@ _ZEROS = pa.StringArray.from_buffers(
 
 
 def _has_letters(chunk: pa.Array) -> bool:
-    return bool(np.frombuffer(chunk.buffers()[2] or b"", np.uint8).max(initial=0) > ord("9"))
+    return bool(text_bytes(chunk).max(initial=0) > ord("9"))
 
 
-def _is_empty(cells: Any) -> Any:
+def is_empty(cells: Any) -> Any:
     if not is_text(cells):
         return as_numpy(pc.is_null(cells, nan_is_null=True)).view(bool)
-    cells = cells.fill_null("") if cells.null_count else cells
-    return (as_numpy(pc.binary_length(cells)) == 0) | as_numpy(pc.utf8_is_space(cells)).view(bool)
+    cells = filled(cells, "")
+    has_no_bytes = as_numpy(pc.binary_length(cells)) == 0
+    # As signed bytes, everything that could be a space comes first.
+    could_have_spaces = text_bytes(cells).view(np.int8).min(initial=127) <= ord(" ")
+    return has_no_bytes | as_numpy(pc.utf8_is_space(cells)).view(bool) if could_have_spaces else has_no_bytes
 
 
 def _empty_among(chunks: Sequence[pa.Array], rows: Any) -> Any:
     """Those of `rows` that are empty in all of these equally long chunks."""
     for chunk in chunks:
         if len(rows):
-            rows = rows[_is_empty(chunk.take(rows))]
+            rows = rows[is_empty(chunk.take(index_array(rows)))]
     return rows
 
 
 def _blank_rows(table: Table, read: Mapping[int, pa.ChunkedArray], progress: Progress) -> Any:
     batches = list(zip(*(column.chunks for column in read.values()), strict=True))
     starts = np.cumsum([0, *(len(batch[0]) for batch in batches)])
-    found = in_parallel(lambda batch: _empty_among(batch[1:], np.flatnonzero(_is_empty(batch[0]))), batches)
+    found = in_parallel(lambda batch: _empty_among(batch[1:], np.flatnonzero(is_empty(batch[0]))), batches)
     suspects = np.concatenate([rows + start for rows, start in zip(found, starts, strict=False)])
     unread = [at for at in range(len(table.names)) if at not in read]
     if not unread or not len(suspects):
@@ -76,7 +91,7 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
     def search(chunk: pa.Array) -> Any:
         if not _has_letters(chunk):
             return []
-        data = chunk.buffers()[2]
+        data = pa.py_buffer(text_bytes(chunk))
         whole = pa.Array.from_buffers(pa.string(), 1, [None, pa.py_buffer(np.array([0, data.size], np.int32)), data])
         if not pc.match_substring_regex(whole, telltale, ignore_case=True)[0].as_py():
             return []
@@ -174,7 +189,7 @@ def _stand_in(chunk: pa.Array) -> pa.Array:
         pa.types.is_string(chunk.type)
         and _MOST_ADDED < len(chunk) <= len(_ZEROS)
         and not _has_letters(chunk)
-        and not _is_empty(chunk).any()
+        and not is_empty(chunk).any()
     ):
         return _ZEROS.slice(0, len(chunk))
     return chunk
@@ -184,7 +199,7 @@ def blanked(column: pa.ChunkedArray, not_data: Any) -> pa.ChunkedArray:
     chunks, start = [], 0
     for chunk in column.chunks:
         here = not_data[start : start + len(chunk)]
-        chunks.append(pc.if_else(here, None, chunk) if here.any() else chunk)
+        chunks.append(only_where(mask_array(~here), chunk) if here.any() else chunk)
         start += len(chunk)
     return pa.chunked_array(chunks)
 
@@ -202,9 +217,9 @@ def to_exclude(table: Table, hidden: Sequence[int]) -> Sequence[int]:
 
 def leading_columns(table: Table) -> list[int]:
     """Totals and notes are known by the first filled cell of their row."""
-    filled = [at for at in range(len(table.names)) if any(row[at] for row in table.preview[:20])]
+    in_use = [at for at in range(len(table.names)) if any(row[at] for row in table.preview[:20])]
     is_small = len(table.preview) < preview_length(len(table.names))
-    return filled[:100] if is_small else filled[:1]
+    return in_use[:100] if is_small else in_use[:1]
 
 
 def read_cases(

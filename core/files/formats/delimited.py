@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import clevercsv
-
 from core.errors import InputError, Remedy
 from core.files.formats.content import BLOCK, Content
 from core.files.formats.delimited_rows import RowReader, lines_of
@@ -39,8 +37,13 @@ def _separator(text: str) -> str:
     # Free text has every kind of separator in it, and lines of its own.
     lines = re.sub(_QUOTED_CELL, "x", text[:_SAMPLE]).replace("\0", "").replace('"', "").splitlines()[:200]
     # Titles are at the top, so the later lines show the separator best.
-    sample = "\n".join(lines[len(lines) // 2 : -1] if len(lines) > 20 else lines)
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)[:-1])
+    lines = lines[len(lines) // 2 : -1] if len(lines) > 20 else lines
+    common = [each for each in SEPARATORS if 2 * sum(each in line for line in lines) > len(lines)]
+    if len(common) == 1 and len({line.count(common[0]) for line in lines}) == 1:
+        return common[0]
+    import clevercsv  # Slow to load, so it is asked only where there is a choice.
+
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(SEPARATORS)[:-1])
     return str(dialect.delimiter) if dialect and dialect.delimiter else " "
 
 

@@ -67,12 +67,13 @@ class RowReader:
             raise unclosed_quote(done + 1)
 
     def _blocks(self) -> Iterator[bytes]:
+        size = BLOCK // 2  # Larger pieces leave gaps in memory, and smaller ones keep Python busy.
         if self.text.encoding == "utf-8":
             with self.text.content.open() as file:
-                yield from iter(partial(file.read, BLOCK), b"")
+                yield from iter(partial(file.read, size), b"")
         else:
             with self.text.open() as decoded:
-                yield from map(str.encode, iter(partial(decoded.read, BLOCK), ""))
+                yield from map(str.encode, iter(partial(decoded.read, size), ""))
 
     def _pieces(self) -> Iterator[bytes]:
         """Whole lines in UTF-8, from the first row of data."""
@@ -104,7 +105,11 @@ class RowReader:
                 pa.BufferReader(piece),
                 pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece) + 1, column_names=names),
                 pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(include_columns=chosen, column_types=dict.fromkeys(chosen, pa.string())),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=not piece.isascii(),
+                    include_columns=chosen,
+                    column_types=dict.fromkeys(chosen, pa.string()),
+                ),
             )
         except pa.ArrowInvalid:  # A row with another number of cells, or bytes that are not UTF-8.
             return piece, None

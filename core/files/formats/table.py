@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.dataset import Origins
 from core.errors import InputError, Progress, Remedy, ignore_progress
@@ -24,6 +25,7 @@ BATCH_ROWS = 131_072
 TITLE_ROWS = 110  # How far down a header is looked for.
 EMPTY = "The file is empty. Check that it was saved completely."
 NO_DATA = "The file has no data under its header. Check that it was saved completely."
+_TEXT = pa.string()
 
 Rows = list[list[str]]
 Batches = Callable[[Sequence[int], Progress], Iterator[list[pa.Array]]]
@@ -83,6 +85,31 @@ def text_array(cells: Sequence[str]) -> pa.Array:
     texts = [cell.encode(errors="replace") for cell in cells]
     offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(texts)))
+
+
+def mask_array(mask: Any) -> pa.Array:
+    return pa.Array.from_buffers(pa.bool_(), len(mask), [None, pa.py_buffer(np.packbits(mask, bitorder="little"))])
+
+
+def scalar(value: object, kind: pa.DataType = _TEXT) -> pa.Scalar:
+    """Given a plain Python value, any of Arrow's functions would first import pandas."""
+    return (pa.nulls(1, kind) if value is None else text_array([str(value)]).cast(kind))[0]
+
+
+def filled(array: pa.Array, value: object) -> pa.Array:
+    return array.fill_null(scalar(value, array.type)) if array.null_count else array
+
+
+def only_where(is_kept: Any, array: Any) -> Any:
+    """Null elsewhere."""
+    return pc.if_else(is_kept, array, scalar(None, array.type))
+
+
+def text_bytes(chunk: pa.Array) -> Any:
+    """Of all its cells together, which are searched far faster than one by one."""
+    _, offsets, data = chunk.buffers()
+    offsets = np.frombuffer(offsets, np.int32 if pa.types.is_string(chunk.type) else np.int64)
+    return np.frombuffer(data or b"", np.uint8)[offsets[chunk.offset] : offsets[chunk.offset + len(chunk)]]
 
 
 def python_values(cells: Any) -> list[Any]:

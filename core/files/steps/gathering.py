@@ -14,11 +14,21 @@ from core.errors import InputError, Progress
 from core.files.cells import as_text
 from core.files.cleaning.labels import encode
 from core.files.cleaning.structure import leading_columns, read_cases
-from core.files.formats.table import BATCH_ROWS, Table, check_size, index_array, preview_length, text_array, text_rows
+from core.files.formats.table import (
+    BATCH_ROWS,
+    Table,
+    check_size,
+    index_array,
+    preview_length,
+    scalar,
+    text_array,
+    text_rows,
+)
 from core.files.steps.ids import Codes, matching_codes
 from core.files.steps.store import Store, taken
 from core.quoting import listed, quoted
 from core.source import Link
+from core.stats.threads import in_parallel
 
 FILE_COLUMN = "Source file"
 
@@ -76,7 +86,7 @@ def _as_shown(part: Part, at: int, progress: Progress) -> list[pa.Array]:
 
     def shown(chunk: pa.Array) -> pa.Array:
         values, indices = encode(chunk)
-        return text_array([(named or {}).get(text, text) for text in map(as_text, values)]).take(indices)
+        return text_array([(named or {}).get(text, text) for text in map(as_text, values)]).take(index_array(indices))
 
     return list(map(shown, column.chunks))
 
@@ -99,7 +109,7 @@ def stacked(parts: Sequence[Part], needed: Sequence[str]) -> Table:
                 if at < len(names) and (there := its[at]) is not None:
                     found += _as_shown(part, there, progress)
                 else:
-                    found.append(pa.repeat(file if at == len(names) else "", len(part.fates)))
+                    found.append(pa.repeat(scalar(file if at == len(names) else ""), len(part.fates)))
         return [pa.chunked_array(chunks[at], pa.string()) for at in columns]
 
     preview = []
@@ -121,13 +131,13 @@ def stacked(parts: Sequence[Part], needed: Sequence[str]) -> Table:
 def _pairs(ours: Codes, theirs: Codes) -> tuple[Any, Any]:
     """Each of our rows in order, with each partner or else −1."""
     size = max(ours.max(), theirs.max()) + 1
+    has_id = np.flatnonzero(theirs >= 0).astype(np.int32)  # pandas would match missing keys to each other.
+    partners = np.full(size + 1, -1, np.int32)
+    partners[theirs[has_id]] = has_id
+    if np.count_nonzero(partners >= 0) == len(has_id):  # No ID repeats there, so a lookup spares the wait for pandas.
+        return np.arange(len(ours), dtype=np.int32), partners[ours]
     here, there = (np.bincount(codes[codes >= 0], minlength=size) for codes in (ours, theirs))
     check_size(int(here @ there))
-    has_id = np.flatnonzero(theirs >= 0)  # pandas would match missing keys to each other.
-    if there.max(initial=0) <= 1:  # The usual case needs only a lookup, and not the wait for pandas to load.
-        partners = np.full(size + 1, -1)
-        partners[theirs[has_id]] = has_id
-        return np.arange(len(ours)), partners[ours]
     import pandas as pd
 
     left = pd.DataFrame({"id": ours, "ours": np.arange(len(ours))}, copy=False)
@@ -147,33 +157,31 @@ def linked(first: Part, second: Part, link: Link) -> Table:
             f"No ID in {quoted(first.table.names[keys[0]])} of {quoted(first.name)} occurs in "
             f"{quoted(second.table.names[keys[1]])} of {quoted(second.name)}. Choose other columns to link by."
         )
-    is_taken = np.bincount(theirs[theirs >= 0], minlength=len(second.fates)) > 0
-    spare = np.flatnonzero(~is_taken & (second.fates != Fate.BLANK))
+    is_spare = second.fates != Fate.BLANK.value
+    is_spare[theirs[theirs >= 0]] = False
+    spare = np.flatnonzero(is_spare).astype(np.int32)
     fates = np.concatenate((first.fates[ours], second.fates[spare]))
     here, partners = first.origins, np.where(theirs < 0, 0, theirs + second.table.first_row)
     origins = Origins(
         (*here.names, second.name),
         np.concatenate((here.files[ours], np.full(len(spare), len(here.names), np.int8))),
-        np.concatenate((here.rows[ours], spare + second.table.first_row)).astype(np.int32),
-        np.concatenate((partners, np.zeros(len(spare)))).astype(np.int32),
+        np.concatenate((here.rows[ours], spare + second.table.first_row), dtype=np.int32),
+        np.concatenate((partners, np.zeros_like(spare)), dtype=np.int32),
     )
-    rows = np.concatenate((ours, np.full(len(spare), -1))), np.concatenate((theirs, spare))
-    indices, width = list(map(index_array, rows)), len(first.table.names)
+    width, their_rows = len(first.table.names), np.concatenate((theirs, spare))
 
     def read(columns: Sequence[int], progress: Progress) -> list[Any]:
         first.store.hold([at for at in columns if at < width], progress)
         second.store.hold([at - width for at in columns if at >= width], progress)
 
-        def column(at: int) -> Any:
+        def column(at: int) -> pa.ChunkedArray:
+            if at >= width:
+                return _rearranged(second.store.hold([at - width])[0], their_rows)
+            (whole,) = first.store.hold([at])
+            above = whole if len(ours) == len(whole) else _rearranged(whole, ours)
             if at == keys[0]:  # So that a row with no partner here still shows its ID.
-                return pa.chunked_array(
-                    [*_text(ids[0].take(index_array(ours))), *_text(ids[1].take(index_array(spare)))], pa.string()
-                )
-            side = int(at >= width)
-            whole = sides[side].store.hold([at - side * width])[0].combine_chunks()
-            return pa.chunked_array(
-                whole.take(indices[side][at : at + BATCH_ROWS]) for at in range(0, len(fates), BATCH_ROWS)
-            )
+                return pa.chunked_array([*_text(above), *_text(taken(ids[1], spare))], pa.string())
+            return pa.chunked_array([*above.chunks, pa.nulls(len(spare), whole.type)])
 
         return list(map(column, columns))
 
@@ -186,6 +194,11 @@ def linked(first: Part, second: Part, link: Link) -> Table:
     preview = _preview(first, second, ours[shown], theirs[shown])
     details = {"value_labels": value_labels, "origins": origins, "linked_from": width}
     return _assembled(first.table, names, read, preview=preview, fates=fates, **details)
+
+
+def _rearranged(column: pa.ChunkedArray, rows: Any) -> pa.ChunkedArray:
+    whole, pieces = column.combine_chunks(), np.split(rows, range(BATCH_ROWS, len(rows), BATCH_ROWS))
+    return pa.chunked_array(in_parallel(lambda piece: whole.take(index_array(piece)), pieces))
 
 
 def _text(column: pa.ChunkedArray) -> list[pa.Array]:

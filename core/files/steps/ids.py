@@ -7,45 +7,54 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.files.formats.table import as_numpy, is_text
+from core.files.formats.table import as_numpy, filled, is_text, only_where, text_bytes
 from core.stats.threads import in_parallel
 
 Codes = NDArray[np.int32]
 _NO_ID = r"^(|<?n/?a>?|nan|null|none|[-–?.]+|#n/a|#[a-z]+!)$"
 
 
+def _are_digits(ids: pa.Array) -> bool:
+    """Or empty."""
+    letters = text_bytes(ids)
+    return bool(letters.min(initial=255) >= ord("0") and letters.max(initial=0) <= ord("9"))
+
+
+def _has_leading_zeros(ids: pa.Array) -> bool:
+    return bool((pc.max(pc.binary_length(ids.filter(pc.starts_with(ids, "0")))).as_py() or 0) > 1)
+
+
 def _tidied(ids: pa.ChunkedArray) -> pa.Array:
     if pa.types.is_floating(ids.type):  # As text, a long one would get an exponent.
-        ids = pc.if_else(pc.is_nan(ids), None, ids)
+        ids = only_where(pc.invert(pc.is_nan(ids)), ids)
         ids = ids.cast(pa.int64(), safe=False) if pc.all(pc.equal(pc.floor(ids), ids)).as_py() else ids
     if not is_text(ids):
         return ids.cast(pa.string()).combine_chunks()
     text = pc.utf8_trim_whitespace(ids.cast(pa.string())).combine_chunks()
-    if pc.all(pc.or_(pc.ascii_is_decimal(text), pc.equal(pc.binary_length(text), 0))).as_py():
-        return pc.if_else(pc.ascii_is_decimal(text), text, None)
+    if _are_digits(text):
+        return only_where(pc.ascii_is_decimal(text), text)
     text = pc.utf8_lower(text)
     if pc.any(pc.ends_with(text, ".0")).as_py():  # A column with a gap, saved by pandas.
         text = pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1")
-    return pc.if_else(pc.match_substring_regex(text, _NO_ID), None, text)
+    return only_where(pc.invert(pc.match_substring_regex(text, _NO_ID)), text)
 
 
 def _plain_numbers(ids: pa.ChunkedArray) -> pa.Array | None:
     """Where each has only one spelling, numbers match far faster than their text."""
     if is_text(ids):
-        longest_from_zero = pc.max(pc.binary_length(ids.filter(pc.starts_with(ids, "0")))).as_py() or 0
-        if longest_from_zero > 1 or not pc.all(pc.ascii_is_decimal(ids)).as_py():
+        if not all(map(_are_digits, ids.chunks)) or any(map(_has_leading_zeros, ids.chunks)):
             return None
     elif not pa.types.is_integer(ids.type):
         return None
     try:
         return ids.cast(pa.int64()).combine_chunks()
-    except pa.ArrowInvalid:  # Too long.
+    except pa.ArrowInvalid:  # Too long, or empty.
         return None
 
 
 def _encoded(text: pa.Array) -> tuple[Codes, pa.Array]:
     encoded = pc.dictionary_encode(text)
-    return as_numpy(encoded.indices.fill_null(-1) if text.null_count else encoded.indices), encoded.dictionary
+    return as_numpy(filled(encoded.indices, -1)), encoded.dictionary
 
 
 def _number_codes(numbers: pa.Array) -> Codes:

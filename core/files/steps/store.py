@@ -14,7 +14,7 @@ from core.files.formats.table import Table, batches_of, index_array
 def taken(column: pa.ChunkedArray, rows: Any) -> pa.ChunkedArray:
     """Arrow's own `take` would first copy the whole column into one piece."""
     if column.num_chunks == 1 or not len(rows):
-        return pa.chunked_array([column.chunk(0).take(rows)])
+        return pa.chunked_array([column.chunk(0).take(index_array(rows))])
     order, starts = np.argsort(rows, kind="stable"), np.cumsum([0, *map(len, column.chunks)])
     pieces = np.split(rows[order], np.searchsorted(rows[order], starts[1:-1]))
     found = [column.chunk(at).take(index_array(piece - starts[at])) for at, piece in enumerate(pieces) if len(piece)]
