@@ -1,6 +1,6 @@
 """What happens as the threshold moves: the trade-off, ROC, precision–recall and gains curves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from core.quoting import shortened
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
 from core.stats.counts import Counts
+from core.stats.sample import Sample
 from core.wording import numbers
 from core.wording.vocabulary import Vocabulary
 
@@ -54,10 +55,11 @@ def _gains_point(counts: Counts) -> tuple[Any, Any]:
     return counts.flagged / counts.total, counts.tp / counts.positives
 
 
-def _line(evaluation: Scored, point: Point, name: str, index: int = 0) -> Series:
-    counts, stepped = evaluation.ranking.curve[1], point is _precision_point
+def _line(sample: Sample, point: Point, name: str, index: int = 0) -> Series:
+    assert sample.ranking is not None
+    counts, stepped = sample.ranking.curve[1], point is _precision_point
     # Precision has no value before anything is flagged, so that curve gets no invented start.
-    ends = [counts] if stepped else [flag_nobody(evaluation.counts), counts, flag_everybody(evaluation.counts)]
+    ends = [counts] if stepped else [flag_nobody(sample.counts), counts, flag_everybody(sample.counts)]
     x, y = point(Counts(*(np.hstack(cells) for cells in zip(*ends, strict=True))))
     if stepped:
         x, y = np.append(0, x), np.append(y[0], y)
@@ -93,7 +95,7 @@ def _curve(evaluation: Scored, point: Point, title: str, name: str, detail: str 
         return ranking.shortest(float(thresholds[np.argmin(np.nan_to_num((xs - x) ** 2 + (ys - y) ** 2, nan=9))]))
 
     series = [
-        _line(evaluation, point, name),
+        _line(evaluation.sample, point, name),
         _baseline(evaluation, point),
         _dot(evaluation.counts, point, "Threshold"),
     ]
@@ -141,7 +143,9 @@ def overlaid(models: Sequence[Rows], with_precision: bool) -> Chart:
             figures = f"{'average' if with_precision else 'AUC'} {numbers.with_interval(area, 'number')}"
             names[at] += ", " + figures.replace(" ", "\xa0")  # A narrow legend breaks before them, not among them.
     dots = [_dot(model.counts, point, names[at], at) for at, model in enumerate(models)]
-    lines = {at: _line(model, point, names[at], at) for at, model in enumerate(models) if isinstance(model, Scored)}
+    lines = {
+        at: _line(model.sample, point, names[at], at) for at, model in enumerate(models) if isinstance(model, Scored)
+    }
     return LineChart(
         title=_precision_title(models[0]) if with_precision else "ROC curves",
         detail=Vocabulary(models[0].project).text("dots are thresholds; {level} intervals"),
@@ -150,4 +154,22 @@ def overlaid(models: Sequence[Rows], with_precision: bool) -> Chart:
         series=(_baseline(models[0], point), *lines.values(), *dots),
         height=300,
         **_axes(Vocabulary(models[0].project), point),
+    )
+
+
+def of_samples(title: str, samples: Mapping[str, Sample], words: Vocabulary) -> Chart:
+    """One model's ROC curve on several sets of cases, each with both classes."""
+    lines, dots = [], []
+    for at, (name, sample) in enumerate(samples.items()):
+        area = numbers.with_interval(sample.estimate(METRICS["auc"]), "number").replace(" ", "\xa0")
+        lines.append(_line(sample, _roc_point, f"{shortened(name, 24)}, AUC\xa0{area}", at))
+        dots.append(_dot(sample.counts, _roc_point, lines[-1].name, at))
+    return LineChart(
+        title=title,
+        detail=words.text("dots are the threshold; {level} intervals"),
+        summary=f"One curve for each of {'; '.join(line.name for line in lines)}.",
+        legend=tuple(line.key for line in lines),
+        series=(Series("Guessing", [0, 1], [0, 1], "muted", "dotted"), *lines, *dots),
+        height=300,
+        **_axes(words, _roc_point),
     )

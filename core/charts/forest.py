@@ -64,7 +64,9 @@ class Forest(Chart):
         return ("Name", "Estimate", "Lower limit", "Upper limit"), rows
 
 
-def forest(title: str, lines: Sequence[Line], of: Metric, label: str, overall: float | None = None) -> Chart:
+def forest(
+    title: str, lines: Sequence[Line], of: Metric, label: str, overall: float | None = None, its_name: str = "Overall"
+) -> Chart:
     axis = Axis(label, *of.bounds, percent=of.unit == "percent")
     lowest = min((line.estimate.span[1] for line in lines if line.estimate.span), default=0)
     if of.bounds == (0, 1) and lowest > 0.5:  # Good results would otherwise huddle at one end.
@@ -73,7 +75,7 @@ def forest(title: str, lines: Sequence[Line], of: Metric, label: str, overall: f
         ends = [end for line in lines for end in line.estimate.span or () if 0 < end < math.inf] or [1]
         low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
         axis = Axis(f"{label} (log scale)", 10.0**low, 10.0**high, percent=False, log=True)
-    legend = [Key("Overall", "text", "dashed")] * (overall is not None)
+    legend = [Key(its_name, "text", "dashed")] * (overall is not None)
     legend += [Key("Differs by more than chance", "fn")] * any(line.stands_out for line in lines)
     longest = max(sum(1 if ord(char) < 0x2E80 else 1.8 for char in shortened(line.name, 32)) for line in lines)
     return Forest(

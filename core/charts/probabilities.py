@@ -1,15 +1,45 @@
 """The reliability plot and the decision curve."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from core.charts.chart import Axis, Chart, Margins, round_up
+from core.charts.chart import DASHES, Axis, Chart, Margins, round_up
 from core.charts.lines import LineChart, Series
 from core.evaluation import Scored
 from core.findings import calibration
 from core.findings.calibration import RISKS
+from core.quoting import shortened
 from core.wording.decisions import projection
 from core.wording.numbers import number, percent, with_interval
 from core.wording.vocabulary import Vocabulary
+
+_FEWEST_IN_A_BIN = 20  # With no room for intervals, a point on fewer cases would mislead.
+
+
+def overlaid(sets: Mapping[str, Scored]) -> Chart:
+    """One model's reliability on several sets of cases."""
+    lines, points, summaries = [], [], []
+    for at, (name, evaluation) in enumerate(sets.items()):
+        bins = [part for part in calibration.calibrated(evaluation).bins if part.cases >= _FEWEST_IN_A_BIN]
+        stated, happened = [part.stated for part in bins], [part.happened.value or 0 for part in bins]
+        lines.append(Series(shortened(name, 24), stated, happened, at, DASHES[at % 4]))
+        points += [Series(name, stated, happened, at, "dot")] if len(sets) <= 3 or len(bins) == 1 else []
+        pairs = (f"says {percent(x, 0)}, happens {percent(y, 0)}" for x, y in zip(stated, happened, strict=True))
+        summaries.append(f"{name}: {'; '.join(pairs)}.")
+    perfect = Series("Perfect", [0, 1], [0, 1], "muted", "dotted")
+    return LineChart(
+        title="What it says, and what happens" + projection(next(iter(sets.values())).setting.prevalence),
+        detail=f"bins of {_FEWEST_IN_A_BIN} or more",
+        summary=" ".join(summaries),
+        legend=tuple(line.key for line in (*lines, perfect)),
+        x=Axis("Stated probability"),
+        y=Axis("How often it happens"),
+        series=(perfect, *lines, *points),
+        square=True,
+        margins=Margins(left=72),
+        height=300,
+    )
 
 
 def reliability(evaluation: Scored) -> Chart:

@@ -53,7 +53,11 @@ def _check_goals(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
 
 
 def _check_groups(arguments: argparse.Namespace, models: Sequence[Evaluation]) -> None:
-    grouped = [model for model in models if isinstance(model, Rows) and topics.GROUPS.applies(model)]
+    grouped = [
+        model
+        for model in models
+        if isinstance(model, Rows) and (topics.GROUPS.applies(model) or topics.OVER_TIME.applies(model))
+    ]
     if not grouped:
         refuse(arguments, ["group_metric"], "an analysis with no groups")
     keys = dict.fromkeys(key for model in grouped for key in groups.comparable(model))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from core import __version__
+from core.cli import checking
 from core.cli.loading import add_file_options
 from core.cli.options import names
 from core.cli.reporting import add_report_options
@@ -105,6 +106,8 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--goals-on-estimate", action="store_const", const=True, help="judge goals on the estimate, not on its interval"
     )
+
+    checking.add_options(parser)
 
     add = parser.add_argument_group("figures").add_argument
     add("--confidence", type=_number, metavar="0.95")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.analysis import Analysis
+from core.cli import checking
 from core.cli.applying import check_options
 from core.cli.loading import load
 from core.cli.options import given
@@ -51,7 +52,7 @@ def _class_order(names: Sequence[str], dataset: Dataset | None) -> tuple[int, ..
 
 
 def evaluated(arguments: argparse.Namespace) -> Evaluation:
-    project, dataset = load(arguments)
+    project, dataset = checking.with_new_data(*load(arguments), arguments)
     if arguments.combine:
         if dataset and dataset.is_multiclass:
             raise InputError("Only tests for two classes can be combined.", Remedy.POSITIVE)
@@ -68,6 +69,8 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
         class_order=_class_order(arguments.order, dataset) if orders_classes else project.class_order,
         **given(arguments, "agreement", "bands", "group_metric"),
     )
-    evaluation = evaluate(_with_thresholds(project, arguments), Analysis(dataset) if dataset else None)
+    project = checking.with_choices(_with_thresholds(project, arguments), dataset, arguments)
+    evaluation = evaluate(project, Analysis(dataset) if dataset else None)
     check_options(arguments, evaluation)
+    checking.check(arguments, evaluation)
     return evaluation

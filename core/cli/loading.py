@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.cli import design
+from core.cli import checking, design
 from core.cli.options import given, names, refuse
 from core.cli.preparing import STEP_OPTIONS, add_step_options, with_files
 from core.dataset import Dataset
@@ -101,12 +101,16 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
     if len(groups) > 2:
         raise InputError("Give --group once, or twice to cross two columns.")
     if not groups:
-        refuse(arguments, ["group_bands", "period"], "an analysis with no --group")
-    if not (arguments.keep or arguments.period):
+        refuse(
+            arguments, ["group_bands"] if arguments.time else ["group_bands", "period"], "an analysis with no --group"
+        )
+    if not (arguments.keep or arguments.period or arguments.time or arguments.validate_where):
         refuse(arguments, ["dates"], "an analysis with no --keep or --period")
-    splits = [Split("", period=Period(arguments.period))] if arguments.period else []
+    splits = [Split("", period=Period(arguments.period))] if arguments.period and not arguments.time else []
     splits += [Split("", arguments.group_bands)] if arguments.group_bands else []
     source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), **given(arguments, "count", "identifier"))
+    if arguments.time:
+        source = replace(source, time=Split(arguments.time, period=Period(arguments.period or Period.MONTH)))
     return replace(source, **dict(zip(("group", "second_group"), groups, strict=False))), arguments.models
 
 
@@ -114,6 +118,10 @@ def _with_conditions(source: Source, arguments: argparse.Namespace, columns: Seq
     from core.files.steps.conditions import parse_condition
 
     keep = tuple(parse_condition(text, columns) for text in arguments.keep or ())
+    if arguments.validate_where:
+        from core.files.cases.cohorts import holding_back
+
+        keep += (holding_back(parse_condition(arguments.validate_where, columns)),)
     if arguments.positive_when is None:
         return replace(source, keep=keep)
     refuse(arguments, ["positive"], "a truth that --positive-when decides")
@@ -155,9 +163,9 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
         if error.remedy is Remedy.ACTUAL:
             raise with_suggestion(error, arguments.file, data, table, given(arguments, *_READ_OPTIONS)) from None
         raise
-    if project.source and (arguments.report or arguments.save):
+    if project.source and (arguments.report or arguments.save or arguments.validate or arguments.validate_where):
         project = replace(project, source=replace(project.source, sha256=fingerprint(data)))
-    return project, dataset
+    return checking.with_held_back(project, dataset, data, places) if arguments.validate_where else (project, dataset)
 
 
 def load(arguments: argparse.Namespace) -> tuple[Project, Dataset | None]:
@@ -171,6 +179,7 @@ def load(arguments: argparse.Namespace) -> tuple[Project, Dataset | None]:
 
     project, dataset = open_project(arguments.file)
     answers = design.ANSWERS if design.is_open(project, dataset) else ()
-    others = [name for name in (*_FILE_OPTIONS, "positive") if name not in answers]
+    of_new_files = checking.OF_NEW_FILES if arguments.validate else ()
+    others = [name for name in (*_FILE_OPTIONS, "positive") if name not in (*answers, *of_new_files)]
     refuse(arguments, others, "a project, which already has its columns and classes")
     return design.settled(project, dataset, arguments) if dataset and answers else (project, dataset)

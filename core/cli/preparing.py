@@ -12,7 +12,10 @@ from core.project import Combination
 from core.quoting import printable, quoted
 from core.source import DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source
 
-STEP_OPTIONS = ("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats")
+STEP_OPTIONS = (
+    *("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats"),
+    *("time", "validate_where"),
+)
 
 
 def _edges(text: str) -> tuple[float, ...]:

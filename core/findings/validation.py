@@ -60,6 +60,16 @@ class Validation:
     def main(self) -> list[Metric]:
         return watched(self.original, [expected(self.original), expected(self.new)])
 
+    @property
+    def threshold(self) -> float:
+        """As it reads for the class that is positive now. Needs scores."""
+        assert isinstance(self.original, Scored) and isinstance(self.new, Scored)
+        return self.new.threshold if self.new.as_set is self.new else self.original.threshold
+
+    def shared_cases(self) -> int:
+        """IDs that are in both, so far as IDs were kept."""
+        return _shared(self.new.analysis, self.original.analysis, self.cohort.file is None)
+
     def _minus(self, metric: Metric, new: Sample | ClassSample, old: Sample | ClassSample) -> Gap:
         """The two studies share no cases, and so no draws."""
         estimate = comparison.difference(new.estimate(metric), old.estimate(metric))
@@ -122,6 +132,19 @@ class Validation:
         if original.setting.prevalence or not (original.can_project and new.can_project):
             return None
         return original.judged.at(new.counts.positives / new.counts.total).estimate(METRICS["precision"])
+
+
+@row_pass
+def _shared(new: Analysis, original: Analysis, is_one_file: bool) -> int:
+    sets = new.dataset, original.dataset
+    codes: list[Any] = [each.case_codes if is_one_file else None for each in sets]
+    if not is_one_file and all(each.identifiers is not None for each in sets):
+        from core.files.steps.ids import matching_codes
+
+        codes = list(matching_codes([each.identifiers for each in sets]))
+    if any(each is None for each in codes):
+        return 0
+    return len(np.intersect1d(*(ids[each.used & (ids >= 0)] for ids, each in zip(codes, sets, strict=True))))
 
 
 @row_pass

@@ -8,6 +8,7 @@ from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import costs, goals, groups, guessing, models, preparing, tables, threshold
 from core.findings.gaps import Gap
+from core.reports import checking
 from core.sections.subgroups import name_of
 from core.source import Repeats
 from core.stats.intervals import Estimate
@@ -122,6 +123,7 @@ class _Writer:
             against_guessing=None if self.only else guessing.against_guessing(evaluation).verdict.value,
             goals=list(map(_goal, goals.goals(evaluation))),
             groups=self.groups(evaluation) if isinstance(evaluation, Rows) else None,
+            trend=checking.over_time(evaluation) if isinstance(evaluation, Rows) else None,
         )
 
     def groups(self, evaluation: Rows) -> list[Json] | None:
@@ -136,6 +138,7 @@ class _Writer:
                 | _present(at_prevalence=self.projected(evaluation, group.judged))
                 | {"differences": {key: _estimate(gap.estimate) for key, gap in gaps.items()}}
                 | {"differs": {key: gap.side.value for key, gap in gaps.items()}}
+                | checking.beside_reference(evaluation, group, metrics)
             )
         return entries
 
@@ -209,6 +212,8 @@ def as_json(evaluation: Evaluation, only: Collection[str] = ()) -> Json:
         result |= _present(multiclass=writer.classes(evaluation), other_multiclass=list(map(writer.classes, others)))
     else:
         result["models"] = list(map(writer.model, evaluation.models))
+    if evaluation.project.cohorts:
+        result["validation"] = checking.validations(evaluation, writer.wanted)
     if cheapest:
         result["cheapest"] = cheapest.winner and cheapest.winner.model.column
     return result | _present(comparisons=list(map(writer.comparison, models.comparisons(evaluation))))

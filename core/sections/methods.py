@@ -13,8 +13,9 @@ from core.findings import models
 from core.findings.costs import costs
 from core.findings.groups import groups
 from core.findings.guessing import against_guessing
+from core.findings.trend import groups_are_periods
 from core.quoting import quoted
-from core.sections import steps
+from core.sections import checks_in_methods, steps
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.drawn import DrawnSample
@@ -63,6 +64,7 @@ class _Writer:
             yield from self.rows(evaluation)
             yield from self.thresholds([model for model in evaluation.models if isinstance(model, Scored)])
             yield from self.comparisons(evaluation) if evaluation.sample.is_whole else ()
+            yield from checks_in_methods.sentences(evaluation, self.using) if evaluation.sample.is_whole else ()
         else:
             yield "The counts were entered by hand."
         yield from self.design()
@@ -125,6 +127,8 @@ class _Writer:
                 yield self.words.text("A case was predicted {positive} when {column} was {cut}.", **values)
             if model.rule:
                 yield f"That threshold was chosen from the data for {decisions.rule_aim(model)}."
+            elif model.model.set_beforehand:
+                yield "That threshold was set beforehand, and not from these data."
             else:
                 yield (
                     "That threshold was the default."
@@ -151,7 +155,7 @@ class _Writer:
             yield f"Models were compared on the same rows, using {techniques}."
         if len(pairs) > 1:
             yield f"Each figure’s p-values were adjusted over the pairs{self.cite(Reference.HOLM)}."
-        if found := groups(evaluation):
+        if not groups_are_periods(evaluation) and (found := groups(evaluation)):
             names = joined([words.within_sentence(metric) for metric in found.main])
             technique, limits = (Technique.UNITS, "its") if self.is_drawn else (Technique.INDEPENDENT, "exact")
             yield (
@@ -213,6 +217,7 @@ def provenance(evaluation: Evaluation) -> list[Block]:
         "Sheet": source and source.options.sheet,
         "SHA-256": source and source.sha256,
         **{f"SHA-256 of {file.name}": file.sha256 for file in (source.other_files if source else ())},
+        **{f"SHA-256 of {file.name}": file.sha256 for cohort in evaluation.project.cohorts for file in cohort.files},
         "Counts edited by hand": "No" if isinstance(evaluation, Rows) else "Yes" if source else "All were typed",
         "Made with": f"Fourfold {__version__}",
         "Date": date.today().isoformat(),

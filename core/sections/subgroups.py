@@ -98,17 +98,21 @@ def in_words(evaluation: Rows) -> list[Block]:
     return [_heading(evaluation), lead(first), *map(Paragraph, others), paragraph(note, muted=True)]
 
 
-def in_detail(evaluation: Rows) -> list[Block]:
+def picture(evaluation: Rows) -> list[Block]:
     if (found := groups(evaluation)) is None:
         return []
     words, shown = Vocabulary(evaluation.project), found.shown
-    sizes = (words.title("cases"),) if isinstance(evaluation, ManyClasses) else ("Positives", "Negatives")
     lines = [
         Line(name_of(group), group.judged.estimate(shown), found.gap(group, shown).side is not Side.UNCLEAR)
         for group in found.groups
     ]
     title = words.text("{name} in each group, with {level} intervals", name=words.name(shown))
-    return [
-        Figure(forest(title, lines, shown, words.name(shown), found.overall.estimate(shown).value)),
-        *(_table(found, metric, sizes, words) for metric in dict.fromkeys([*found.main, shown])),
-    ]
+    return [Figure(forest(title, lines, shown, words.name(shown), found.overall.estimate(shown).value))]
+
+
+def tables(evaluation: Rows) -> list[Block]:
+    if (found := groups(evaluation)) is None:
+        return []
+    words = Vocabulary(evaluation.project)
+    sizes = (words.title("cases"),) if isinstance(evaluation, ManyClasses) else ("Positives", "Negatives")
+    return [_table(found, metric, sizes, words) for metric in dict.fromkeys([*found.main, found.shown])]

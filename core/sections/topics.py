@@ -6,19 +6,25 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings import trend
 from core.findings.checking import left_to_check
+from core.findings.fairness import has_lasting_groups
 from core.sections import (
     account,
     calibration,
+    case_mix,
     classes,
     comparison,
     costs,
     design,
+    fairness,
     flow,
     gains,
     methods,
     metrics,
     model_tables,
+    new_data,
+    over_time,
     overview,
     prevalence,
     steps,
@@ -166,9 +172,38 @@ GROUPS = Topic(
     "groups",
     "Subgroups",
     Rows,
-    (subgroups.in_words, subgroups.in_detail),
+    (subgroups.in_words, subgroups.picture, subgroups.tables),
     lambda e: e.dataset.groups is not None,
+    lambda e: not trend.groups_are_periods(e),
     in_brief=subgroups.clear_gaps,
+)
+FAIRNESS = Topic(
+    "fairness",
+    "Fairness between groups",
+    Rows,
+    (fairness.table, fairness.roc),
+    has_lasting_groups,
+    fairness.table,
+    in_brief=fairness.in_brief,
+)
+OVER_TIME = Topic(
+    "over_time",
+    "Over time",
+    Rows,
+    (over_time.answer, over_time.what_moved, over_time.picture, over_time.volume, over_time.flag_rate, over_time.table),
+    trend.calendar,
+    in_brief=over_time.in_brief,
+)
+NEW_DATA = Topic(
+    "new_data",
+    "New data",
+    Rows,
+    (
+        *(new_data.answer, partial(new_data.picture, place=0), partial(new_data.picture, place=1), new_data.summary),
+        *(new_data.side_by_side, case_mix.case_mix, new_data.roc, new_data.calibration),
+    ),
+    lambda e: e.project.cohorts,
+    in_brief=new_data.in_brief,
 )
 ROWS = Topic(
     "rows",
@@ -189,6 +224,7 @@ DESIGN = Topic(
 
 TOPICS: tuple[Topic[Any], ...] = (
     *(SUMMARY, CLASSES, STUDY, METRICS, THRESHOLD, BANDS, COSTS, GAINS, PREVALENCE, CALIBRATION, MODELS, KEPT, GROUPS),
+    *(FAIRNESS, OVER_TIME, NEW_DATA),
     *(DESIGN, ROWS, METHODS),
 )
 

@@ -54,6 +54,11 @@ class Action(StrEnum):
     METHODS = auto()
     ADVICE = auto()
 
+    COHORT = auto()
+    SPLIT = auto()
+    BEFOREHAND = auto()
+    DATES = auto()
+
     METRIC = auto()
     CASES = auto()
     PREVALENCE = auto()

@@ -7,6 +7,7 @@ from core.findings.gaps import Gap, Side
 from core.findings.goals import JudgedGoal, Verdict
 from core.findings.guessing import Guessing, against_guessing, positives_against_negatives, table_beats_guessing
 from core.stats.intervals import Estimate
+from core.stats.metric import Metric
 from core.wording import numbers
 from core.wording.text import Text, bold
 from core.wording.vocabulary import Vocabulary
@@ -146,3 +147,8 @@ def goal_verdict(found: JudgedGoal) -> str:
     if found.if_equivocal_wrong not in (None, Verdict.MET):
         return "met, but not if equivocal results count as wrong"
     return "met" if found.goal.on_interval else "met on the estimate"
+
+
+def short_name(words: Vocabulary, metric: Metric, is_within: bool = False) -> str:
+    """For the start of a sentence, or else for within one."""
+    return "AUC" if metric.key == "auc" else words.within_sentence(metric) if is_within else words.name(metric)

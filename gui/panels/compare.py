@@ -59,8 +59,10 @@ class Groups(Page):
         self.figure.chosen.connect(
             lambda key: document.edit("change figure", replace(document.project, group_metric=key))
         )
-        verdicts, detail = (self.card(part, slow=True) for part in (subgroups.in_words, subgroups.in_detail))
-        return column(verdicts, row(Label("Chart"), self.figure, None), detail, None)
+        verdicts, detail = (self.card(part, slow=True) for part in (subgroups.in_words, subgroups.picture))
+        return column(
+            verdicts, row(Label("Chart"), self.figure, None), detail, self.card(subgroups.tables, slow=True), None
+        )
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation

@@ -24,8 +24,6 @@ from core.project import Project
 from core.quoting import listed, printable, quoted
 from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source
 
-HELD_BACK = "Held back for validation"
-
 
 class UnmatchedColumns(InputError):
     """The new file calls some columns something else, or lacks them."""
@@ -55,10 +53,13 @@ def cohort_of(project: Project, path: Path, files: Files) -> Cohort:
     return Cohort(next(each for each in names if each not in taken), file)
 
 
-def held_back(source: Source, validation: Condition) -> tuple[Source, Cohort]:
-    """The model is then developed on the other rows alone."""
-    keep = (*source.keep, replace(validation.opposite, reason=HELD_BACK))
-    return replace(source, keep=keep), Cohort("Validation", split_by=validation.column)
+def holding_back(validation: Condition) -> Condition:
+    """The step that leaves the model to be developed on the other rows alone."""
+    return replace(validation.opposite, reason="Held back for validation")
+
+
+def split_off(column: str) -> Cohort:
+    return Cohort("Validation", split_by=column)
 
 
 def split_place(source: Source, cohort: Cohort) -> int | None:

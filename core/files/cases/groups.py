@@ -9,12 +9,12 @@ import numpy as np
 from core.dataset import MISSING, MOST_GROUPS, MOST_PERIODS, Written
 from core.errors import InputError
 from core.files.cases.naming import natural_order
-from core.files.cells import as_text, is_missing
-from core.files.cleaning.dates import NO_YEAR, Days
+from core.files.cells import as_text, is_missing, parse_number
+from core.files.cleaning.dates import NO_YEAR, Days, parse_date
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.periods import timeline_of_labels
 from core.files.steps.conditions import tested
-from core.files.steps.values import Values
+from core.files.steps.values import Dated, Values
 from core.quoting import listed, quoted
 from core.source import Condition, DateOrder, Period, Source, Split, Test
 from core.stats.counts import Mask
@@ -69,8 +69,22 @@ def _period_of(days: Days, period: Period) -> tuple[tuple[int, ...], str]:
     }[period]
 
 
+def _numbered_months(at: int, values: Values) -> Dated | None:
+    """A column of 1 to 12 holds no dates, but the user has said that it holds periods."""
+    if not all(parse_number(cell) in range(1, 13) for cell in values.sample(at)[:100]):
+        return None
+    found = values.distinct(at)
+    numbers = [parse_number(label.key) for label in found.labels]
+    if not all(
+        number in range(1, 13) or is_missing(label.key) for number, label in zip(numbers, found.labels, strict=True)
+    ):
+        return None
+    return Dated(found.codes, [parse_date(calendar.month_name[int(each)]) if each else None for each in numbers], None)
+
+
 def _by_period(column: str, period: Period, values: Values, order: DateOrder | None) -> Groups:
-    dated = values.dated(at := values.table.find(column), order)
+    at = values.table.find(column)
+    dated = _numbered_months(at, values) or values.dated(at, order)
     for days in filter(None, dated.days):
         if (days.last - days.first).days >= _MOST_DAYS[period] or (days.first.year, period) == (NO_YEAR, Period.YEAR):
             raise InputError(

@@ -1,0 +1,174 @@
+"""A figure, the volume and the flag rate, period by period."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.charts.chart import PIXELS_PER_INCH, Axis, Chart, Data, Key, Margins, round_up, stroke
+from core.charts.style import Style
+from core.findings.trend import History, Spell, Trend
+from core.quoting import shortened
+from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
+from core.stats.metric import Metric
+from core.wording import numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_PENDING = "Outcomes still coming in"
+_MARGINS = Margins(left=58, bottom=28, right=32)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _ByPeriod(Chart):
+    names: tuple[str, ...]
+    places: tuple[int, ...]
+    y: Axis
+
+    @property
+    def backdrop(self) -> Hashable:
+        return self.names, self.places, self.y
+
+    def room(self, axes: "Axes") -> float:
+        """For one period, in pixels."""
+        return float(axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi / (self.places[-1] - self.places[0] + 1))
+
+    def draw(self, axes: "Axes", style: Style) -> None:
+        self.y.apply(axes, "y")
+        names = [shortened(name, 12) for name in self.names]
+        least = (7.2 * max(map(len, names)) + 14) / self.room(axes)
+        apart = next((step for step in (1, 2, 3, 4, 6, 12, 24) if step >= least), least)
+        ticks = {self.places[0]: names[0]}
+        for place, name in zip(self.places, names, strict=True):
+            if place - max(ticks) >= apart:
+                ticks[place] = name
+        axes.set_xticks(list(ticks), list(ticks.values()), parse_math=False)
+        axes.set_xlim(self.places[0] - 0.5, self.places[-1] + 0.5)
+        axes.grid(axis="y")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _Figures(_ByPeriod):
+    estimates: tuple[Estimate, ...]
+    pending: tuple[bool, ...]
+    fitted: tuple[Any, Any] | None
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        artists, size = list[Any](), min(max(self.room(axes) / 2.4, 2.2), 5.5)
+        for is_pending, colour, face in ((False, style.accent, style.accent), (True, style.muted, style.surface)):
+            spans = zip(self.places, self.estimates, self.pending, strict=True)
+            if shown := [(x, *each.span) for x, each, awaits in spans if each.span and awaits == is_pending]:
+                x, *figures = np.array(shown).T
+                value, low, high = np.clip(figures, self.y.low, self.y.high)
+                artists.append(axes.vlines(x, low, high, color=colour, linewidth=size / 4, alpha=0.7))
+                artists.append(
+                    stroke(axes, x, value, ls="", marker="o", ms=size, mec=colour, mfc=face, clip_on=False, zorder=4)
+                )
+        if self.fitted:
+            artists.append(stroke(axes, *self.fitted, color=style.fn, lw=1.6, ls="dashed"))
+        return artists
+
+    def data(self) -> Data:
+        pairs = zip(self.names, self.estimates, strict=True)
+        return ("Period", "Estimate", "Lower limit", "Upper limit"), [
+            (name, *(each.span or ("",) * 3)) for name, each in pairs
+        ]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _Volume(_ByPeriod):
+    known: tuple[int, ...]
+    awaiting: tuple[int, ...]
+
+    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        from matplotlib.collections import PolyCollection
+
+        def bars(bottoms: Any, tops: Any, **look: Any) -> Any:
+            ends = zip(self.places, bottoms, tops, strict=True)
+            corners = [[(x - 0.38, a), (x - 0.38, b), (x + 0.38, b), (x + 0.38, a)] for x, a, b in ends if b > a]
+            return axes.add_collection(PolyCollection(corners, **look), autolim=False)
+
+        return [
+            bars(np.zeros(len(self.known)), self.known, facecolor=style.tn, linewidth=0),
+            bars(self.known, np.add(self.known, self.awaiting), facecolor="none", edgecolor=style.muted, linewidth=0.7),
+        ]
+
+    def data(self) -> Data:
+        return ("Period", "With an outcome", "Without"), list(zip(self.names, self.known, self.awaiting, strict=True))
+
+
+def _axis(metric: Metric, estimates: Sequence[Estimate]) -> Axis:
+    """Round about the intervals, in steps coarse enough that a change of threshold seldom moves it."""
+    ends = [end for each in estimates for end in each.span or () if math.isfinite(end)] or [0, 1]
+    if metric.unit == "ratio":
+        ends = [end for end in ends if end > 0] or [1]
+        low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
+        return Axis("", 10.0**low, 10.0**high, percent=False, log=True)
+    step = round_up(max(ends) - min(ends) or 1) / 4
+    lowest, highest = step * math.floor(min(ends) / step - 0.2), step * math.ceil(max(ends) / step + 0.2)
+    return Axis("", max(lowest, metric.bounds[0]), min(highest, metric.bounds[1]), metric.unit == "percent")
+
+
+def _frame(spells: Sequence[Spell], texts: Sequence[str]) -> dict[str, Any]:
+    places, said = (
+        tuple(spell.place for spell in spells),
+        [f"{a.name}: {b}" for a, b in zip(spells, texts, strict=True)],
+    )
+    return {
+        "names": tuple(spell.name for spell in spells),
+        "places": places,
+        "margins": _MARGINS,
+        "summary": "; ".join(said),
+        "readout": lambda x, _: said[int(abs(np.array(places) - x).argmin())],
+    }
+
+
+def _figures(
+    title: str, spells: Sequence[Spell], estimates: Sequence[Estimate], metric: Metric, trend: Trend
+) -> _Figures:
+    fitted = trend.drift and ([spell.place for spell in trend.spells], trend.drift.fitted)
+    return _Figures(
+        title=title,
+        legend=(Key("The change that fits best", "fn", "dashed"),) if fitted else (),
+        y=_axis(metric, estimates),
+        estimates=tuple(estimates),
+        pending=(False,) * len(spells),
+        fitted=fitted or None,
+        **_frame(spells, [numbers.with_interval(each, metric.unit) for each in estimates]),
+    )
+
+
+def figure(title: str, history: History, metric: Metric) -> Chart:
+    spells = history.spells
+    chart = _figures(title, spells, [spell.sample.estimate(metric) for spell in spells], metric, history.trend(metric))
+    keys = (Key(_PENDING, "muted", "ring"),) if history.pending else ()
+    return replace(chart, pending=tuple(spell.is_pending for spell in spells), legend=chart.legend + keys, height=220)
+
+
+def flag_rate(title: str, history: History) -> Chart:
+    rates = [spell.flag_rate for spell in history.spells]
+    return replace(_figures(title, history.spells, rates, METRICS["flag_rate"], history.flag_trend()), height=150)
+
+
+def volume(title: str, history: History) -> Chart:
+    known, awaiting = (
+        tuple(spell.known for spell in history.spells),
+        tuple(spell.awaiting for spell in history.spells),
+    )
+    texts = [
+        numbers.count(some + others) + (f", {numbers.count(others)} with no outcome" if others else "")
+        for some, others in zip(known, awaiting, strict=True)
+    ]
+    return _Volume(
+        title=title,
+        legend=(Key("Outcome known", "tn"), Key("No outcome", "muted", "ring")) if any(awaiting) else (),
+        y=Axis("", 0, round_up(max(np.add(known, awaiting))), percent=False),
+        known=known,
+        awaiting=awaiting,
+        height=150,
+        **_frame(history.spells, texts),
+    )

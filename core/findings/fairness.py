@@ -1,0 +1,84 @@
+"""How each group fares beside one reference group. All as observed, since prevalences are part of the answer."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.evaluation import Rows
+from core.findings.gaps import Gap, Side
+from core.findings.groups import groups
+from core.findings.trend import groups_are_periods
+from core.stats import comparison, ratios
+from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
+from core.stats.memo import once
+from core.stats.metric import Metric
+from core.stats.sample import Sample
+
+RATES = ("flag_rate", "false_negative_rate", "false_positive_rate", "precision")
+_GRAVEST_FIRST = ("false_negative_rate", "false_positive_rate", "flag_rate", "precision")
+
+
+@dataclass(frozen=True, eq=False)
+class Fairness:
+    """Among many classes, it is about one against the rest. Rows with no group have no place here."""
+
+    samples: dict[str, Sample]
+    reference: str
+    rates: list[Metric]
+    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def others(self) -> list[str]:
+        return [name for name in self.samples if name != self.reference]
+
+    @once
+    def gap(self, name: str, metric: Metric) -> Gap:
+        """The group minus the reference, allowing for the number of groups and of rates."""
+        pair = self.samples[name], self.samples[self.reference]
+        estimate = comparison.minus(*pair, metric)
+        if (side := Side.of(estimate)) is not Side.UNCLEAR:
+            looks = len(self.rates) * len(self.others)
+            side = Side.of(comparison.minus(pair[0].among(looks), pair[1].among(looks), metric))
+        return Gap(estimate, side)
+
+    def ratio(self, name: str, metric: Metric) -> Estimate:
+        return ratios.ratio(self.samples[name], self.samples[self.reference], metric)
+
+    def differing(self, metric: Metric) -> list[str]:
+        """The clearest first: by how far from zero the whole interval lies."""
+
+        def least(name: str) -> float:
+            return min(map(abs, self.gap(name, metric).estimate.span or (0,)))
+
+        clear = (name for name in self.others if self.gap(name, metric).side is not Side.UNCLEAR)
+        return sorted(clear, key=least, reverse=True)
+
+    @property
+    def unequal(self) -> list[Metric]:
+        """The rates with a clear gap. Mistakes come before flags, which may only follow the prevalence."""
+        return [METRICS[key] for key in _GRAVEST_FIRST if METRICS[key] in self.rates and self.differing(METRICS[key])]
+
+
+def has_lasting_groups(evaluation: Rows) -> bool:
+    """Fairness is between kinds of case, and not between periods."""
+    return len(evaluation.dataset.group_names) > 1 and not (evaluation.source.period or groups_are_periods(evaluation))
+
+
+@once
+def reference_group(evaluation: Rows) -> str | None:
+    """The one that the user chose if it has cases, or else the largest."""
+    found = groups(evaluation)
+    sizes = {group.name: sum(group.sizes) for group in (found.groups if found else ()) if group.name is not None}
+    chosen = evaluation.project.reference_group
+    return chosen if chosen is not None and sizes.get(chosen) else max(sizes, key=sizes.__getitem__, default=None)
+
+
+@once
+def fairness(evaluation: Rows) -> Fairness | None:
+    """It takes two groups with cases."""
+    if (reference := reference_group(evaluation)) is None:
+        return None
+    named = zip(evaluation.dataset.group_names, evaluation.estimator.groups(evaluation.threshold), strict=False)
+    samples = {name: sample for name, sample in named if sample.observed.total}
+    return Fairness(samples, reference, evaluation.among(*RATES)) if len(samples) > 1 else None

@@ -1,0 +1,183 @@
+"""Is the model wearing out? Each figure period by period, at the one threshold."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from core.analysis import Lens
+from core.estimator import estimator_for, periods
+from core.estimator.periods import Calendar
+from core.evaluation import ManyClasses, Rows
+from core.findings.change import Change, change_of, watched
+from core.findings.gaps import Side
+from core.stats import drift
+from core.stats.catalogue import METRICS
+from core.stats.counts import Floats
+from core.stats.drift import Drift, Readings
+from core.stats.intervals import Estimate
+from core.stats.memo import once
+from core.stats.metric import Metric
+from core.stats.multiclass import ClassSample
+from core.stats.sample import Sample
+
+_NEARLY_ALL = 0.95  # Of the usual share of cases with an outcome.
+
+
+class Direction(Enum):
+    RISING = "rising"
+    FALLING = "falling"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True, eq=False)
+class Spell:
+    """One period. `sample` is at any stated prevalence, and `flags` has every case with a result."""
+
+    name: str
+    place: int
+    sample: Sample | ClassSample
+    flags: Sample
+    known: int
+    awaiting: int
+    is_pending: bool
+
+    @property
+    def flag_rate(self) -> Estimate:
+        return self.flags.estimate(METRICS["flag_rate"])
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`spells` are those that it rests on, which `drift` indexes."""
+
+    spells: list[Spell]
+    slope: Estimate
+    drift: Drift | None = None
+
+    @property
+    def direction(self) -> Direction:
+        if self.drift is None:
+            return Direction.UNCLEAR
+        return Direction.RISING if self.drift.size > 0 else Direction.FALLING
+
+
+def _size(sample: Sample | ClassSample, metric: Metric) -> float:
+    """About how many cases the figure rests on."""
+    if isinstance(sample, ClassSample):
+        cases = sample.observed.sum(axis=1)
+        cases = cases[cases > 0]
+        return float(cases.sum() if metric.key == "accuracy" else len(cases) ** 2 / (1 / cases).sum())
+    seen, formula = sample.observed, metric.formula
+    if formula and formula.fraction and not (sample.prevalence and formula.follows_prevalence):
+        return float(formula.fraction(seen)[1])
+    return max(2.0 * seen.positives * seen.negatives / float(seen.total), 1)
+
+
+def _correlation(samples: list[Sample | ClassSample], metric: Metric) -> Floats | None:
+    found = [
+        each.plausible(metric) if isinstance(each, Sample) else each.right_or_wrong.plausible(METRICS["accuracy"])
+        for each in samples
+    ]
+    if not all(found):
+        return None
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.nan_to_num(np.corrcoef([np.mean(draws or [], axis=0) for draws in found])))
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    calendar: Calendar
+    spells: list[Spell]
+    main: list[Metric]
+    has_repeats: bool
+    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def pending(self) -> list[Spell]:
+        return [spell for spell in self.spells if spell.is_pending]
+
+    def _trend(self, samples: dict[Spell, Any], metric: Metric) -> Trend:
+        spans = {spell: sample.recommended().estimate(metric).span for spell, sample in samples.items()}
+        spans = {
+            spell: span for spell, span in spans.items() if span and math.isfinite(sum(span)) and span[1] < span[2]
+        }
+        if len(spans) < 2:
+            return Trend(
+                list(spans), Estimate.undefined("it takes two periods with this figure and all their outcomes")
+            )
+        used = [samples[spell] for spell in spans]
+        readings = Readings(
+            np.array([spell.place for spell in spans], float),
+            np.array(list(spans.values())),
+            np.array([_size(sample, metric) for sample in used]),
+            used[0].method.confidence,
+            _correlation(used, metric) if self.has_repeats else None,
+        )
+        return Trend(list(spans), drift.slope(readings), drift.drift(readings, len(self.main)))
+
+    @once
+    def trend(self, metric: Metric) -> Trend:
+        """The first outcomes to come in are seldom typical, so periods that await others are left out."""
+        return self._trend({spell: spell.sample for spell in self.spells if not spell.is_pending}, metric)
+
+    @once
+    def flag_trend(self) -> Trend:
+        return self._trend({spell: spell.flags for spell in self.spells}, METRICS["flag_rate"])
+
+    @property
+    def verdict(self) -> Change:
+        sides = {Direction.RISING: Side.HIGHER, Direction.FALLING: Side.LOWER, Direction.UNCLEAR: Side.UNCLEAR}
+        return change_of({metric.key: sides[self.trend(metric).direction] for metric in self.main})
+
+
+def _still_pending(known: list[int], awaiting: list[int]) -> int:
+    """How many of the last periods have clearly fewer of their outcomes than the earlier half had."""
+    cases, half = np.add(known, awaiting), max(len(known) // 2, 1)
+    usual, pending = sum(known[:half]) / max(cases[:half].sum(), 1), 0
+    for found, total in list(zip(known, cases.tolist(), strict=True))[:0:-1]:
+        by_chance = total * usual - 2 * math.sqrt(total * usual * (1 - usual))
+        if found and found >= min(_NEARLY_ALL * total * usual, by_chance):
+            break
+        pending += 1
+    return pending if any(awaiting[len(known) - pending :]) else 0
+
+
+def calendar(evaluation: Rows) -> Calendar | None:
+    """Takes no pass over the rows."""
+    return periods.calendar(evaluation.analysis, evaluation.source)
+
+
+def groups_are_periods(evaluation: Rows) -> bool:
+    found = calendar(evaluation)
+    return found is not None and found.of_groups is not None and not evaluation.source.second_group
+
+
+@once
+def history(evaluation: Rows) -> History | None:
+    if (found := calendar(evaluation)) is None:
+        return None
+    analysis, project, threshold = (
+        periods.by_period(evaluation.analysis, found),
+        evaluation.project,
+        evaluation.threshold,
+    )
+    estimator, (known, awaiting) = estimator_for(analysis, evaluation.lens, project.method), periods.volumes(analysis)
+    flags = tables = estimator.groups(threshold)
+    if any(awaiting):
+        everyone = periods.of_every_result(analysis, evaluation.lens, threshold)
+        flags = estimator_for(everyone, Lens(0), project.method).groups(None)
+    samples: list[Sample | ClassSample] = [table.at(evaluation.setting.prevalence) for table in tables]
+    if isinstance(evaluation, ManyClasses):
+        samples = list(estimator.group_classes(evaluation.order))
+    pending = _still_pending(known, awaiting) if project.pending_periods is None else project.pending_periods
+    spells = [
+        Spell(name, place, samples[at], flags[at], known[at], awaiting[at], at >= len(known) - pending)
+        for at, (name, place) in enumerate(zip(found.names, found.timeline.places, strict=True))
+    ]
+    main = watched(evaluation, [spell.sample for spell in spells if spell.known and not spell.is_pending])
+    design = analysis.design()
+    return History(found, spells, main, design is not None and design.cases is not None)

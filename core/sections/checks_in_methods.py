@@ -1,0 +1,70 @@
+"""How the model was checked between groups, over time and on new data, for the methods paragraph."""
+
+from collections.abc import Callable, Iterator
+
+from core.evaluation import Rows, Scored
+from core.findings import trend
+from core.findings.fairness import fairness, has_lasting_groups
+from core.findings.validation import TOLERATED, TOLERATED_IN_AUC, validations
+from core.quoting import quoted
+from core.stats.metric import Metric
+from core.stats.techniques import Technique
+from core.wording import numbers
+from core.wording.text import joined
+from core.wording.verdicts import short_name
+from core.wording.vocabulary import Vocabulary
+
+Using = Callable[[Technique], str]  # Names a technique, and cites it.
+
+
+def _named(evaluation: Rows, metrics: list[Metric]) -> str:
+    return joined([short_name(Vocabulary(evaluation.project), metric, is_within=True) for metric in metrics])
+
+
+def _groups(evaluation: Rows, using: Using) -> Iterator[str]:
+    if has_lasting_groups(evaluation) and (found := fairness(evaluation)):
+        technique = Technique.KOOPMAN if evaluation.analysis.design() is None else Technique.PAIRED_DRAWS
+        yield (
+            f"Each subgroup was also set beside {quoted(found.reference)} on {_named(evaluation, found.rates)}, as a "
+            f"difference and as a ratio, the latter by {using(technique)}, with Bonferroni’s allowance in any verdict."
+        )
+
+
+def _time(evaluation: Rows) -> Iterator[str]:
+    if found := trend.history(evaluation):
+        yield (
+            f"Changes in {_named(evaluation, found.main)} by {found.calendar.timeline.period} were sought by fitting "
+            "a step, and a linear trend, from every period by weighted least squares. The best fit was judged against "
+            "the simulated distribution of the best by chance, with Bonferroni’s allowance for those figures."
+        )
+        if found.pending:
+            yield f"Periods from {quoted(found.pending[0].name)} on were left out of this, as outcomes were incomplete."
+
+
+def _new_data(evaluation: Rows, using: Using) -> Iterator[str]:
+    if not (found := validations(evaluation)):
+        return
+    sets = [
+        f"{quoted(each.cohort.name)} ({numbers.count(each.new.observed.total)} cases"
+        + (f", held back by {quoted(by)})" if (by := each.cohort.split_by) else ")")
+        for each in found
+    ]
+    at = ", at the original threshold, which was not chosen again" if isinstance(evaluation, Scored) else ""
+    yield f"The same steps were applied to {joined(sets)} for validation{at}."
+    for each in found:
+        if spared := [quoted(name) for name, its in each.cohort.columns if its is None]:
+            yield f"In {quoted(each.cohort.name)}, the steps that use {joined(spared)} were left out."
+    corrected = ", corrected for optimism," if evaluation.optimism else ""
+    in_auc = f", or {numbers.exact(TOLERATED_IN_AUC)} in AUC," if isinstance(evaluation, Scored) else ""
+    yield (
+        f"The {_named(evaluation, found[0].main)} there and in the original data{corrected} were compared as "
+        f"independent samples, by {using(Technique.INDEPENDENT)}, with Bonferroni’s allowance for the number of sets "
+        f"and figures. It was said to hold up if none was clearly lower and a drop of over {numbers.points(TOLERATED)} "
+        f"points{in_auc} was ruled out. The shift in results was measured by the population stability index."
+    )
+
+
+def sentences(evaluation: Rows, using: Using) -> Iterator[str]:
+    yield from _groups(evaluation, using)
+    yield from _time(evaluation)
+    yield from _new_data(evaluation, using)

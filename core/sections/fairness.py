@@ -1,0 +1,122 @@
+"""Who is flagged, missed and falsely alarmed, beside one reference group."""
+
+from collections.abc import Iterator
+
+from core.charts import curves
+from core.evaluation import ManyClasses, Rows, Scored
+from core.findings.fairness import Fairness, fairness
+from core.findings.gaps import Side
+from core.quoting import quoted, shortened
+from core.sections import overview
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, paragraph
+from core.stats.catalogue import METRICS
+from core.stats.metric import Metric
+from core.wording import numbers
+from core.wording.actions import Action
+from core.wording.text import Text, bold, joined, link, say
+from core.wording.vocabulary import Vocabulary
+
+_MOST_CURVES = 10
+# Each rate's heading and what it counts, against the truth and against another test.
+_NAMES = {
+    "flag_rate": ("Flag rate", "flagged, of all"),
+    "false_negative_rate": ("Miss rate", "missed, of those that are {positive}"),
+    "false_positive_rate": ("False-alarm rate", "flagged, of those that are {negative}"),
+    "precision": ("Precision", "right, of those flagged"),
+    "prevalence": ("Prevalence", "how many are {positive}"),
+}
+_WHY_NOT_ALL = (
+    "These rates cannot all be equal when {positive} is commoner in one group than in another, unless the {subject} "
+    "makes no mistakes. With the same miss and false-alarm rates, the group with more {positive} gets more flags, and "
+    "more of its flags are right. To even those out, you would have to accept unequal mistakes. Which matters most is "
+    "a judgement about who is harmed."
+)
+_NO_LAW = "This describes these data. It does not show why groups differ, or whether any law or standard is met."
+
+
+def _name(metric: Metric, words: Vocabulary) -> str:
+    return words.name(metric) if words.project.agreement else _NAMES[metric.key][0]
+
+
+def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
+    name, *others = found.differing(metric)
+    ours, theirs = (
+        numbers.point(found.samples[each].estimate(metric), metric.unit) for each in (name, found.reference)
+    )
+    side = found.gap(name, metric).side
+    text = say(
+        "{rate} is clearly {where}: {ours}, against {theirs} in {reference}.",
+        rate=_name(metric, words),
+        where=bold(f"{side.value} in {quoted(name, 30)}"),
+        ours=ours,
+        theirs=theirs,
+        reference=quoted(found.reference, 30),
+    )
+    follows = metric.formula and metric.formula.follows_prevalence
+    if follows and found.gap(name, METRICS["prevalence"]).side is side:
+        text += say(" The prevalence is {side} there too, which moves it the same way.", side=side.value)
+    if others:
+        text += say(" It also differs in {names}.", names=joined([quoted(each, 30) for each in others], most=4))
+    return text
+
+
+def _clearest(evaluation: Rows) -> list[Text]:
+    found, words = fairness(evaluation), Vocabulary(evaluation.project)
+    if found is None or not found.unequal:
+        return []
+    opening = words.say("For {positive} against the rest: " if isinstance(evaluation, ManyClasses) else "")
+    return [opening + _gap(found, found.unequal[0], words)]
+
+
+def warning(evaluation: Rows) -> list[Text]:
+    return [
+        text + say(" {see}", see=link("Compare the groups", Action.PAGE.of("Groups"))) for text in _clearest(evaluation)
+    ]
+
+
+def in_brief(evaluation: Rows) -> list[Block]:
+    return [block for text in _clearest(evaluation) for block in (Heading("Between groups"), Paragraph(text))]
+
+
+def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
+    counted = "" if words.project.agreement else words.text(f": {_NAMES[metric.key][1]}")
+    yield (Cell(_name(metric, words) + counted, bold=True),)
+    for name in (found.reference, *found.others):
+        start = Cell(shortened(name, 30), tip=name), estimated(found.samples[name].estimate(metric), metric.unit)
+        if name == found.reference:
+            yield *start, Cell(), Cell(), Cell("reference")
+        else:
+            gap = found.gap(name, metric)
+            remark = Cell("" if gap.side is Side.UNCLEAR else gap.side.value, bold=True)
+            yield *start, estimated(gap.estimate, metric.unit), estimated(found.ratio(name, metric), "ratio"), remark
+
+
+def table(evaluation: Rows) -> list[Block]:
+    if (found := fairness(evaluation)) is None:
+        return []
+    words, reference = Vocabulary(evaluation.project), quoted(found.reference, 30)
+    told: list[Block] = [Paragraph(_gap(found, metric, words)) for metric in found.unequal]
+    rates = joined([_name(metric, words).lower() for metric in found.rates], "or")
+    metrics = [*found.rates, *evaluation.among("prevalence")]
+    rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
+    note = "“Clearly” allows for the number of groups and of rates, and small groups can hide real gaps."
+    if evaluation.setting.prevalence or evaluation.optimism:
+        note += " These figures are as observed."
+    return [
+        *overview.one_class(evaluation),
+        Heading(f"Each group beside {reference}"),
+        *(told or [paragraph(f"No group clearly differs from {reference} in {rates}.")]),
+        Table(("Group", "Rate", "Difference", "Ratio", "Clearly"), rows),
+        *([] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]),
+        paragraph(f"{note} {_NO_LAW}", muted=True),
+    ]
+
+
+def roc(evaluation: Rows) -> list[Block]:
+    if (found := fairness(evaluation)) is None or not isinstance(evaluation, Scored):
+        return []
+    names = [name for name in (found.reference, *found.others) if found.samples[name].estimate(METRICS["auc"]).span]
+    largest = sorted(names, key=lambda name: (name != found.reference, -found.samples[name].observed.total))
+    shown = {name: found.samples[name] for name in names if name in largest[:_MOST_CURVES]}
+    title = "ROC curves by group" if len(shown) == len(names) else f"ROC curves of {len(shown)} large groups"
+    return [Figure(curves.of_samples(title, shown, Vocabulary(evaluation.project)))] if len(shown) > 1 else []
