@@ -106,7 +106,9 @@ class Remains:
         project, source = self.project, self.project.source
         if path.suffix.lower() == PROJECT_SUFFIX:
             saved, dataset = open_project(path)
-            return State.of(project, dataset) if _columns(saved) == _columns(project) else None
+            return (
+                State.of(project, dataset, None, Files(self.places)) if _columns(saved) == _columns(project) else None
+            )
         if source and fingerprint(path) == source.sha256:
             return self._replayed(path, progress)
         return None
@@ -118,7 +120,7 @@ class Remains:
         if any(isinstance(files.find(file, near), Lost) for file in source.other_files):
             return None
         dataset = import_file(data, source, project.models, None, progress, files.places)[1]
-        return replace(State.of(project, dataset, data), files=files)
+        return State.of(project, dataset, data, files)
 
     def applied_to(self, path: Path, progress: Progress) -> State:
         """The same choices on a data file whose rows are not the same."""
@@ -127,9 +129,7 @@ class Remains:
         source = files.as_they_are_now(replace(self.project.source, name=path.name, sha256=fingerprint(path)), [path])
         project, dataset = import_file(path, source, self.project.models, None, progress, files.places)
         classes = self.classes or dataset.classes
-        return replace(
-            State.of(carry_over(self.project, classes, project, dataset.classes), dataset, path), files=files
-        )
+        return State.of(carry_over(self.project, classes, project, dataset.classes), dataset, path, files)
 
     def discard(self) -> None:
         with suppress(OSError):

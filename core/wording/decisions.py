@@ -180,6 +180,8 @@ def _flagged_by_budget(evaluation: Scored) -> str:
 
 def how_chosen(evaluation: Scored) -> Text:
     if evaluation.optimum is None:
+        if evaluation.model.set_beforehand:
+            return say("The threshold was set beforehand.")
         if evaluation.model.threshold is not None:
             return say("The threshold is set by hand.")
         if evaluation.as_set.threshold == 0.5:

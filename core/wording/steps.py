@@ -102,6 +102,7 @@ def roles_of(column: str, project: Project) -> str:
         "Weight": [source.weight],
         "Who was checked": source.design_columns[bool(source.weight) :],
         "Group": source.group_columns,
+        "Date": source.time_columns,
     }
     roles += [role for role, columns in others.items() if column in columns]
     roles += [f"Keep: {_in_short(kept)}" for kept in source.keep if kept.column == column]

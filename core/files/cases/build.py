@@ -220,8 +220,8 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model]) -> 
         columns.untested,
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
-    kept = (columns.fates == 0) & (fates != Fate.REPEAT) if columns.groupings else None
-    grouped = groups.Groups(None, ()) if kept is None else groups.crossed(columns.groupings, source, kept)
+    kept = (columns.fates == 0) & (fates != Fate.REPEAT)
+    grouped = groups.crossed(columns.groupings, source, kept) if columns.groupings else groups.Groups(None, ())
     dataset = Dataset(
         tuple(classes.values()),
         actual,
@@ -235,6 +235,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model]) -> 
         origins=table.origins,
         reasons=columns.reasons,
         ratings=ratings,
+        periods=groups.over_time(source, columns.values, kept),
     )
     dataset = with_skipped_tests(dataset, models) if source.may_skip_tests else dataset
     if not dataset.used.any():

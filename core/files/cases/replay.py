@@ -29,6 +29,7 @@ Places = Mapping[str, Path]  # Where the other files are, by their SHA-256.
 
 def role_columns(source: Source, models: Sequence[Model]) -> list[str]:
     names = (source.actual, *(model.column for model in models if not model.combines), *source.raters)
+    names += (*source.time_columns,)
     return list(
         filter(
             None,

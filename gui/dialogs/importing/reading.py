@@ -88,4 +88,5 @@ class Opened:
             return State(Project(project.words, typed.counts, typed.equivocal))
         if earlier and earlier.analysis:
             project = importing.carry_over(earlier.project, earlier.analysis.dataset.classes, project, dataset.classes)
-        return replace(State.of(project, dataset, self.data), files=self.files)
+            return earlier.after(project, dataset, self.data)
+        return State.of(project, dataset, self.data, self.files)

@@ -150,7 +150,7 @@ class Changes(QWidget):
             if isinstance(replay := replay_of(state, proposal, near, progress), Lost):
                 return replay
             found = changed(replay, state.project, state.analysis.dataset, proposal, progress)
-            return found if isinstance(found, Proposal) else replace(State.of(*found, replay.data), files=state.files)
+            return found if isinstance(found, Proposal) else state.after(*found, replay.data)
 
         def done(found: State | Proposal) -> None:
             if document.state is not state:  # Edited meanwhile, and that edit must not be lost.
