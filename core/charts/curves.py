@@ -79,7 +79,7 @@ def _baseline(evaluation: Rows, point: Point) -> Series:
 
 def _axes(words: Vocabulary, point: Point) -> dict[str, Any]:
     if point is _precision_point:
-        return {"x": Axis("Sensitivity (recall)"), "y": Axis("Precision")}
+        return {"x": Axis("Sensitivity (recall)"), "y": Axis(words.terms["Ppv"])}
     if point is _gains_point:
         return {"x": Axis(words.text("Share of {cases} reviewed")), "y": Axis("Positives reached"), "square": True}
     return {"x": Axis(words.title("false_positive_rate")), "y": Axis(words.title("sensitivity")), "square": True}
@@ -114,7 +114,8 @@ def _curve(evaluation: Scored, point: Point, title: str, name: str, detail: str 
 
 
 def _precision_title(evaluation: Rows) -> str:
-    return "Precision and recall, as observed" if evaluation.setting.prevalence else "Precision and recall"
+    title = "{Ppv} and {recall}, as observed" if evaluation.setting.prevalence else "{Ppv} and {recall}"
+    return Vocabulary(evaluation.project).text(title)
 
 
 def roc(evaluation: Scored) -> Chart:
@@ -123,10 +124,9 @@ def roc(evaluation: Scored) -> Chart:
 
 
 def precision_recall(evaluation: Scored) -> Chart:
-    average = numbers.point(evaluation.estimate("average_precision"), "number")
-    return _curve(
-        evaluation, _precision_point, _precision_title(evaluation), "Precision", f"average precision {average}"
-    )
+    words, average = Vocabulary(evaluation.project), numbers.point(evaluation.estimate("average_precision"), "number")
+    detail = words.text("average {ppv} {average}", average=average)
+    return _curve(evaluation, _precision_point, _precision_title(evaluation), words.terms["Ppv"], detail)
 
 
 def gains(evaluation: Scored) -> Chart:

@@ -46,7 +46,7 @@ def predictive_values(evaluation: Evaluation) -> Chart:
     lowest = min(
         0.001, 10.0 ** np.floor(np.log10(min(counts.positives / counts.total, evaluation.setting.prevalence or 1)))
     )
-    keys = {"precision": "Precision", "npv": "Negative predictive value"}
+    keys = {"precision": Vocabulary(evaluation.project).terms["Ppv"], "npv": "Negative predictive value"}
     axis = Axis("Prevalence (log scale)", lowest, 1, log=True)
     return _by_prevalence(evaluation, axis, keys, title="Predictive values at any prevalence", y=Axis(""))
 

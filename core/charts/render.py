@@ -18,7 +18,7 @@ from PIL import Image
 
 import resources
 from core.charts.chart import PIXELS_PER_INCH, Chart, Key
-from core.charts.style import PRINT, Style
+from core.charts.style import JOURNAL, PRINT, Style
 from core.quoting import printable
 from core.wording.text import capitalised
 
@@ -85,8 +85,8 @@ def new_axes(
     axes = figure.add_axes((box[0] / width, box[1] / height, box[2] / width, box[3] / height), facecolor="none")
     axes.set_autoscale_on(False)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color(style.border)
-    axes.tick_params(color=style.border, labelcolor=style.muted, length=3, grid_color=style.border, grid_alpha=0.5)
+    axes.spines[["left", "bottom"]].set_color(style.axis)
+    axes.tick_params(color=style.axis, labelcolor=style.muted, length=3, grid_color=style.border, grid_alpha=0.5)
     for axis in (axes.xaxis, axes.yaxis):
         axis.label.set_color(style.muted)
     chart.draw(axes, style)
@@ -110,25 +110,26 @@ def _figure(chart: Chart, sheet: Sheet) -> Figure:
     detail = "" if sheet.titled else capitalised(chart.detail)
     rows = math.ceil(len(labels) / columns) * max(map(len, labels), default=0) + bool(detail)
     title = textwrap.wrap(printable(chart.heading), width // 8) if sheet.titled else []
-    above, below = len(title) * 19 + 10 * sheet.titled, rows * _LINE + 10 * bool(labels)
+    above, below = len(title) * 19 + 10 * sheet.titled, rows * _LINE + 10 * bool(labels) + 12 * bool(detail)
+    style = PRINT if sheet.titled else JOURNAL
     body = max(chart.height, int(width * 0.4))
     if chart.square:
         body = min(max(chart.height, 400), width - left - right + top + bottom)
     height = above + body + below
-    axes = new_axes(chart, PRINT, (width, height), sheet.dpi / PIXELS_PER_INCH, above, below)
-    chart.overlay(axes, PRINT)
+    axes = new_axes(chart, style, (width, height), sheet.dpi / PIXELS_PER_INCH, above, below)
+    chart.overlay(axes, style)
     figure = axes.get_figure(root=True)
     assert figure is not None
     figure.text(8 / width, 1 - 6 / height, "\n".join(title), va="top", weight="bold", size=10.5, color=PRINT.text)
     if labels:
         figure.legend(
-            [_handle(key, PRINT) for key in chart.legend],
+            [_handle(key, style) for key in chart.legend],
             ["\n".join(lines) for lines in labels],
             title=detail,
             loc="lower center",
             ncols=columns,
             frameon=False,
-            labelcolor=PRINT.text,
+            labelcolor=style.text,
             handletextpad=0.3,
         )
     return figure

@@ -36,7 +36,7 @@ def _cheapest(found: Cheapest) -> Text:
         text = say("{best} does best, with {least} against {its} for {rival}.", best=bold(_name(best)), **totals)
     else:
         template = "{unclear}: {best} has {least} and {rival} {its}, a gap that chance could explain."
-        text = say(template, unclear=bold("no model clearly does best"), best=_name(best), **totals)
+        text = say(template, unclear=bold("none clearly does best"), best=_name(best), **totals)
     if (own := costs(best)) and own.saving.side is not Side.HIGHER:
         template = " Simply {other} comes to {total}, which is not clearly worse."
         if own.saving.side is Side.LOWER:
@@ -126,5 +126,5 @@ def in_full(evaluation: Rows) -> list[Block]:
     if evaluation.dataset.left_out:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):
-        notes.append("A threshold chosen from the data flatters its model, and the differences allow for that.")
+        notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")
     return [*in_brief(evaluation), paragraph(" ".join(notes), muted=True)]

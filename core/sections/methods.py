@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import date
 
 import resources
@@ -31,11 +32,29 @@ from core.wording.vocabulary import Vocabulary
 _USUAL = ("auc", "lr_positive", "lr_negative")
 
 
+@dataclass(frozen=True)
+class Reported:
+    """The keys of the topics and of the metrics that a report has, so that no others are described. None is all."""
+
+    topics: Collection[str] | None = None
+    metrics: Collection[str] | None = None
+    compared: Collection[str] | None = None  # The metrics on which models are compared.
+
+    def has(self, topic: str) -> bool:
+        return self.topics is None or topic in self.topics
+
+    def has_metric(self, key: str) -> bool:
+        return self.metrics is None or key in self.metrics
+
+
+EVERYTHING = Reported()
+
+
 class _Writer:
     """Gives the sentences, and notes the works that they cite."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
-        self.evaluation, self.words = evaluation, Vocabulary(evaluation.project)
+    def __init__(self, evaluation: Evaluation, reported: Reported) -> None:
+        self.evaluation, self.reported, self.words = evaluation, reported, Vocabulary(evaluation.project)
         self.cited: set[Reference] = set()
         self.is_drawn = isinstance(evaluation.sample, DrawnSample)
 
@@ -69,15 +88,20 @@ class _Writer:
             yield "The counts were entered by hand."
         yield from self.design()
         if evaluation.equivocal and evaluation.equivocal.total:
-            yield "Equivocal results were set aside, and then counted as positive, as negative and as wrong in turn."
+            yield (
+                "Equivocal results were set aside, and then counted as positive, as negative and as wrong in turn."
+                if self.reported.has("study")
+                else "Equivocal results were set aside."
+            )
         yield from self.intervals()
         if not evaluation.sample.is_whole:
             return
-        yield words.text(
-            "Performance was set against guessing by the interval of the {name}.",
-            "Agreement was set against chance by its interval.",
-            name=words.within_sentence(against_guessing(evaluation).metric),
-        )
+        if self.reported.has("summary"):
+            yield words.text(
+                "Performance was set against guessing by the interval of the {name}.",
+                "Agreement was set against chance by its interval.",
+                name=words.within_sentence(against_guessing(evaluation).metric),
+            )
         yield from self.setting()
 
     def design(self) -> Iterator[str]:
@@ -112,7 +136,7 @@ class _Writer:
             yield f"Of the rows, {used} were analysed and none had missing values."
         if isinstance(evaluation, ManyClasses):
             yield "Averages over classes left out any class whose figure was undefined."
-        if "brier" in evaluation.metrics:
+        if "brier" in evaluation.metrics and self.reported.has("calibration"):
             yield (
                 "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net "
                 f"benefit{self.cite(Reference.VICKERS)}."
@@ -139,23 +163,24 @@ class _Writer:
             kind = "Bayesian" if self.is_drawn else "stratified"
             yield (
                 f"The optimism of that choice was estimated from {RESAMPLES} {kind} bootstrap resamples"
-                f"{self.cite(Reference.HARRELL)}, and goals, costs and comparisons were judged on the corrected rates."
+                f"{self.cite(Reference.HARRELL)}, and conclusions were drawn from the corrected rates."
             )
 
     def comparisons(self, evaluation: Rows) -> Iterator[str]:
-        words, pairs = self.words, models.comparisons(evaluation)
+        words, pairs = self.words, models.comparisons(evaluation) if self.reported.has("models") else []
         figures = [
             ("total costs" if key == models.COST else words.within_sentence(METRICS[key]), gap.estimate)
             for pair in pairs
             for key, gap in pair.gaps.items()
+            if self.reported.compared is None or key in self.reported.compared
         ]
-        if len(pairs) == 1 and (matched := models.like_for_like(pairs[0])):
+        if len(pairs) == 1 and self.reported.compared is None and (matched := models.like_for_like(pairs[0])):
             figures.append((words.text("{sensitivity} at equal {specificity}"), matched.gap.estimate))
         if techniques := self.by_technique(figures):
-            yield f"Models were compared on the same rows, using {techniques}."
+            yield words.text("{Models} were compared on the same rows, using {techniques}.", techniques=techniques)
         if len(pairs) > 1:
             yield f"Each figure’s p-values were adjusted over the pairs{self.cite(Reference.HOLM)}."
-        if not groups_are_periods(evaluation) and (found := groups(evaluation)):
+        if self.reported.has("groups") and not groups_are_periods(evaluation) and (found := groups(evaluation)):
             names = joined([words.within_sentence(metric) for metric in found.main])
             technique, limits = (Technique.UNITS, "its") if self.is_drawn else (Technique.INDEPENDENT, "exact")
             yield (
@@ -175,7 +200,7 @@ class _Writer:
         if isinstance(evaluation, ManyClasses):
             figures += [(metric, evaluation.classes.estimate(metric)) for metric in evaluation.class_metrics.values()]
         usual, others = list[tuple[str, Estimate]](), list[tuple[str, Estimate]]()
-        for metric, estimate in figures:
+        for metric, estimate in (figure for figure in figures if self.reported.has_metric(figure[0].key)):
             if estimate.technique is Technique.UNITS:
                 usual.append(("all figures", estimate))
             elif estimate.technique in (Technique.WILSON, Technique.EXACT):
@@ -188,13 +213,13 @@ class _Writer:
             yield f"Intervals for other figures used {techniques}."
 
     def setting(self) -> Iterator[str]:
-        if prevalence := self.evaluation.setting.prevalence:
+        if (prevalence := self.evaluation.setting.prevalence) and self.reported.has_metric("precision"):
             yield (
                 f"Predictive values at a prevalence of {stated_percent(prevalence)} came from Bayes’ rule, applied to "
-                f"the likelihood ratios and their limits{self.cite(Reference.MERCALDO)}. Goals, costs, comparisons and "
-                "any calibration were judged at that prevalence."
+                f"the likelihood ratios and their limits{self.cite(Reference.MERCALDO)}. Conclusions were drawn at "
+                "that prevalence."
             )
-        if costs(self.evaluation) and not self.is_drawn:
+        if self.reported.has("costs") and costs(self.evaluation) and not self.is_drawn:
             yield f"Intervals for costs took the classes’ sizes as given, and used {self.using(Technique.NEWCOMBE)}."
 
 
@@ -203,8 +228,8 @@ def full_references() -> dict[str, str]:
     return dict(re.findall(r"\*\*(.+)\*\*: (.+)", (resources.FOLDER / "help" / "references.md").read_text("utf-8")))
 
 
-def methods(evaluation: Evaluation) -> list[Block]:
-    writer, known = _Writer(evaluation), full_references()
+def methods(evaluation: Evaluation, reported: Reported = EVERYTHING) -> list[Block]:
+    writer, known = _Writer(evaluation, reported), full_references()
     text = paragraph(" ".join(writer.sentences()))
     references = [paragraph(known[each.value], muted=True) for each in Reference if each in writer.cited]
     return [text, Heading("References"), *references] if references else [text]

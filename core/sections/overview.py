@@ -88,7 +88,7 @@ def _card(evaluation: Evaluation, words: Vocabulary, metric: Metric) -> KeyFigur
     else:
         detail = "Agreement beyond chance"
     interval = f"{words.terms['level']} CI {numbers.interval(estimate, metric.unit)}" if estimate.span else ""
-    name = "Precision (PPV)" if metric.key == "precision" else words.name(metric)
+    name = "Precision (PPV)" if metric.key == "precision" and not words.is_clinical else words.name(metric)
     return KeyFigure(
         metric.key, name, estimate, metric.unit, bar(estimate, metric.bounds), interval, detail, is_projected
     )
@@ -112,7 +112,7 @@ def meaning(evaluation: Evaluation) -> list[Block]:
         *map(Notice, cautions.cautions(evaluation)),
     ]
     if evaluation.can_project and not evaluation.setting.prevalence:
-        proviso = "Precision and negative predictive value hold only where {share} are {positive}, as here."
+        proviso = "{Ppv} and negative predictive value hold only where {share} are {positive}, as here."
         share = numbers.rough_percent(counts.positives / counts.total)
         blocks.append(Paragraph(words.say(proviso, share=share), muted=True))
     return blocks

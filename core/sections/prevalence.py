@@ -14,7 +14,7 @@ def answer(evaluation: Evaluation) -> list[Block]:
     here = rough_percent(counts.positives / counts.total)
     right, observed = (each.estimate(METRICS["precision"]) for each in (evaluation.projected, evaluation.sample))
     if right.value is None or observed.value is None:
-        return [lead(words.say("Precision is undefined, because {why}.", why=right.reason or ""))]
+        return [lead(words.say("{Ppv} is undefined, because {why}.", why=right.reason or ""))]
     text = words.say(
         "Where {share} are {positive}, {right} of the flags would be right."
         if stated

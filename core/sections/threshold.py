@@ -201,7 +201,10 @@ def table(evaluation: Scored, points: int = _TABLE_POINTS) -> list[Block]:
     if prevalence := evaluation.setting.prevalence:
         blocks.append(
             paragraph(
-                f"The counts are as observed. Precision and F1 are at {numbers.stated_percent(prevalence)} prevalence.",
+                words.text(
+                    "The counts are as observed. {Ppv} and F1 are at {share} prevalence.",
+                    share=numbers.stated_percent(prevalence),
+                ),
                 muted=True,
             )
         )

@@ -94,9 +94,9 @@ def _lopsided(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
     if accuracy - of_the_few > 0.05 or accuracy <= larger:
         yield words.say(
             "{figure} accuracy says little here, because {share} of the {cases} are {label}. Judge by sensitivity and "
-            "precision instead."
+            "{ppv} instead."
             if is_rare
-            else "{share} of the {cases} are {label}, which flatters accuracy, precision and F1. Judge by specificity "
+            else "{share} of the {cases} are {label}, which flatters accuracy, {ppv} and F1. Judge by specificity "
             "and balanced accuracy instead.",
             "{figure} overall agreement says little here, because {share} of the {cases} are {label}. Judge by "
             "positive and negative agreement instead.",

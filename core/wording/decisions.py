@@ -128,7 +128,7 @@ def rule_aim(evaluation: Scored) -> str:
         "f1": "the best F1 score",
         "sensitivity": "the best {specificity} with {sensitivity} of at least {share}",
         "specificity": "the best {sensitivity} with {specificity} of at least {share}",
-        "precision": "the best {sensitivity} with precision of at least {share}",
+        "precision": "the best {sensitivity} with {ppv} of at least {share}",
         "top": "flagging no more than {most} {cases}",
     }
     aim = aims[rule.kind] + projection(origin.setting.prevalence if rule.kind in FOLLOW_PREVALENCE else None)

@@ -56,7 +56,7 @@ def told(evaluation: Evaluation) -> Iterator[Text]:
     if not sample.is_whole:
         yield words.say(
             "{kind} never checked, so whatever needs them shows a dash. To learn the rest, check some of those too, "
-            "chosen at random. Groups and models cannot be compared until then.",
+            "chosen at random. Nothing can be compared until then.",
             kind="Some kinds of case were" if evaluation.observed.cleared else "The cleared cases were",
         )
     elif evaluation.is_weighted:

@@ -15,9 +15,9 @@ def crowd(evaluation: Evaluation, scaled: bool = False) -> Counts:
 
 
 def _flagged(words: Vocabulary, people: Counts, precision: float) -> Text:
-    template = "So it flags {n}, and is right about {part}: a precision of {precision}."
+    template = "So it flags {n}, and is right about {part}: a {ppv} of {precision}."
     if percent(people.tp / people.flagged) != percent(precision):
-        template = "So it flags {n}, and is right about {part}. Before rounding, that is a precision of {precision}."
+        template = "So it flags {n}, and is right about {part}. Before rounding, that is a {ppv} of {precision}."
     part = bold(
         one_or_many(people.flagged, "{tp} of that 1", "{tp} of those {n}").format(
             tp=count(people.tp), n=count(people.flagged)

@@ -78,7 +78,7 @@ CLAIMS = {
         "in every 100 negatives",
     ),
     "precision": Claim(
-        "precision", "{name} is right on {gap} more of every 100 flags ({span}).", None, "in every 100 flags"
+        "{ppv}", "{name} is right on {gap} more of every 100 flags ({span}).", None, "in every 100 flags"
     ),
     "accuracy": Claim(
         "{accuracy}",

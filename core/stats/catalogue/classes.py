@@ -52,7 +52,7 @@ def _averages() -> Iterator[Metric]:
                 better=Better.HIGHER,
                 unit=_BINARY[key].unit,
                 computed=_ACCURACY if is_accuracy else _average(key, by_size=way == "weighted"),
-                question=f"What is the average {name}, when {meaning}?",
+                question=f"What is the average {'{ppv}' if key == 'precision' else name}, when {meaning}?",
                 misleads="An average can hide one class that is served badly.",
             )
 

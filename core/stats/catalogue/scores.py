@@ -90,7 +90,7 @@ RECORDS = (
         better=Better.HIGHER,
         computed=FromScores(areas.average_precision, curves.average_precision),
         unit="number",
-        question="Working down the list, what is the precision on average each time another {positive} is found? "
+        question="Working down the list, what is the {ppv} on average each time another {positive} is found? "
         "Guessing gives the prevalence.",
         misleads="It depends on the prevalence, so compare it only between scores on the same {cases}.",
     ),
