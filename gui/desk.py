@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.errors import InputError
-from core.evaluation import Scored
+from core.evaluation import Rows, Scored
 from core.project import KeptTable
+from core.sections.steps import Step
 from core.stats.counts import Equivocal
 from core.stats.thresholds import Rule
 from core.wording.selections import Selection
@@ -90,8 +91,19 @@ class Desk:
         self.document.edit("keep table", replace(project, kept=kept, table_name=""))
         self.tabs.go_to(compare.Models)
 
+    def prepare(self, step: str = "", back_to: str = "") -> None:
+        """Turn to the steps. A page that lacks a column names the step to add, and is turned back to afterwards."""
+        back_to, source = back_to or self.tabs.kind.name, self.document.project.source
+        if (page := self.tabs.go_to(data.RowList)) and step and source and source.shape == "rows":
+            page.steps.offer(Step[step], back_to)
+
     def add_model(self, place: str | None = None) -> None:
-        AddModel(self.window, self.document, None if place is None else int(place)).open()
+        """Its own column gives the sharpest comparison, so a file's columns are offered first."""
+        shown = self.document.evaluation
+        if place is None and isinstance(shown, Rows) and shown.source.shape == "rows":
+            self.prepare(Step.RESULT.name, compare.Models.name)
+        else:
+            AddModel(self.window, self.document, int(place or len(shown.project.kept))).open()
 
     def choose_cheapest(self) -> None:
         """With no costs yet, they are asked for, and the threshold follows as they are typed."""

@@ -26,7 +26,8 @@ class Step(Enum):
     KEEP = "Keep"
     REPEATS = "Repeats"
     DATES = "Dates"
-    ORDER = "Order"
+    RESULT = "Result"
+    LABELS = "Labels"
     TRUTH = "Truth"
     WEIGHTS = "Weights"
     CHECKED = "Checked"
@@ -65,7 +66,7 @@ def _files(evaluation: Rows, left: int) -> Iterator[Line]:
     totals = np.cumsum(_rows_by_file(dataset)).tolist()
     hidden = dataset.tally[Fate.EXCLUDED] - sum(dataset.excluded_by)
     losses = ((f"{count(hidden)} hidden in the sheet", Selection(Listed.EXCLUDED, (-1,))),) if hidden else ()
-    yield Line(Step.OPEN, (bold(shortened(source.name, 60)),), totals[0], losses)
+    yield Line(Step.OPEN, steps.opened(source), totals[0], losses)
     for at, file in enumerate(source.added):
         yield Line(Step.ADD, say("the rows of {file}", file=bold(shortened(file.name, 60))), totals[at + 1], at=at)
     if link := source.link:
@@ -144,7 +145,10 @@ def lines(evaluation: Rows) -> list[Line]:
     if source.date_order:
         meaning = "3 April" if source.date_order is DateOrder.DAY_FIRST else "4 March"
         found.append(Line(Step.DATES, say("03/04 is {meaning}.", meaning=bold(meaning))))
-    found += [Line(Step.ORDER, steps.scale(model), at=at) for at, model in enumerate(project.models) if model.order]
+    for at, model in enumerate(project.tests):
+        found.append(Line(Step.RESULT, steps.result(model, dataset.classes[0]), at=at))
+    if meanings := steps.meanings(dataset, source, project.tests):
+        found.append(Line(Step.LABELS, meanings))
     found.append(_truth(evaluation))
     if source.weight:
         found.append(

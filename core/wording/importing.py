@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from core.dataset import Fate
 from core.files.cases.columns import Columns
-from core.files.cases.lookalikes import Kind, Lookalike
+from core.files.cases.lookalikes import Lookalike
 from core.files.cases.naming import natural_order
 from core.files.cases.profiles import is_called_probability
 from core.files.cells import is_missing
@@ -17,6 +17,7 @@ from core.wording.numbers import count
 from core.wording.text import Span, Text, bold, joined, link, say
 
 LINK_FILE = "link"
+AXES = {None: "As its headings say", True: "In the rows", False: "In the columns"}
 
 
 class Answer(StrEnum):
@@ -24,8 +25,8 @@ class Answer(StrEnum):
 
     PROBABILITY = auto()
     MEASUREMENT = auto()
-    USE_OTHER = auto()
-    LOW_IS_POSITIVE = auto()
+    CORRECT = auto()
+    COMPARE = auto()
     AS_WRITTEN = auto()
 
 
@@ -105,14 +106,18 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
     return text
 
 
+def another_score(model: Model | None) -> Text:
+    if model is None:
+        return ()
+    return say(" {column} looks like a score too.", column=quoted(model.column, 30)) + _offer(
+        "Compare it as well", Answer.COMPARE, 0
+    )
+
+
 def lookalike_question(lookalike: Lookalike, at: int) -> Text:
-    if lookalike.instead:
-        cure = link(f"Use {quoted(lookalike.instead.column, 30)}", f"{Answer.USE_OTHER}:{at}")
-    elif lookalike.kind is Kind.WINNING_LABEL:
-        cure = Span("Choose a column of predicted labels instead")
-    else:
-        cure = link("Take its low values as positive", f"{Answer.LOW_IS_POSITIVE}:{at}")
-    keep = link(f"Keep {quoted(lookalike.model.column, 30)} as it is", f"{Answer.AS_WRITTEN}:{at}")
+    cure = Span("Choose a column of predicted labels instead")
+    cure = link(lookalike.cure, f"{Answer.CORRECT}:{at}") if lookalike.cure else cure
+    keep = link(lookalike.dismissal, f"{Answer.AS_WRITTEN}:{at}")
     return say("{question}\n{cure} · {keep}", question=str(lookalike.question()), cure=cure, keep=keep)
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from core.files.cells import parse_number
+from core.dataset import Dataset
+from core.files.cells import is_missing, label_key, parse_number, polarity
 from core.files.cleaning.dates import is_date
 from core.project import Combination, Model, Project
-from core.quoting import quoted, shortened
+from core.quoting import listed, quoted, shortened
 from core.source import PHRASES, Condition, Repeats, Source, Split, Test
 from core.wording.numbers import MARKS, count, exact
 from core.wording.text import Text, bold, joined, say
@@ -62,6 +63,44 @@ def combination(project: Project) -> Text:
 def scale(model: Model) -> Text:
     order = bold(" < ".join(shortened(word, 20) for word in model.order))
     return say("{column} ranks {order}.", column=quoted(model.column, 40), order=order)
+
+
+def opened(source: Source) -> Text:
+    name, sheet = bold(shortened(source.name, 60)), source.options.sheet
+    return say("{name}, sheet {sheet}", name=name, sheet=quoted(sheet, 30)) if sheet else (name,)
+
+
+def result(model: Model, positive: str) -> Text:
+    column = quoted(model.column, 40)
+    if model.order or not model.scored:
+        return scale(model) if model.order else say("the labels in {column}.", column=column)
+    way = bold("low" if model.lower_is_positive else "high")
+    return say("{way} values of {column} point to {name}.", way=way, column=column, name=quoted(positive, 30))
+
+
+def meanings(dataset: Dataset, source: Source, models: Sequence[Model]) -> Text:
+    """Only those that cannot be taken for granted. The truth's classes have their own sentence."""
+    scores = {model.column for model in models if model.scored}
+    classes = {(label_key(use.spellings[0]), use.role) for use in dataset.account.labels if use.column == source.actual}
+    names = dict(zip(("positive", "negative"), (quoted(name, 30) for name in dataset.classes), strict=False))
+    names |= {"indeterminate": "equivocal", "missing": "missing", "measured": "measured"}
+    found: dict[tuple[str, str], list[str]] = {}
+    for use in dataset.account.labels:
+        key = label_key(use.spellings[0])
+        if use.role in ("positive", "negative"):
+            is_plain = (key, use.role) in classes or polarity(key) is (use.role == "positive")
+            is_plain = is_plain and use.column not in scores
+        else:
+            is_plain = use.role == "class" or (use.role == "missing" and is_missing(key))
+        if not is_plain:
+            found.setdefault((use.column, use.role), []).append(use.spellings[0] or "(empty)")
+    text = say("")
+    for (column, role), labels in found.items():
+        sentence = (
+            "{labels} in {column} counts as {role}. " if len(labels) == 1 else "{labels} in {column} count as {role}. "
+        )
+        text += say(sentence, labels=listed(labels, 4), column=quoted(column, 30), role=bold(names[role]))
+    return text
 
 
 def _split(column: str, split: Split | None) -> str:

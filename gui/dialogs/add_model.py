@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.errors import InputError
 from core.project import KeptTable, Project
@@ -11,11 +11,10 @@ from core.wording.actions import Action
 from core.wording.vocabulary import Vocabulary
 from gui import theme
 from gui.document import Document
-from gui.widgets.controls import Button
 from gui.widgets.dialog import Dialog
 from gui.widgets.forms import COUNT, entry, form_of, required
 from gui.widgets.labels import Label, heading
-from gui.widgets.layouts import column, configured, row
+from gui.widgets.layouts import column, configured
 
 
 def _name_box(label: str, text: str) -> QLineEdit:
@@ -23,11 +22,11 @@ def _name_box(label: str, text: str) -> QLineEdit:
 
 
 class AddModel(Dialog):
-    """With a `place`, it changes that kept table instead."""
+    """Changes the kept table at `place`. Past the last, it adds one."""
 
-    def __init__(self, parent: QWidget, document: Document, place: int | None = None) -> None:
+    def __init__(self, parent: QWidget, document: Document, place: int) -> None:
         self.document, self.place, project = document, place, document.project
-        table = None if place is None else project.kept[place]
+        table = project.kept[place] if place < len(project.kept) else None
         self.present = _name_box("Name of the table on the left", project.present_name)
         self.name = _name_box("Name of this model", table.name if table else project.unused_name(project.present_name))
         words = Vocabulary(project)
@@ -36,22 +35,11 @@ class AddModel(Dialog):
             for key in OUTCOMES
         }
         names = (self.name,) if project.model else (self.name, self.present)
-        body = column(self._grid(words), form_of(*names), None)
-        offers_column = project.source is not None and table is None
-        body.insertLayout(0, self._from_file() if offers_column else column(heading("The other model’s four counts")))
+        body = column(heading("The other model’s four counts"), self._grid(words), form_of(*names), None)
         super().__init__(parent, "Change a model" if table else "Add a model", body, "Compare", width=500)
         if table:
             self.add_button("Remove it", self._remove)
-        if not offers_column:
-            self.cells["tp"].setFocus()
-
-    def _from_file(self) -> QLayout:
-        def choose() -> None:
-            self.accept()
-            self.document.requested.emit(Action.COLUMNS)
-
-        note = Label("If it was run on the same cases, its own column gives the sharpest comparison.")
-        return column(note, row(Button("Choose a column…", choose), None), heading("Or type its four counts"))
+        self.cells["tp"].setFocus()
 
     def _grid(self, words: Vocabulary) -> QGridLayout:
         """Laid out as the table on the left is."""
@@ -85,7 +73,7 @@ class AddModel(Dialog):
         try:
             counts = Counts(*(required(box, COUNT) for box in self.cells.values()))
             kept, name = list(project.kept), self.name.text().strip()
-            if self.place is None:
+            if self.place == len(project.kept):
                 kept.append(KeptTable(name, counts))
             else:
                 kept[self.place] = replace(kept[self.place], name=name, counts=counts)
@@ -93,4 +81,4 @@ class AddModel(Dialog):
         except InputError as error:
             self.fail(error)
             return
-        self._apply("add model" if self.place is None else "change model", project)
+        self._apply("add model" if len(kept) > len(self.document.project.kept) else "change model", project)

@@ -13,6 +13,7 @@ from gui.blocks.figure import FigureView
 from gui.blocks.table import TableView
 from tests import awkward
 from tests.conftest import DATA
+from tests.data_tab import DataTab
 from tests.driver import LEFT, point_on, visible
 
 MADE = DATA / "made"
@@ -183,10 +184,9 @@ def test_reload_and_change_columns_keep_the_choices(window, write):
     write(**{name: values * 2 for name, values in columns.items()})
     window.menu("reload")
     assert (window.dialog, window.cells, window.page.fields["cost_fn"].text()) == (None, (2, 2, 2, 2), "5")
-    window.click("Change columns")
-    assert window.dialog.roles.positive.currentText() == "b"
-    window.choose(window.dialog.choices.extras["group"], "site")
-    window.click("Open")
+    window.go("Data", "Rows")
+    (data := DataTab(window)).heading("site", "Compare groups")
+    data.apply()
     window.go("Compare", "Groups")
     assert (window.sidebar.threshold.box.text(), "x | 2 | 2 | 100.0%" in window.text()) == ("7", True)
 
@@ -317,7 +317,7 @@ def test_no_column_can_be_chosen_from_a_file_that_has_gone(window, write):
     path.unlink()
     window.answering("Find the file…")
     with window.choosing(path):
-        window.menu("columns")
+        window.menu("reload")
     assert ("has been moved" in window.text(window.dialog), window.dialog.choices.add.isEnabled()) == (True, False)
 
 
@@ -325,9 +325,11 @@ def test_another_truth_column_brings_its_own_words(window, write):
     dialog = window.open(write(fraud=[0, 1, 0, 1], churn=[1, 1, 0, 0], score=[0.1, 0.9, 0.6, 0.7]), confirm=False)
     window.choose(dialog.choices.actual, "fraud")
     window.click("Open")
-    window.menu("columns")
-    window.choose(window.dialog.choices.actual, "churn")
-    window.click("Open")
+    window.go("Data", "Rows")
+    (data := DataTab(window)).heading("churn", "Use as the truth")
+    data.pick(data.editor.form.ticks, "1")
+    data.apply()
+    window.go("Overview")
     assert ("in “churn”" in window.text(), "fraud" in window.text()) == (True, False)
 
 

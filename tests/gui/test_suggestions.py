@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from core.sections.steps import Step
+from tests.data_tab import DataTab
 from tests.lookalikes import counted, cycles, risks, two_probabilities, winning_label
 
 BY_MOUSE_AND_KEYS = pytest.mark.parametrize("window", ["mouse", "keyboard"], indirect=True)
@@ -39,11 +41,13 @@ def test_the_score_is_the_positive_classs_own_column(window, write):
     path, (truth, risk) = write(**two_probabilities()), risks()
     window.open(path)
     assert window.cells == counted(truth, risk >= 0.5)
-    window.menu("columns")
-    window.choose(window.dialog.roles.positive, "healthy")
-    assert not window.dialog.action.isEnabled()
+    window.go("Data", "Rows")
+    (data := DataTab(window)).change(Step.TRUTH)
+    for label in data.editor.form.ticks.texts:
+        data.pick(data.editor.form.ticks, label)
+    data.apply()
+    assert window.cells == counted(truth, risk >= 0.5)
     window.click("Use “.pred_healthy”")
-    window.click("Open")
     assert window.cells == counted(~truth, risk <= 0.5)
 
 
@@ -86,8 +90,6 @@ def test_a_value_within_0_to_1_is_read_back_and_can_be_corrected(window, write):
     truth, risk = risks()
     dialog = window.open(write(y=truth, x=risk), confirm=False)
     assert "“x” is read as a probability, starting from a threshold of 0.5." in dialog.sentence.plain_text
-    window.click("Open")
-    window.menu("columns")
     window.click("Read it as a measurement")
     window.click("Open")
     assert not window.document.evaluation.is_probability
@@ -138,3 +140,20 @@ def test_truth_and_prediction_are_exchanged_in_one_click(window, write):
     window.click("Exchange truth and prediction")
     window.click("Open")
     assert (window.document.project.source.actual, window.cells) == ("b", (1, 3, 0, 2))
+
+
+@BY_MOUSE_AND_KEYS
+def test_a_second_score_is_one_click_away(window, write):
+    truth, risk = risks()
+    noise = np.random.default_rng(1).normal(size=(2, len(truth)))
+    columns = {"age": (40 + 20 * truth + 5 * noise[0]).round(), "height": (170 + 9 * noise[0]).round(1)}
+    dialog = window.open(write(y=truth, **columns, risk=risk, CEA=(5 + 2 * truth + noise[1]).round(2)), confirm=False)
+    assert dialog.sentence.plain_text.endswith("“CEA” looks like a score too. Compare it as well")
+    window.click("Compare it as well")
+    assert "too" not in dialog.sentence.plain_text
+    window.click("Open")
+    assert [model.column for model in window.document.project.models] == ["risk", "CEA"]
+
+
+def test_the_other_classs_probability_is_no_second_score(window, write):
+    assert "too" not in window.open(write(**two_probabilities()), confirm=False).sentence.plain_text

@@ -1,8 +1,8 @@
 """Columns that look like a score for the positive class, and are not. Reversing one would only hide the mistake."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -15,7 +15,7 @@ from core.files.cells import label_key, polarity
 from core.files.cleaning.numbers import Numbers
 from core.project import Model
 from core.quoting import quoted
-from core.source import LabelRole
+from core.source import LabelRole, Source
 
 _CERTAINTY = r"\bconf\b|confiden|certain|\b(max|top|winning) ?(prob|p\b|score)"
 
@@ -50,6 +50,28 @@ class Lookalike:
         cause, cure, remedy = self.kind.value
         text = cause.format(column=quoted(self.model.column))
         return InputError(text + cure.format(instead=quoted(self.instead.column)) if self.instead else text, remedy)
+
+    @property
+    def cure(self) -> str:
+        """The caption for `corrected`. It is empty where the file has nothing better."""
+        if self.instead:
+            return f"Use {quoted(self.instead.column, 30)}"
+        return "" if self.kind is Kind.WINNING_LABEL else "Take its low values as positive"
+
+    @property
+    def dismissal(self) -> str:
+        return f"Keep {quoted(self.model.column, 30)} as it is"
+
+    def corrected(self, models: Sequence[Model]) -> tuple[Model, ...]:
+        right = self.instead or replace(self.model, lower_is_positive=True)
+        is_there = any(model.column == right.column for model in models if model != self.model)
+        return tuple(right if each == self.model else each for each in models if each != self.model or not is_there)
+
+
+def claim(model: Model, source: Source) -> Hashable:
+    """What a user vouches for: that this column, read this way round, is a score for these classes."""
+    positives = (role for role in source.roles if role.column == source.actual and role.role == "positive")
+    return model.column, model.scored, model.lower_is_positive, frozenset(positives)
 
 
 def class_named(column: str, classes: Collection[str]) -> str | None:
@@ -146,7 +168,7 @@ class _Score:
         score, _, others = self._profiles()
         rest = [other for other in others if other.is_score and other is not score]
         own = [other for other in rest if named and class_named(other.name, self.classes) in self.positives]
-        mirrors = [other for other in rest if _add_up(score, other)]
+        mirrors = [other for other in rest if add_up(score, other)]
         is_named_probability = named and self.lowest >= 0 and self.highest <= 1
         if mirrors or (own and is_backward) or (is_named_probability and (self.lean < 0 or own)):
             instead = next(iter(mirrors or own), None) if len(self.positives) == 1 else None
@@ -161,7 +183,7 @@ class _Score:
         return Lookalike(Kind.BACKWARD, self.model) if is_backward else None
 
 
-def _add_up(first: Profile, second: Profile) -> bool:
+def add_up(first: Profile, second: Profile) -> bool:
     """Whether they are the probabilities of two classes, give or take rounding."""
     sums = first.values + second.values
     sums = sums[~np.isnan(sums)]

@@ -1,16 +1,21 @@
 """First guesses at which columns to use, for the user to confirm."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
+
+import numpy as np
 
 from core.errors import InputError
-from core.files.cases.lookalikes import class_named, could_be_certainty, verdict_beside
+from core.files.cases.lookalikes import add_up, class_named, could_be_certainty, verdict_beside
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
+from core.files.cases.replay import used_columns
 from core.files.cases.roles import WELL
+from core.files.cases.trend import CLEAR, trend
 from core.files.cells import is_doubtful, polarity
 from core.files.cleaning import shapes
-from core.files.cleaning.scales import are_titres, known_order
+from core.files.cleaning.scales import are_titres, known_order, likely_order
 from core.files.cleaning.typed_table import RESULT_WORDS, TRUTH_WORDS, faulty_cell, find_typed_table
 from core.files.formats.table import Table
 from core.project import Model
@@ -19,10 +24,35 @@ from core.source import Source
 _ACTUAL = rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
 UNREMARKABLE = rf"{WELL}|(stay|legit|genuine|ham|good|pass|alive|repaid|ok|valid|neg|unauff)"
+_NO_SCORE = r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$"
+_MOST_JUDGED = 100  # Columns.
 _MEASURED = (
     r"\b([mµμunp]?g|[mµμunp]mol|m? ?i?u|copies) (per )?[mdµμu]? ?l\b|\b(od|od\d+|ratio|(?<!confidence )level|ffr|adc)\b"
     r"|\bconc\b|concentration|absorbance|density|troponin|dimer|procalcitonin|creatinine|bilirubin"
 )
+
+
+class Kind(Enum):
+    """The ways to read a column of results."""
+
+    LABELS = auto()
+    HIGH = auto()
+    LOW = auto()
+    WORDS = auto()
+
+
+def kind_of(model: Model) -> Kind:
+    if model.order or not model.scored:
+        return Kind.WORDS if model.order else Kind.LABELS
+    return Kind.LOW if model.lower_is_positive else Kind.HIGH
+
+
+def as_kind(old: Model, kind: Kind, texts: Sequence[str]) -> Model:
+    """`texts` are some of the column's values."""
+    if kind is Kind.WORDS:
+        return Model(old.column, True, may_be_probability=False, label=old.label, order=tuple(likely_order(texts)))
+    model = Model(old.column, kind is not Kind.LABELS, kind is Kind.LOW, old.may_be_probability, label=old.label)
+    return replace(model, is_titre=model.scored and are_titres(texts))
 
 
 def likely_positive(rows: Mapping[str, int]) -> str:
@@ -51,7 +81,7 @@ def _as_result(column: Profile, actual: Profile) -> float:
     named = bool(re.search(RESULT_WORDS, column.words))
     if is_scored(column, actual):
         probability = all(0 <= number <= 1 for number in column.numbers)
-        unlikely = re.search(r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$", column.words)
+        unlikely = re.search(_NO_SCORE, column.words)
         return (
             2
             + 3 * bool(named or re.search(SCORE_WORDS, column.words))
@@ -121,6 +151,27 @@ def best_result(columns: list[Profile], actual: Profile) -> Model | None:
 
     safe = (column for column in sorted(fitting, key=merit, reverse=True) if not _misleads(column, actual, columns))
     return next((model_for(column, actual) for column in safe), None)
+
+
+def second_score(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
+    """An unused column that is called a score, or clearly goes with the truth, and would lose hardly any rows."""
+    found = {column.name: column for column in columns}
+    positives = [role.label for role in source.roles if (role.column, role.role) == (source.actual, "positive")]
+    if source.shape != "rows" or len(models) > 1 or not positives or source.actual not in found:
+        return None
+    actual, first, used = found[source.actual], found.get(models[0].column), used_columns(source, models)
+
+    def is_likely(column: Profile) -> bool:
+        if column.name in used or not column.is_score or re.search(_NO_SCORE, column.words):
+            return False
+        if column.labels.total() < 0.9 * actual.labels.total() or (first and add_up(column, first)):
+            return False
+        known = ~np.isnan(column.values) & (actual.keys != "")
+        lean = trend(column.values[known], np.isin(actual.keys[known], positives))
+        is_named = re.search(f"{RESULT_WORDS}|{SCORE_WORDS}", column.words)
+        return bool(is_named or abs(lean) >= CLEAR) and not _misleads(column, actual, columns)
+
+    return best_result(list(filter(is_likely, columns[:_MOST_JUDGED])), actual)
 
 
 def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:

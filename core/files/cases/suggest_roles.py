@@ -94,6 +94,11 @@ def _for_grades(columns: Columns, hints: Hints, scale: list[Label]) -> tuple[Lab
     return tuple(role for role in roles if role.role not in ("positive", "negative"))
 
 
+def exchanged(roles: Sequence[LabelRole]) -> tuple[LabelRole, ...]:
+    other: dict[Role, Role] = {"positive": "negative", "negative": "positive"}
+    return tuple(replace(role, role=other.get(role.role, role.role)) for role in roles)
+
+
 def roles_for_positive(
     columns: Columns, positives: Sequence[str], current: Sequence[LabelRole]
 ) -> tuple[LabelRole, ...]:
@@ -107,8 +112,7 @@ def roles_for_positive(
     ours = {role.label: role.role for role in current if role.column == columns.actual.name}
     classes = {key for key, role in ours.items() if role in ("positive", "negative", "class")}
     if len(classes) == 2 and chosen == {key for key in classes if ours[key] == "negative"} != classes:
-        other: dict[Role, Role] = {"positive": "negative", "negative": "positive"}
-        return tuple(replace(role, role=other.get(role.role, role.role)) for role in current)
+        return exchanged(current)
     # Another grade moves the line, and leaves "not detected" on the same side of it.
     keeps_sides = bool(actual_grades(columns)) or any(ours.get(key) == "positive" for key in chosen)
     answers = [

@@ -95,13 +95,26 @@ def _on_dates(condition: Condition, values: Values, at: int, order: DateOrder | 
     return Tested(found, known & ~found) if condition.test in COMPARE else _among(condition, found, known)
 
 
+def _named(condition: Condition, labels: Sequence[Label]) -> list[str]:
+    """A value such as "a|b" names two labels, unless one is called that."""
+    present = {label.key for label in labels}
+    return [
+        each for value in condition.values for each in ([value] if label_key(value) in present else value.split("|"))
+    ]
+
+
+def named_keys(condition: Condition, labels: Sequence[Label]) -> set[str]:
+    keys = set(map(label_key, _named(condition, labels)))
+    return {label.key for label in labels if label.key in keys or label.code in keys}
+
+
 def _on_labels(condition: Condition, values: Values, at: int, is_strict: bool) -> Tested:
     column = values.distinct(at)
     named = {label.key: label for label in reversed(column.labels) if not is_missing(label.key)}
-    keys = set(map(label_key, condition.values))
-    matching = [label.key in keys or label.code in keys for label in column.labels]
+    keys, wanted = named_keys(condition, column.labels), _named(condition, column.labels)
+    matching = [label.key in keys for label in column.labels]
     present = {key for label in column.labels for key in (label.key, label.code)}
-    if is_strict and (absent := [value for value in condition.values if label_key(value) not in {*present, ""}]):
+    if is_strict and (absent := [value for value in wanted if label_key(value) not in {*present, ""}]):
         texts = listed([label.text for label in reversed(named.values())]) or "all missing"
         raise InputError(f"{quoted(absent[0])} does not occur in {values.place(at)}. Its values are {texts}.")
     if condition.test not in COMPARE:

@@ -8,13 +8,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.files.cases import profiles, suggest
+from core.files.cases.suggest import Kind
 from core.files.cases.suggest_link import Linkable
 from core.files.cells import as_text, parse_number
 from core.files.cleaning.dates import is_date
-from core.files.cleaning.scales import are_titres, likely_order
 from core.project import MOST_MODELS, Model
 from core.source import Condition, Link, Period, Source, Split, Test
 from core.stats.multiclass import MOST_CLASSES
+from core.wording.importing import AXES
 from core.wording.numbers import MARKS
 from core.wording.steps import value_text
 from gui.widgets.controls import Choice, link_button
@@ -28,14 +29,13 @@ _SHAPES = {
     "two_columns": "Positives’ scores beside negatives’",
 }
 _KINDS = {
-    (False, False): "Predicted labels",
-    (True, False): "Score: high is positive",
-    (True, True): "Score: low is positive",
+    Kind.LABELS: "Predicted labels",
+    Kind.HIGH: "Score: high is positive",
+    Kind.LOW: "Score: low is positive",
+    Kind.WORDS: "Score: ordered words",
 }
-_ORDERED = "words"
 _CUTS = {Test.AT_LEAST: "at least", Test.OVER: "over", Test.AT_MOST: "at most", Test.UNDER: "under"}
 _MOST_GRADES = 12  # A truth with more different numbers is a measurement.
-_AXES = {None: "As its headings say", True: "In the rows", False: "In the columns"}
 
 
 class ModelRow(QWidget):
@@ -43,7 +43,7 @@ class ModelRow(QWidget):
         super().__init__()
         self.column, self.kind = (
             Choice("Prediction or score column"),
-            Choice("Kind of result", {**_KINDS, _ORDERED: "Score: ordered words"}, 15),
+            Choice("Kind of result", _KINDS, 15),
         )
         self.remove = link_button("✕")
         self.remove.setAccessibleName("Remove this column")
@@ -63,10 +63,10 @@ class ColumnsForm(QWidget):
         super().__init__()
         self.source, self.models, self.expanded = source, models, False
         self.profiles: dict[str, profiles.Profile] = {}
-        self.shape, self.axis = Choice("The file has", _SHAPES), Choice("The actual class is", _AXES)
+        self.shape, self.axis = Choice("The file has", _SHAPES), Choice("The actual class is", AXES)
         self.actual = Choice("Actual class (the truth)")
         self.positives, self.negatives = Choice("Scores of the positives"), Choice("Scores of the negatives")
-        self.direction = Choice("Direction", {False: _KINDS[True, False], True: _KINDS[True, True]})
+        self.direction = Choice("Direction", {False: _KINDS[Kind.HIGH], True: _KINDS[Kind.LOW]})
         self.extras = {
             "group": Choice("Compare groups by"),
             "identifier": Choice("ID to list cases by"),
@@ -120,7 +120,7 @@ class ColumnsForm(QWidget):
         return suggest.model_for(self.profiles[name], self.profiles.get(self.source.actual, self.profiles[name]))
 
     def _set_source(self, **changes: Any) -> None:
-        self._choose(replace(self.source, **changes), self.models)
+        self.choose(replace(self.source, **changes), self.models)
 
     def _set_extra(self, key: str, name: str | None) -> None:
         changes: dict[str, Any] = {"second_group": None, "splits": ()} if key == "group" else {}
@@ -173,25 +173,18 @@ class ColumnsForm(QWidget):
         self.set_model(at, replace(self.models[at], order=self.rows[at].ordering.order))
 
     def _exchange(self) -> None:
-        self._choose(
+        self.choose(
             replace(self.source, actual=self.models[0].column, positive_when=None, raters=()),
             (Model(self.source.actual), *self.models[1:]),
         )
 
     def set_model(self, at: int, model: Model | None) -> None:
-        self._choose(self.source, (*self.models[:at], *([model] if model else []), *self.models[at + 1 :]))
+        self.choose(self.source, (*self.models[:at], *([model] if model else []), *self.models[at + 1 :]))
 
-    def _set_kind(self, at: int, kind: Any) -> None:
-        if at >= len(self.models):
-            return
-        old = self.models[at]
-        texts = self.profiles[old.column].texts
-        if kind == _ORDERED:
-            order = tuple(likely_order(texts[:MOST_CLASSES]))
-            self.set_model(at, Model(old.column, True, may_be_probability=False, label=old.label, order=order))
-        else:
-            model = Model(old.column, kind[0], kind[1], old.may_be_probability, label=old.label)
-            self.set_model(at, replace(model, is_titre=model.scored and are_titres(texts)))
+    def _set_kind(self, at: int, kind: Kind) -> None:
+        if at < len(self.models):
+            old = self.models[at]
+            self.set_model(at, suggest.as_kind(old, kind, self.profiles[old.column].texts[:MOST_CLASSES]))
 
     def _add_model(self) -> None:
         taken = {self.source.actual, self.source.count, self.source.group, *(model.column for model in self.models)}
@@ -202,19 +195,19 @@ class ColumnsForm(QWidget):
     def _reshape(self, shape: str) -> None:
         name, profiles = self.source.name, list(self.profiles.values())
         if shape == "rows":
-            self._choose(*suggest.row_choices(name, profiles))
+            self.choose(*suggest.row_choices(name, profiles))
         elif shape == "table":
-            self._choose(*suggest.typed_table_choices(name))
+            self.choose(*suggest.typed_table_choices(name))
         else:
             first, second, *_ = [profile for profile in profiles if profile.is_score] + profiles * 2
-            self._choose(*suggest.two_column_choices(name, first.name, second.name))
+            self.choose(*suggest.two_column_choices(name, first.name, second.name))
 
     def _expand(self) -> None:
         self.expanded = True
         self.show_choices()
         self.shape.setFocus()
 
-    def _choose(self, source: Source, models: tuple[Model, ...]) -> None:
+    def choose(self, source: Source, models: tuple[Model, ...]) -> None:
         self.source, self.models = source, models
         self.show_choices()
         self.changed.emit()
@@ -250,7 +243,7 @@ class ColumnsForm(QWidget):
             model = self.models[at] if at < len(self.models) else Model("")
             shown[line] = by_row and at < max(len(self.models), 1)
             line.column.offer(names if shown[line] else {}, model.column)
-            line.kind.select(_ORDERED if model.order else (model.scored, model.lower_is_positive))
+            line.kind.select(suggest.kind_of(model))
             line.ordering.offer(model.order)
             line.ordering.setVisible(bool(model.order))
             line.remove.setVisible(len(self.models) > 1)

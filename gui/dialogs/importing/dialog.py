@@ -8,48 +8,46 @@ from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
-from core.errors import InputError, Remedy
-from core.files.cases.build import check_roles
+from core.errors import InputError
 from core.files.cases.columns import Columns
 from core.files.cases.design_questions import Question
 from core.files.cases.finding import Files
 from core.files.cases.importing import wanted_names
-from core.files.cases.lookalikes import Lookalike, find_lookalikes
+from core.files.cases.lookalikes import Lookalike, claim, find_lookalikes
 from core.files.cases.replay import role_columns
-from core.files.cases.suggest import row_choices, suggest_columns, with_steps_of
+from core.files.cases.suggest import row_choices, second_score, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
 from core.project import Model, Project
-from core.quoting import printable, quoted, shortened
+from core.quoting import printable, shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
 from core.wording import questions
-from core.wording.importing import LINK_FILE, Answer, import_sentence, lookalike_question, what_is_lacking
+from core.wording.importing import (
+    LINK_FILE,
+    Answer,
+    another_score,
+    import_sentence,
+    lookalike_question,
+    what_is_lacking,
+)
 from gui import theme
 from gui.dialogs.design_question import DesignQuestion
 from gui.dialogs.importing.columns import ColumnsForm
-from gui.dialogs.importing.options import OptionsForm
 from gui.dialogs.importing.preview import Preview
 from gui.dialogs.importing.reading import Opened
-from gui.dialogs.importing.roles import RolesForm
 from gui.document import State
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_source, recent_files
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured, row, scrolling
-
-_ABOUT_READING = (Remedy.ENCODING, Remedy.SEPARATOR, Remedy.DECIMAL, Remedy.SHEET, Remedy.HEADER_ROW)
+from gui.widgets.meanings import RolesForm
+from gui.widgets.read_options import ABOUT_READING, OptionsForm
 
 # What to do once the columns have first been read.
 Opening = Literal["ask", "confirm", "confirm_if_known"]
 
 
-def _claim(model: Model, source: Source) -> tuple[str, bool, frozenset[LabelRole]]:
-    """That this column, read this way round, is a score for these classes."""
-    positives = (role for role in source.roles if role.column == source.actual and role.role == "positive")
-    return model.column, model.lower_is_positive, frozenset(positives)
-
-
 class ImportDialog(Dialog):
-    """Starts from the choices that are `proposed`, or else from those of `earlier`, if there are any."""
+    """With `earlier`, it reads that work’s file again, and stays open only if something has to be asked."""
 
     def __init__(
         self,
@@ -71,8 +69,8 @@ class ImportDialog(Dialog):
         self._within_one: list[bool] = []
         self._lookalike: Lookalike | None = None
         # Scores that the user has vouched for, now or when the file was first opened, and for which positive class.
-        known = earlier.project.source if earlier else None
-        self._vouched = {_claim(model, known) for model in earlier.project.tests} if earlier and known else set()
+        self._vouched = {claim(model, kept) for model in start.tests} if start and kept else set()
+        self._second: Model | None = None
         self._answers: list[Source] = []
         self.choices = ColumnsForm(kept or Source(self.name, ""), start.tests if start else ())
         self.roles, self.options = RolesForm(), OptionsForm(kept.options if kept else ReadOptions())
@@ -200,24 +198,21 @@ class ImportDialog(Dialog):
 
     def _review(self) -> bool:
         assert self.columns
-        if self.roles.needs_grade:
-            column = quoted(self.columns.actual.name)
-            self.fail(InputError(f"{column} holds grades. Under “Positive class”, choose which count as positive."))
-            return False
         try:
-            check_roles(self.columns, self.roles.chosen)
+            self.roles.check(self.columns)
         except InputError as error:
             self.fail(error)
             return False
         source, models = replace(self.choices.source, roles=self.roles.chosen), self.choices.models
         doubted = find_lookalikes(self.columns, models, source.roles)
-        self._lookalike = next((each for each in doubted if _claim(each.model, source) not in self._vouched), None)
+        self._lookalike = next((each for each in doubted if claim(each.model, source) not in self._vouched), None)
         if self._lookalike:
             self.fail(self._lookalike.question())
             self.message.say(lookalike_question(self._lookalike, models.index(self._lookalike.model)))
             return False
         self.message.say("")
-        self.sentence.say(import_sentence(source, models, self.columns, self._within_one))
+        self._second = second_score(list(self.choices.profiles.values()), source, models)
+        self.sentence.say(import_sentence(source, models, self.columns, self._within_one) + another_score(self._second))
         configured(self.action, enabled=True, default=True, accessibleDescription=self.sentence.plain_text)
         return True
 
@@ -238,14 +233,12 @@ class ImportDialog(Dialog):
         model = self.choices.models[at]
         self._note_effort()
         match answer:
-            case Answer.USE_OTHER:
-                assert self._lookalike
-                is_chosen = self._lookalike.instead in self.choices.models
-                self.choices.set_model(at, None if is_chosen else self._lookalike.instead)
-            case Answer.LOW_IS_POSITIVE:
-                self.choices.set_model(at, replace(model, lower_is_positive=True))
+            case Answer.CORRECT if self._lookalike:
+                self.choices.choose(self.choices.source, self._lookalike.corrected(self.choices.models))
+            case Answer.COMPARE:
+                self.choices.set_model(len(self.choices.models), self._second)
             case Answer.AS_WRITTEN:
-                self._vouched.add(_claim(model, replace(self.choices.source, roles=self.roles.chosen)))
+                self._vouched.add(claim(model, replace(self.choices.source, roles=self.roles.chosen)))
                 self._keep_roles()
             case Answer.PROBABILITY | Answer.MEASUREMENT:  # Nothing need be read again.
                 models = list(self.choices.models)
@@ -271,7 +264,7 @@ class ImportDialog(Dialog):
         if answers := questions.answers(error, self.choices.source):
             self._answers = list(answers.values())
             self.message.say(questions.asked(error, list(answers)))
-        if error.remedy in _ABOUT_READING:
+        if error.remedy in ABOUT_READING:
             self.options.expand()
 
     def confirm(self) -> None:

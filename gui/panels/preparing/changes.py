@@ -10,12 +10,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.errors import InputError, Progress
-from core.files.cases.changing import Proposal, changed
+from core.files.cases.changing import Doubt, Proposal, Unsettled, changed
 from core.files.cases.finding import Lost
 from core.files.cases.replay import Replay
-from core.files.project_file import choices_to_json
 from core.files.steps.sheet import Sheet
-from core.project import Project
 from core.quoting import printable, quoted
 from core.wording import questions
 from core.wording.actions import Action
@@ -25,6 +23,7 @@ from gui.jobs import Job
 from gui.widgets.file_choice import choose_source, recent_files
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured
+from gui.widgets.read_options import ABOUT_READING
 
 FIND = "find"
 
@@ -57,6 +56,7 @@ class Changes(QWidget):
 
     applied = Signal()
     found = Signal()
+    stuck = Signal(object, object)  # A proposal, and the error that an editor can put right.
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -145,31 +145,29 @@ class Changes(QWidget):
     def apply(self, undo: str, proposal: Proposal) -> None:
         document, state, near = self.document, self.document.state, recent_files()
 
-        def run(progress: Progress) -> State | Proposal | Lost:
+        def run(progress: Progress) -> State | Lost:
             assert state.analysis
             if isinstance(replay := replay_of(state, proposal, near, progress), Lost):
                 return replay
             found = changed(replay, state.project, state.analysis.dataset, proposal, progress)
-            return found if isinstance(found, Proposal) else state.after(*found, replay.data)
+            return state.after(*found, replay.data)
 
-        def done(found: State | Proposal) -> None:
-            if document.state is not state:  # Edited meanwhile, and that edit must not be lost.
-                if document.project.source == state.project.source:
-                    self.apply(undo, proposal)
-                return
-            self.applied.emit()
-            if isinstance(found, State):
+        def done(found: State) -> None:
+            if document.state is state:
+                self.applied.emit()
                 document.push(undo, found)
-            else:
-                document.requested.emit(
-                    Action.MEANINGS.of(choices_to_json(Project(source=found.source, models=found.models)))
-                )
+            elif document.project.source == state.project.source:  # Edited meanwhile, and that must not be lost.
+                self.apply(undo, proposal)
 
         def failed(error: InputError) -> None:
-            if not (answers := questions.answers(error, proposal.source)):
+            sources = questions.answers(error, proposal.source)
+            answers = {caption: replace(proposal, source=each) for caption, each in sources.items()}
+            if answers := error.answers if isinstance(error, Doubt) else answers:
+                self._answers = [partial(self.apply, undo, each) for each in answers.values()]
+                self._ask(questions.asked(error, list(answers)))
+            elif isinstance(error, Unsettled) or error.remedy in ABOUT_READING:
+                self.stuck.emit(proposal, error)
+            else:
                 self.fail(error)
-                return
-            self._answers = [partial(self.apply, undo, replace(proposal, source=each)) for each in answers.values()]
-            self._ask(questions.asked(error, list(answers)))
 
         self.work(run, done, failed)

@@ -1,15 +1,18 @@
 """What the editors of the steps share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError, Progress
 from core.files.cases.changing import Proposal
-from core.files.cases.finding import Files
+from core.files.cases.finding import Lost
 from core.files.cases.naming import natural_order
+from core.files.cases.profiles import Profile
 from core.files.cases.replay import Replay
 from core.files.cells import as_text, label_key
 from core.files.cleaning.grades import grades
@@ -19,6 +22,8 @@ from core.project import Project
 from core.quoting import quoted
 from core.source import Condition, Test
 from core.wording import steps, typed
+from gui.document import State
+from gui.panels.preparing.changes import replay_of
 from gui.widgets.controls import Choice
 from gui.widgets.layouts import configured
 from gui.widgets.preparing import Ticks
@@ -41,20 +46,53 @@ TESTS = {
 }
 
 
+def spliced(items: tuple[Any, ...], at: int, *new: Any) -> tuple[Any, ...]:
+    """With the one at this place replaced, or removed. Past the end, it is added."""
+    return (*items[:at], *new, *items[at + 1 :])
+
+
 @dataclass(frozen=True)
 class Bench:
     """The open work with its files to hand. `work` runs a job, and shows its progress and any error."""
 
-    project: Project
-    files: Files
-    replay: Replay
-    sheet: Sheet
+    state: State
+    near: list[Path]
     work: Work
+    pending: Proposal | None = None  # A change that is waiting for this editor's answer.
+    opened: tuple[Replay, Sheet] | None = None
+    profiles: dict[str, Profile] = field(default_factory=dict)
+
+    @property
+    def project(self) -> Project:
+        return self.state.project
 
     @property
     def present(self) -> Proposal:
         assert self.project.source
-        return Proposal(self.project.source, self.project.tests)
+        return self.pending or Proposal(self.project.source, self.project.tests)
+
+    @property
+    def replay(self) -> Replay:
+        assert self.opened
+        return self.opened[0]
+
+    @property
+    def sheet(self) -> Sheet:
+        assert self.opened
+        return self.opened[1]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        assert self.state.analysis
+        return self.state.analysis.dataset.classes
+
+    def is_swapped(self, truth: str) -> bool:
+        """Whether the user sees as positive what the source has as negative."""
+        source = self.project.source
+        return self.project.swapped and len(self.classes) == 2 and source is not None and source.actual == truth
+
+    def replay_for(self, proposal: Proposal, progress: Progress) -> Replay | Lost:
+        return replay_of(self.state, proposal, self.near, progress)
 
     @property
     def names(self) -> dict[Any, str]:
@@ -74,6 +112,7 @@ class Bench:
 class Editor(QWidget):
     """A step as a sentence with boxes in it. `undo` names the change in the Edit menu."""
 
+    requested = Signal(str)
     undo: str
     at = 0  # Its place among the steps of its kind.
 

@@ -1,7 +1,6 @@
-"""An editor for each kind of step."""
+"""Editors for the steps that keep, link, combine and group rows, and for the truth."""
 
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -9,16 +8,15 @@ from core.errors import InputError
 from core.files.cases.changing import Proposal
 from core.files.cases.suggest_link import with_keys
 from core.files.cells import label_key
-from core.files.cleaning.scales import likely_order
 from core.files.steps.sheet import Holds
 from core.project import Combination, Model
 from core.quoting import quoted, shortened
-from core.source import Condition, Link, OtherFile, Period, Repeats, Split, Test
+from core.source import Condition, Link, Period, Repeats, Split, Test
 from core.wording import numbers, questions, typed
-from gui.panels.preparing.editor import Bench, ConditionForm, Editor
+from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.layouts import column, configured, holding
-from gui.widgets.preparing import LinkForm, Ordering, Ticks, word
+from gui.widgets.preparing import LinkForm, Ticks, word
 from gui.widgets.wrapping import Wrapping
 
 _WAYS = {
@@ -27,11 +25,6 @@ _WAYS = {
     Combination.IN_TURN: "all are positive, each done only after a positive one",
 }
 _MOST_SEARCHED = 300  # Columns.
-
-
-def spliced(items: tuple[Any, ...], at: int, *new: Any) -> tuple[Any, ...]:
-    """With the one at this place replaced, or removed. Past the end, it is added."""
-    return (*items[:at], *new, *items[at + 1 :])
 
 
 class Keep(Editor):
@@ -56,10 +49,11 @@ class Truth(Editor):
     def __init__(self, bench: Bench, name: str | None = None) -> None:
         super().__init__(bench)
         source = self.source
-        positives = tuple(
-            role.label for role in source.roles if (role.column, role.role) == (source.actual, "positive")
-        )
-        start = source.positive_when or (Condition(source.actual, Test.IS, positives) if positives else None)
+        cut, side = source.positive_when, "positive"
+        if bench.is_swapped(source.actual):
+            cut, side = cut and cut.opposite, "negative"
+        positives = tuple(role.label for role in source.roles if (role.column, role.role) == (source.actual, side))
+        start = cut or (Condition(source.actual, Test.IS, positives) if positives else None)
         self.form, self.raters = ConditionForm(bench, name or source.actual, start), Ticks("Other raters")
         self.rated = configured(holding(Wrapping(word("Take the majority with"), self.raters)), visible=False)
         self.more = link_button("Several raters judged each case…", self._show_raters)
@@ -91,11 +85,15 @@ class Truth(Editor):
         chosen = self.bench.present.having(
             actual=name, raters=tuple(each for each in self.raters.ticked if each != name)
         )
+        # The truth and a prediction were each taken for the other.
+        models = (Model(source.actual) if each.column == name and not each.scored else each for each in chosen.models)
+        chosen, is_swapped = replace(chosen, models=tuple(models)), self.bench.is_swapped(name)
         if self.form.ticks.count() and not self.form.ticks.ticked and not any(model.scored for model in chosen.models):
             return chosen.having(
                 positive_when=None, roles=source.roles if name == source.actual else ()
             )  # Many classes.
         condition = self.form.condition()
+        condition = condition.opposite if is_swapped else condition
         is_cut = not self.form.ticks.count()
         is_same = name == source.actual and is_cut == bool(source.positive_when)
         chosen = chosen.having(positive_when=condition if is_cut else None, roles=source.roles if is_same else ())
@@ -130,24 +128,6 @@ class Linking(Editor):
         return self.bench.present.having(link=self.form.link)
 
 
-class Adding(Editor):
-    undo = "add rows"
-
-    def __init__(self, bench: Bench, at: int, file: OtherFile) -> None:
-        super().__init__(bench)
-        self.at, self.file, self.sheet = at, file, configured(Choice("Sheet", letters=20), visible=False)
-        self.setLayout(Wrapping(word(f"the rows of {shortened(file.name, 60)}"), self.sheet))
-        bench.work(lambda progress: bench.replay.other(file, [self.source.actual], progress).table, self._show)
-
-    def _show(self, table: Any) -> None:
-        self.sheet.offer({name: name for name in table.sheets}, table.options.sheet)
-        self.sheet.setVisible(len(table.sheets) > 1)
-
-    def proposal(self) -> Proposal:
-        file = replace(self.file, options=replace(self.file.options, sheet=self.sheet.value))
-        return self.bench.present.having(added=spliced(self.source.added, self.at, file))
-
-
 class Repeating(Editor):
     undo = "change an ID’s rows"
 
@@ -176,28 +156,6 @@ class Dates(Editor):
 
     def proposal(self) -> Proposal:
         return self.bench.present.having(date_order=self.order.value)
-
-
-class Order(Editor):
-    undo = "order a score’s words"
-
-    def __init__(self, bench: Bench, name: str) -> None:
-        super().__init__(bench)
-        self.name, self.ordering, tests = name, Ordering(), bench.project.tests
-        self.at = next((at for at, model in enumerate(tests) if model.column == name), len(tests))
-        self.setLayout(Wrapping(word(f"{quoted(name, 30)}, from negative to positive:"), self.ordering))
-        if self.at < len(tests) and tests[self.at].order:
-            self.ordering.offer(tests[self.at].order)
-        else:
-            bench.labels(name, lambda texts: self.ordering.offer(likely_order(texts)))
-
-    def proposal(self) -> Proposal:
-        if len(order := self.ordering.order) < 2:
-            raise InputError(f"{quoted(self.name)} does not hold a few different words. Choose another column.")
-        present, keys = self.bench.present, set(map(label_key, order))
-        roles = tuple(role for role in self.source.roles if role.column != self.name or role.label not in keys)
-        model = Model(self.name, scored=True, may_be_probability=False, order=order)
-        return replace(present.having(roles=roles), models=spliced(present.models, self.at, model))
 
 
 class Combining(Editor):

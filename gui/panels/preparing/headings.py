@@ -3,22 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from core.files.cases.changing import Proposal
-from core.files.cases.profiles import profiles
-from core.files.cases.suggest import model_for
-from core.files.steps.sheet import Holds
-from core.project import Model
+from core.files.cases.suggest import Kind
 from core.sections.steps import Step
-from core.wording.actions import Action
 from gui import theme
 from gui.panels.cases_model import ROLE, CasesModel
-from gui.panels.preparing import editors
-from gui.panels.preparing.editor import Bench, Editor
+from gui.panels.preparing import editors, reading, roles
+from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.panels.preparing.steps import Steps
 
 UNUSED = "Use as…"
@@ -70,12 +67,9 @@ class Headings(QHeaderView):
 
 
 def _as_result(bench: Bench, name: str, beside: bool) -> Proposal:
-    now, found = bench.present, {profile.name: profile for profile in profiles(bench.sheet.table)}
-    model = model_for(found[name], found[now.source.actual])
-    if bench.sheet.holds(name) is Holds.NUMBERS and not model.scored:
-        model = Model(name, scored=True)
+    now, model = bench.present, roles.suggested_model(bench, name)
     shown = min(bench.project.shown, len(now.models) - 1)
-    return replace(now, models=editors.spliced(now.models, len(now.models) if beside else shown, model))
+    return replace(now, models=spliced(now.models, len(now.models) if beside else shown, model))
 
 
 def _dropped(now: Proposal, name: str) -> Proposal:
@@ -88,9 +82,12 @@ def _dropped(now: Proposal, name: str) -> Proposal:
         splits=tuple(each for each in source.splits if each.column != name),
         group=first,
         second_group=second,
+        time=None if name in source.time_columns else source.time,
         count=None if source.count == name else source.count,
         weight=None if source.weight == name else source.weight,
     )
+    if name in source.design_columns[bool(source.weight) :]:
+        dropped = dropped.having(sampled_by=None)
     if source.identifier == name:
         dropped = dropped.having(identifier=None, repeats=source.repeats if source.link else None)
     return replace(dropped, models=tuple(each for each in now.models if each.column != name) or now.models)
@@ -99,40 +96,42 @@ def _dropped(now: Proposal, name: str) -> Proposal:
 def add_roles(menu: QMenu, steps: Steps, name: str) -> None:
     project = steps.document.project
     assert project.source
-    now, is_result = Proposal(project.source, project.tests), any(model.column == name for model in project.tests)
+    now = Proposal(project.source, project.tests)
+    source, at = now.source, next((at for at, model in enumerate(now.models) if model.column == name), None)
 
-    def editing(title: str, step: Step, editor: Callable[..., Editor]) -> None:
+    def editing(menu: QMenu, title: str, step: Step, editor: Callable[..., Editor]) -> None:
         menu.addAction(title, lambda: steps.edit(step, partial(editor, name=name)))
 
-    def applying(title: str, propose: Callable[[Bench], Proposal]) -> None:
-        def run(bench: Bench) -> None:
-            steps.changes.work(lambda _: propose(bench), partial(steps.changes.apply, "change a column’s role"))
+    def applying(menu: QMenu, title: str, propose: Callable[[Bench], Proposal]) -> None:
+        menu.addAction(
+            title, lambda: steps.with_bench(lambda bench: steps.changes.apply("change a column’s role", propose(bench)))
+        )
 
-        menu.addAction(title, lambda: steps.with_bench(run))
+    def giving(menu: QMenu, title: str, **role: Any) -> None:
+        freed = {other: None for other in ("count", "weight") if getattr(source, other) == name}
+        applying(menu, title, lambda bench: bench.present.having(**freed | role))
 
     menu.addSeparator()
-    editing("Keep rows by this…", Step.KEEP, editors.Keep)
-    editing("Compare groups by this…", Step.GROUPS, editors.Grouping)
+    editing(menu, "Keep rows by this…", Step.KEEP, editors.Keep)
+    editing(menu, "Compare groups by this…", Step.GROUPS, editors.Grouping)
     menu.addSeparator()
-    if not is_result:
-        editing("Use as the truth…", Step.TRUTH, editors.Truth)
-    if name != now.source.actual:
-        if not is_result:
-            applying("Use as the result", partial(_as_result, name=name, beside=False))
-            applying("Compare as another result", partial(_as_result, name=name, beside=True))
-        editing("Use as a score of ordered words…", Step.ORDER, editors.Order)
-    if is_result or name == now.source.actual:
-        menu.addAction("Say what its labels mean…", lambda: steps.document.requested.emit(Action.COLUMNS))
+    if at is None or not now.models[at].scored:
+        editing(menu, "Use as the truth…", Step.TRUTH, editors.Truth)
+    if at is not None:
+        editing(menu, "Change how this result is read…", Step.RESULT, partial(roles.Result, at=at))
+    elif name != source.actual:
+        applying(menu, "Use as the result", partial(_as_result, name=name, beside=False))
+        applying(menu, "Compare as another result", partial(_as_result, name=name, beside=True))
+        editing(menu, "Use as a score of ordered words…", Step.RESULT, partial(roles.Result, kind=Kind.WORDS))
+    if at is not None or name == source.actual:
+        menu.addAction("Say what its labels mean…", lambda: steps.edit_at_once(Step.LABELS, reading.Meanings))
     else:
-        if name != now.source.identifier:
-            applying("Use as the ID", lambda bench: bench.present.having(identifier=name))
-        editing("Take one row for each of these…", Step.REPEATS, editors.Repeating)
-        if name != now.source.count:
-            applying(
-                "Use as the number of cases", lambda bench: bench.present.having(count=name, counts_are_cases=False)
-            )
-        if name != now.source.weight:
-            applying("Use as sampling weights", lambda bench: _dropped(bench.present, name).having(weight=name))
+        others = menu.addMenu("Use as something else")
+        applying(others, "The ID", lambda bench: bench.present.having(identifier=name))
+        editing(others, "The ID, with one row for each…", Step.REPEATS, editors.Repeating)
+        giving(others, "The number of cases in each row", count=name, counts_are_cases=False)
+        giving(others, "Sampling weights", weight=name)
+        editing(others, "What decided who was checked…", Step.CHECKED, roles.Checked)
     if _dropped(now, name) != now:
         menu.addSeparator()
-        applying("Stop using this column", lambda bench: _dropped(bench.present, name))
+        applying(menu, "Stop using this column", lambda bench: _dropped(bench.present, name))

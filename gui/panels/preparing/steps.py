@@ -6,13 +6,14 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.errors import InputError, Progress
-from core.files.cases.changing import Proposal
+from core.files.cases.changing import Proposal, Unsettled
 from core.files.cases.finding import Lost
+from core.files.cases.profiles import profiles
 from core.project import Project
 from core.quoting import printable
 from core.sections.steps import Line, Step
@@ -22,9 +23,9 @@ from core.wording.numbers import count
 from core.wording.text import Span, link, one_or_many, plain
 from gui import theme
 from gui.document import Document
-from gui.panels.preparing import editors
+from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.changes import Changes, sheet_of
-from gui.panels.preparing.editor import Bench, Editor
+from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.widgets.controls import Button, link_button
 from gui.widgets.file_choice import choose_source, recent_files
 from gui.widgets.labels import Label, heading
@@ -43,17 +44,17 @@ def _without(line: Line, project: Project) -> Proposal | None:
     source, now = project.source, Proposal(project.source, project.tests)
     match line.step:
         case Step.ADD:
-            return now.having(added=editors.spliced(source.added, line.at))
+            return now.having(added=spliced(source.added, line.at))
         case Step.LINK:
             return now.having(link=None, repeats=source.repeats if source.identifier else None)
         case Step.KEEP:
-            return now.having(keep=editors.spliced(source.keep, line.at))
+            return now.having(keep=spliced(source.keep, line.at))
         case Step.REPEATS:
             return now.having(repeats=None)
         case Step.DATES:
             return now.having(date_order=None)
-        case Step.ORDER if len(now.models) > 1:
-            return replace(now, models=editors.spliced(now.models, line.at))
+        case Step.RESULT if len(now.models) > 1:
+            return replace(now, models=spliced(now.models, line.at))
         case Step.WEIGHTS:
             return now.having(weight=None)
         case Step.CHECKED:
@@ -69,14 +70,16 @@ def _editor(line: Line, bench: Bench) -> Editor:
     source = bench.present.source
     match line.step:
         case Step.ADD:
-            return editors.Adding(bench, line.at, source.added[line.at])
+            return reading.Adding(bench, line.at, source.added[line.at])
         case Step.LINK if source.link:
             return editors.Linking(bench, source.link)
         case Step.KEEP:
             return editors.Keep(bench, line.at)
-        case Step.ORDER:
-            return editors.Order(bench, bench.project.models[line.at].column)
+        case Step.RESULT:
+            return roles.Result(bench, line.at)
     plain_ones: dict[Step, Maker] = {
+        Step.WEIGHTS: roles.Weights,
+        Step.CHECKED: roles.Checked,
         Step.REPEATS: editors.Repeating,
         Step.DATES: editors.Dates,
         Step.TRUTH: editors.Truth,
@@ -131,6 +134,7 @@ class Steps(Surface):
             Step.KEEP: link_button("Keep only some rows", lambda: self.edit(Step.KEEP, editors.Keep)),
             Step.LINK: link_button("Link another file", self.link_file),
             Step.ADD: link_button("Add more rows", self.add_rows),
+            Step.RESULT: link_button("Add a result", lambda: self.edit(Step.RESULT, roles.Result)),
             Step.COMBINE: link_button("Combine tests", lambda: self.edit(Step.COMBINE, editors.Combining)),
             Step.GROUPS: link_button("Compare groups", lambda: self.edit(Step.GROUPS, editors.Grouping)),
         }
@@ -139,7 +143,9 @@ class Steps(Surface):
         layout.setContentsMargins(14, 10, 14, 10)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.changes.applied.connect(self.close_editor)
+        self.changes.applied.connect(self._applied)
+        self.changes.stuck.connect(self._ask_in_editor)
+        self._back_to = ""
         self._source = document.project.source
 
     def follow(self) -> None:
@@ -191,20 +197,48 @@ class Steps(Surface):
         for before, after in pairwise([self, *stops]):
             QWidget.setTabOrder(before, after)
 
+    def _bench(self, pending: Proposal | None = None) -> Bench:
+        return Bench(self.document.state, recent_files(), self.changes.work, pending)
+
     def with_bench(self, then: Callable[[Bench], object]) -> None:
-        state, near = self.document.state, recent_files()
+        """Once all the columns have been read."""
+        bench = self._bench()
 
         def ready(progress: Progress) -> Bench | Lost:
-            found = sheet_of(state, near, progress)
-            return found if isinstance(found, Lost) else Bench(state.project, state.files, *found, self.changes.work)
+            if isinstance(found := sheet_of(bench.state, bench.near, progress), Lost):
+                return found
+            return replace(bench, opened=found, profiles={each.name: each for each in profiles(found[1].table)})
 
         self.close_editor()
         self.changes.work(ready, then)
 
-    def edit(self, step: Step, make: Maker) -> None:
+    def edit(self, step: Step, make: Maker, back_to: str = "") -> None:
+        """`back_to` is the page that wanted this change."""
         self.with_bench(lambda bench: self._open(step, make(bench)))
+        self._back_to = back_to
+
+    def edit_at_once(self, step: Step, make: Maker, pending: Proposal | None = None) -> None:
+        """For an editor that needs none of the other columns."""
+        self.close_editor()
+        self._open(step, make(self._bench(pending)))
+
+    def _ask_in_editor(self, proposal: Proposal, error: InputError) -> None:
+        back_to = self._back_to
+        if isinstance(error, Unsettled):
+            self.edit_at_once(Step.LABELS, reading.Meanings, error.proposal)
+        elif isinstance(self.editor, reading.Reading | reading.Adding):
+            self.changes.fail(error)
+        else:
+            self.edit_at_once(Step.OPEN, partial(reading.Reading, question=str(error)), proposal)
+        self._back_to = back_to
+
+    def _applied(self) -> None:
+        if self._back_to:
+            QTimer.singleShot(0, self, partial(self.document.requested.emit, Action.PAGE.of(self._back_to)))
+        self.close_editor()
 
     def _open(self, step: Step, editor: Editor) -> None:
+        editor.requested.connect(self.document.requested)
         place = step, editor.at
         self.editor, self._editing, self._last_edited = editor, place, place
         done = configured(Button("Apply", self.apply), objectName="primary")
@@ -221,6 +255,7 @@ class Steps(Surface):
 
     def close_editor(self) -> None:
         self.changes.stop()
+        self._back_to = ""
         frame, place, self._frame, self._editing, self.editor = self._frame, self._editing, None, None, None
         if frame and place:
             self._arrange()
@@ -232,7 +267,7 @@ class Steps(Surface):
 
     def apply(self) -> None:
         if self.editor and not self.changes.is_busy:
-            self.editor.bench = replace(self.editor.bench, project=self.document.project)  # A threshold may have moved.
+            self.editor.bench = replace(self.editor.bench, state=self.document.state)  # A threshold may have moved.
             try:
                 self.changes.apply(self.editor.undo, self.editor.proposal())
             except InputError as error:
@@ -240,10 +275,19 @@ class Steps(Surface):
 
     def change(self, line: Line) -> None:
         source = self.document.project.source
-        if line.step in (Step.OPEN, Step.WEIGHTS, Step.CHECKED) or (source and source.shape != "rows"):
-            self.document.requested.emit(Action.COLUMNS)
-        else:
+        has_rows = source is not None and source.shape == "rows"
+        if line.step is Step.OPEN:
+            self.edit_at_once(Step.OPEN, reading.Reading)
+        elif has_rows and line.step is not Step.LABELS:
             self.edit(line.step, partial(_editor, line))
+        elif line.step is Step.RESULT and source and source.two_columns:
+            self.edit_at_once(Step.RESULT, partial(roles.Result, at=0))
+        else:
+            self.edit_at_once(Step.LABELS, reading.Meanings)
+
+    def offer(self, step: Step, back_to: str) -> None:
+        """For a page that lacks a score, another model or groups."""
+        self.edit(step, editors.Grouping if step is Step.GROUPS else roles.Result, back_to)
 
     def remove(self, line: Line) -> None:
         self.close_editor()
@@ -268,7 +312,7 @@ class Steps(Surface):
 
     def add_rows(self) -> None:
         def editor(file: OtherFile, bench: Bench) -> Editor:
-            return editors.Adding(bench, len(bench.present.source.added), file)
+            return reading.Adding(bench, len(bench.present.source.added), file)
 
         self._with_file("Add more rows", lambda file: self.edit(Step.ADD, partial(editor, file)))
 

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from core.errors import Remedy
 from core.files.formats.delimited import SEPARATORS
 from core.files.formats.table import Table
 from core.source import HiddenRows, ReadOptions
@@ -13,8 +14,10 @@ from core.wording.numbers import count
 from gui import theme
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.labels import Label
-from gui.widgets.layouts import column, configured, holding, row
+from gui.widgets.layouts import column, configured, holding
+from gui.widgets.wrapping import Wrapping
 
+ABOUT_READING = (Remedy.ENCODING, Remedy.SEPARATOR, Remedy.DECIMAL, Remedy.SHEET, Remedy.HEADER_ROW)
 _DETAILS = ("separator", "decimal", "encoding")
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -44,11 +47,13 @@ def _title(control: QWidget) -> Label:
 
 
 class OptionsForm(QWidget):
+    """Without a `title`, it heads a preview of the rows."""
+
     changed = Signal()
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, title: str = "", is_folded: bool = True) -> None:
         super().__init__()
-        self.options, automatic = options, {None: "Automatic"}
+        self.options, self.title, automatic = options, title, {None: "Automatic"}
         self.boxes = {
             "sheet": Choice("Sheet", letters=20),
             "separator": Choice("Separator", automatic | dict[Any, str](SEPARATORS)),
@@ -66,15 +71,19 @@ class OptionsForm(QWidget):
         self.header.setMinimumWidth(theme.px(90))
         controls: list[QWidget] = [self.header, *list(self.boxes.values())[1:], self.codes]
         self.cells = {control: holding(column(_title(control), control, spacing=2)) for control in controls}
-        self.caption, self.reveal = Label("Reading…", muted=True), link_button("Not read correctly?", self.expand)
-        self.details, sheet = holding(row(*self.cells.values(), None)), self.boxes["sheet"]
+        self.caption, self.reveal = (
+            Label(title or "Reading…", muted=not title),
+            link_button("Not read correctly?", self.expand),
+        )
+        self.details, sheet = holding(Wrapping(*self.cells.values(), spacing=10)), self.boxes["sheet"]
         configured(self.caption, wordWrap=False, minimumWidth=0)
         self.hidden_rows = Choice("Hidden rows", _HIDDEN_ROWS, 24)
         self.hidden_count = configured(Label(), wordWrap=False, minimumWidth=0)
-        self.question = holding(row(self.hidden_count, self.hidden_rows, None))
-        self.setLayout(column(row(self.caption, sheet, None, self.reveal), self.details, self.question))
+        self.question = holding(Wrapping(self.hidden_count, self.hidden_rows))
+        self.setLayout(column(Wrapping(self.caption, sheet, self.reveal, spacing=10), self.details, self.question))
         self.question.hide()
-        self.details.hide()
+        self.details.setVisible(not is_folded)
+        self.reveal.setVisible(is_folded)
         sheet.hide()
         sheet.chosen.connect(lambda name: self._set(sheet=name, header_row=None, hidden_rows=None))
         for key in _DETAILS:
@@ -102,7 +111,8 @@ class OptionsForm(QWidget):
         with QSignalBlocker(self.header):
             self.header.setValue(table.options.header_row or 0)
         self.boxes["sheet"].setVisible(len(table.sheets) > 1)
-        self.caption.say("The first rows, as they will be read" + (", from the sheet" if table.sheets[1:] else ""))
+        title = self.title or "The first rows, as they will be read"
+        self.caption.say(f"{title}, from the sheet" if table.sheets[1:] else title)
         self.cells[self.header].setVisible("header_row" in table.format.options)
         self.hidden_rows.select(self.options.hidden_rows)
         self.hidden_count.say(f"Rows that the sheet hides or filters out: {count(len(table.hidden))}")

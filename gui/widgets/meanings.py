@@ -7,6 +7,8 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from core.errors import InputError
+from core.files.cases.build import check_roles
 from core.files.cases.columns import Columns
 from core.files.cases.naming import class_name
 from core.files.cases.suggest_roles import actual_grades
@@ -16,6 +18,7 @@ from core.files.cleaning.numbers import Numbers
 from core.quoting import quoted, shortened
 from core.source import LabelRole, Source
 from core.wording.numbers import count
+from gui import theme
 from gui.widgets.controls import Choice, mark_invalid
 from gui.widgets.labels import Label, tooltip
 from gui.widgets.layouts import column, configured, holding, row, scrolling
@@ -33,13 +36,14 @@ _MOST_LISTED = 120
 
 
 class RolesForm(QWidget):
-    """Each label, how often it occurs, and what it is taken to mean."""
+    """Each label, how often it occurs, and what it means. With `most_lines`, it is only as tall as it needs."""
 
     changed = Signal()
     positive_chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, most_lines: int = 0) -> None:
         super().__init__()
+        self.most_lines = most_lines
         self.roles: dict[tuple[str, str], Any] = {}
         self.boxes: dict[tuple[str, str], Choice] = {}
         self._classes: dict[tuple[str, str], FileLabel] = {}
@@ -56,6 +60,13 @@ class RolesForm(QWidget):
     @property
     def needs_grade(self) -> bool:
         return bool(self._grades) and not any(self.roles[key] in ("positive", "class") for key in self._classes)
+
+    def check(self, columns: Columns) -> None:
+        """Raises what is still to be answered."""
+        if self.needs_grade:
+            name = quoted(columns.actual.name)
+            raise InputError(f"{name} holds grades. Under “Positive class”, choose which count as positive.")
+        check_roles(columns, self.chosen)
 
     def first_undecided(self) -> Choice | None:
         if self.needs_grade:
@@ -84,7 +95,9 @@ class RolesForm(QWidget):
                 offered = options | {"measured": _ROLES["measured"]} if is_number else options
                 self._add_line(grid, name, label, offered, with_rows=source.shape != "table")
         grid.setRowStretch(grid.rowCount(), 1)
-        self._list.setWidget(holding(grid))
+        self._list.setWidget(lines := holding(grid))
+        if self.most_lines:
+            self._list.setFixedHeight(min(lines.sizeHint().height() + 2, theme.px(30 * self.most_lines)))
         for before, after in pairwise((self.positive, *self.boxes.values())):  # New widgets would come last.
             QWidget.setTabOrder(before, after)
         self._classes = {(actual, label.key): label for label in listed.get(actual, ()) if label.key}

@@ -1,0 +1,83 @@
+"""Labels that may be slips for one that a condition names, such as "first." beside "first"."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.errors import InputError
+from core.files.cells import is_missing, is_number
+from core.files.steps.conditions import COMPARE, named_keys
+from core.files.steps.values import Values
+from core.quoting import listed, quoted
+from core.source import Condition, Test
+
+_MOST_LABELS = 1000  # With more, they are names or IDs, which are often alike.
+_RARER = 10  # A mistyped label is at least this many times rarer than the right one.
+_SHORTEST = 5  # In shorter words, one letter makes another word.
+
+
+def _letters(key: str) -> str:
+    """Without accents, spaces and punctuation. Signs stay, and so does whatever parts two digits."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", key))
+    return re.sub(r"(?<!\d)[\s.,;:_'\"()/]|[\s.,;:_'\"()/](?!\d)|(?<=\w)-(?=[^\W\d])", "", plain)
+
+
+def _is_mistyped(one: str, other: str) -> bool:
+    """A letter within the word is missing, extra, wrong or out of turn. "Ward A" and "ward B" differ at the end."""
+    if max(len(one), len(other)) < _SHORTEST or one[:1] != other[:1] or re.search(r"\d", one + other):
+        return False
+    same = next(at for at, pair in enumerate(zip(one + "\n", other + "\t", strict=False)) if pair[0] != pair[1])
+    ours, theirs = one[same:], other[same:]
+    is_wrong = ours[1:] == theirs[1:] != ""
+    return is_wrong or ours[1:] == theirs or ours == theirs[1:] or ours[1::-1] + ours[2:] == theirs
+
+
+@dataclass(frozen=True)
+class Slip:
+    """`texts` are not named by the condition, but look like labels that are."""
+
+    condition: Condition
+    texts: tuple[str, ...]
+    rows: int
+
+    @property
+    def mended(self) -> Condition:
+        return replace(self.condition, values=(*self.condition.values, *self.texts))
+
+    def __str__(self) -> str:
+        fate = "excluded" if self.condition.test is Test.IS else "kept"
+        return (
+            f"In column {quoted(self.condition.column)}, {listed(self.texts)} may be another spelling of "
+            f"{listed(self.condition.values)}. As it stands, such rows ({self.rows:,}) are {fate}."
+        )
+
+    def for_command_line(self) -> InputError:
+        both = f"{self.condition.column}{self.condition.test}{'|'.join(self.mended.values)}"
+        return InputError(f'{self} If they mean the same, use --keep "{both}". If not, add --as-written.')
+
+
+def find_slips(conditions: Sequence[Condition], values: Values) -> Iterator[Slip]:
+    for condition in conditions:
+        at = values.table.find(condition.column)
+        if condition.test in COMPARE or values.are_dates(at) or all(map(is_number, condition.values)):
+            continue
+        if len(labels := values.distinct(at).labels) > _MOST_LABELS:
+            continue
+        keys, rows, texts = named_keys(condition, labels), Counter[str](), dict[str, str]()
+        for label in labels:
+            rows[label.key] += label.rows
+            texts.setdefault(label.key, label.text)
+        alike = [
+            other
+            for other in rows
+            if other not in keys and not is_missing(other)
+            if any(
+                _letters(other) == _letters(key) != ""
+                or (rows[other] * _RARER <= rows[key] and _is_mistyped(_letters(other), _letters(key)))
+                for key in keys
+            )
+        ]
+        if alike:
+            yield Slip(condition, tuple(texts[key] for key in alike), sum(rows[key] for key in alike))
