@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.errors import InputError
-from core.files.cells import is_missing, is_number
+from core.errors import InputError, Remedy
+from core.files.cases.hints import Hints
+from core.files.cells import is_missing, is_number, label_key
 from core.files.steps.conditions import COMPARE, named_keys
 from core.files.steps.values import Values
 from core.quoting import listed, quoted
-from core.source import Condition, Test
+from core.source import Condition, Source, Test
 
 _MOST_LABELS = 1000  # With more, they are names or IDs, which are often alike.
 _RARER = 10  # A mistyped label is at least this many times rarer than the right one.
@@ -53,10 +54,6 @@ class Slip:
             f"{listed(self.condition.values)}. As it stands, such rows ({self.rows:,}) are {fate}."
         )
 
-    def for_command_line(self) -> InputError:
-        both = f"{self.condition.column}{self.condition.test}{'|'.join(self.mended.values)}"
-        return InputError(f'{self} If they mean the same, use --keep "{both}". If not, add --as-written.')
-
 
 def find_slips(conditions: Sequence[Condition], values: Values) -> Iterator[Slip]:
     for condition in conditions:
@@ -81,3 +78,19 @@ def find_slips(conditions: Sequence[Condition], values: Values) -> Iterator[Slip
         ]
         if alike:
             yield Slip(condition, tuple(texts[key] for key in alike), sum(rows[key] for key in alike))
+
+
+def refuse_slips(source: Source, hints: Hints, values: Values) -> None:
+    """For the command line, which cannot ask."""
+    for slip in find_slips(source.keep, values):
+        both = f"{slip.condition.column}{slip.condition.test}{'|'.join(slip.mended.values)}"
+        raise InputError(f'{slip} If they mean the same, use --keep "{both}". If not, add --as-written.')
+    named = {label_key(name) for names in hints.others.values() for name in names}
+    # With several positive labels, every other one is negative without being asked about.
+    for slip in find_slips([Condition(source.actual, Test.IS, hints.positives)] if hints.also_positive else (), values):
+        if texts := [text for text in slip.texts if label_key(text) not in named]:
+            raise InputError(
+                f"In column {quoted(source.actual)}, {listed(texts)} may be another spelling of a positive label. "
+                "Say what it means.",
+                Remedy.LABEL_ROLE,
+            )
