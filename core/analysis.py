@@ -30,6 +30,7 @@ class Lens(NamedTuple):
     focus: int = 0
     swapped: bool = False
     lower_is_positive: bool = False  # Of the focus class, whichever is positive now.
+    by_value: bool = False  # The chance of the class that high scores point to, times the amount.
 
     @property
     def sign(self) -> int:
@@ -60,10 +61,10 @@ class Analysis:
     @once
     def as_observed(self) -> "Analysis":
         """With every case counted once."""
-        return self if self._weights is self.dataset.weights else Analysis(self.dataset, ignores_design=True)
+        return self if self.row_weights is self.dataset.weights else Analysis(self.dataset, ignores_design=True)
 
     @property
-    def _weights(self) -> Any:
+    def row_weights(self) -> Any:
         design = self.design()
         return self.dataset.weights if design is None or design.row_weights is None else design.row_weights
 
@@ -94,6 +95,9 @@ class Analysis:
     def scores(self, lens: Lens) -> Floats:
         """The column, with words that mean a class moved beyond the measured values on that class's side."""
         result = self.result(lens.model)
+        if lens.by_value and self.dataset.amounts is not None:
+            chance: Floats = 1 - result.values if lens.lower_is_positive else result.values
+            return chance * self.dataset.amounts
         if not result.has_words:
             return result.values
         ends = np.sign(result.values) * (-BEYOND if lens.lower_is_positive else BEYOND)
@@ -119,7 +123,7 @@ class Analysis:
         cells = data.actual[data.used].astype(np.int32) * size + self.result(model).values[data.used]
         if groups is not None:
             cells += groups[data.used].astype(np.int32) % layers * size**2
-        if (weights := self._weights) is None:
+        if (weights := self.row_weights) is None:
             return np.bincount(cells, None, layers * size**2).reshape(layers, size, size)
         return (
             np.bincount(cells, weights[data.used], layers * size**2).astype(weights.dtype).reshape(layers, size, size)
@@ -138,11 +142,20 @@ class Analysis:
 
     def _rank(self, lens: Lens, positive: Mask, negative: Mask) -> Ranking:
         limits = self.result(lens.model).reporting_limits
-        return Ranking.of(self.scores(lens), positive, negative, self._weights, lens.sign, limits)
+        return Ranking.of(self.scores(lens), positive, negative, self.row_weights, lens.sign, limits)
 
     @row_pass
     def ranking(self, lens: Lens) -> Ranking:
         return self._rank(lens, *self.truth(lens))
+
+    @row_pass
+    def amount_ranking(self, lens: Lens) -> Ranking:
+        """Its counts are sums of money."""
+        amounts, weights = self.dataset.amounts, self.row_weights
+        assert amounts is not None
+        return Ranking.of(
+            self.scores(lens), *self.truth(lens), amounts * (1 if weights is None else weights), lens.sign
+        )
 
     @row_pass
     def group_rankings(self, lens: Lens) -> list[Ranking]:
@@ -151,7 +164,7 @@ class Analysis:
         assert data.groups is not None
         codes = data.groups % np.int8(layers)
         order = np.argsort(codes, kind="stable")
-        scores, (positive, negative), every_weight = self.scores(lens), self.truth(lens), self._weights
+        scores, (positive, negative), every_weight = self.scores(lens), self.truth(lens), self.row_weights
 
         def rank(rows: Any) -> Ranking:
             weights = None if every_weight is None else every_weight[rows]

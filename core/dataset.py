@@ -105,6 +105,7 @@ class Result:
     has_words: bool = False
     is_percent: bool = False
     written: Written | None = None
+    certainty: NDArray[np.float64] | None = None  # Of each label, or NaN.
 
     def strength(self, is_scored: bool, lower_is_positive: bool) -> NDArray[np.float64]:
         """Higher is more positive, and NaN is no result."""
@@ -145,6 +146,7 @@ class Dataset:
     origins: Origins | None = None
     reasons: NDArray[np.int8] | None = None  # The place in `Source.keep` of the condition that excluded it, or −1.
     ratings: tuple[NDArray[np.int8], ...] = ()  # Each rater's classes, where `actual` is their majority.
+    amounts: NDArray[np.float64] | None = None
     # The study's design. `weights` above are counts of observed cases, which is another thing.
     case_codes: NDArray[np.int32] | None = None  # Rows with one code belong to one case.
     sampling_weights: NDArray[np.float64] | None = None

@@ -33,6 +33,8 @@ class Remedy(Enum):
     THRESHOLD = "--threshold"
     SCORE = "--score"
     COSTS = "--cost-fn and --cost-fp"
+    STAKES = "--amount with --cost-action"
+    CERTAINTY = "--certainty"
     ORDER = "--order"
     DATE_ORDER = "--dates day-first or --dates month-first"
     REPEATS = "--repeats first, last, highest, together or independent"

@@ -7,11 +7,14 @@ from typing import Any
 
 from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
+from core.estimator.amounts import Amounts, class_amounts
 from core.project import Combination, Project
+from core.source import Period
 from core.stats import drawn, thresholds
+from core.stats.amounts import Valued
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.costs import Setting
-from core.stats.counts import Counts, Equivocal, Treatment
+from core.stats.counts import Counts, Equivocal, Floats, Treatment
 from core.stats.intervals import Estimate
 from core.stats.metric import FromClasses, FromProbabilities, FromScores, FromTable, Metric
 from core.stats.multiclass import ClassSample
@@ -42,9 +45,13 @@ def _combined(project: Project, analysis: Analysis) -> Combined:
     return Combined(tuple((part.lens, part.threshold) for part in parts), model.combines is not Combination.ANY)
 
 
-def _setting(project: Project, has_both_classes: bool) -> Setting:
+def _setting(project: Project, analysis: Analysis | None, has_both_classes: bool) -> Setting:
     """Without the stated prevalence where nothing can be projected to it."""
-    return project.setting if has_both_classes and not project.agreement else replace(project.setting, prevalence=None)
+    setting = project.setting
+    if analysis and analysis.dataset.amounts is not None and setting.takes_amounts:
+        means = class_amounts(analysis, Lens(0, project.focus_class, project.swapped))[0]
+        setting = setting.at_mean_amount(float(means[int(setting.acts_on_negative)]))
+    return setting if has_both_classes and not project.agreement else replace(setting, prevalence=None)
 
 
 class Evaluation:
@@ -59,7 +66,7 @@ class Evaluation:
         self.counts, self.observed = sample.counts, sample.observed
         self.is_weighted = self.counts != self.observed  # The counts are then estimates for everyone.
         self.has_both_classes = bool(self.counts.positives and self.counts.negatives) and sample.is_whole
-        self.setting = _setting(project, self.has_both_classes)
+        self.setting = _setting(project, analysis, self.has_both_classes)
         self.projected = sample.at(self.setting.prevalence)
         self.results: dict[Hashable, Any] = {}
 
@@ -83,6 +90,21 @@ class Evaluation:
     def judged(self) -> Sample:
         """What verdicts rest on."""
         return self.as_judged(self.projected)
+
+    @property
+    def priced_amounts(self) -> Amounts | None:
+        """The rows' own amounts, where they are what a catch is worth."""
+        return None
+
+    @property
+    def tables(self) -> tuple[Counts, ...]:
+        """What a cost is worked out from: the counts, and any amounts."""
+        return (self.counts,)
+
+    @property
+    def costed(self) -> Sample | Valued:
+        """`judged`, with any amounts."""
+        return self.judged
 
     def as_judged(self, sample: Sample) -> Sample:
         """At the stated prevalence, and less any optimism of a threshold fitted to the cases."""
@@ -148,8 +170,12 @@ class Rows(Evaluation):
         self.analysis, self.dataset, self.source = analysis, analysis.dataset, project.source
         self.model = project.models[project.shown]
         key = _combined(project, analysis) if self.model.combines else project.shown
-        self.lens = Lens(key, project.focus_class, project.swapped, self.model.lower_is_positive)
+        self.lens = Lens(
+            key, project.focus_class, project.swapped, self.model.lower_is_positive, bool(self.model.by_value)
+        )
         self.estimator = estimator_for(analysis, self.lens, project.method)
+        self.amounts = None if self.dataset.amounts is None else Amounts(analysis, self.lens, project.method)
+        self._priced = self.amounts if project.setting.takes_amounts else None
         self._set_threshold(project)
         super().__init__(project, analysis, self.estimator.sample(self.threshold), analysis.equivocal(self.lens))
 
@@ -159,6 +185,22 @@ class Rows(Evaluation):
     @property
     def unclear(self) -> Sample | None:
         return self.estimator.equivocal()
+
+    @property
+    def priced_amounts(self) -> Amounts | None:
+        return self._priced
+
+    @property
+    def tables(self) -> tuple[Counts, ...]:
+        return (self.counts, self._priced.table(self.threshold)) if self._priced else (self.counts,)
+
+    @cached
+    def valued(self) -> Valued | None:
+        return self.amounts.valued(self.threshold) if self.amounts else None
+
+    @property
+    def costed(self) -> Sample | Valued:
+        return self.valued.corrected(self.optimism) if self._priced and self.valued else self.judged
 
     @cached
     def models(self) -> list["Rows"]:
@@ -194,7 +236,9 @@ class Scored(Rows):
 
     def _set_threshold(self, project: Project) -> None:
         model, self.ranking = self.model, self.estimator.ranking
-        in_range = not model.lower_is_positive and model.may_be_probability and self._lies_within_0_and_1()
+        in_range = (
+            not (model.lower_is_positive or model.by_value) and model.may_be_probability and self._lies_within_0_and_1()
+        )
         # A word such as "not detected" has a rank, but no probability that could be judged.
         self.is_probability = in_range and not self.dataset.results[project.shown].has_words
         self.computable = (FromTable, FromScores, FromProbabilities) if self.is_probability else (FromTable, FromScores)
@@ -207,8 +251,12 @@ class Scored(Rows):
         if self._origin:
             self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
         elif self.rule:
-            self._applied = self.estimator.assured(self.rule) if self.rule.assured else self.rule
-            found = thresholds.choose(self.ranking, self._applied or Rule(self.rule.kind, 1), _setting(project, True))
+            self._applied = self._as_applied(project, self.rule)
+            setting = _setting(project, self.analysis, True)
+            if self._priced and self.rule.kind == "cost":
+                found = self._priced.cheapest(setting)
+            else:
+                found = thresholds.choose(self.ranking, self._applied or Rule(self.rule.kind, 1), setting)
             self.optimum = found if self._applied else replace(found, reached=False)
             self.threshold = found.threshold
         elif model.threshold is not None:
@@ -216,6 +264,26 @@ class Scored(Rows):
         else:  # There is nothing to choose by, so start in the middle.
             scores, (low, high) = self.ranking.curve[0], self.ranking.reporting_limits
             self.threshold = min(max(0.5 if in_range else float(scores[len(scores) // 2]), low), high)
+
+    def _as_applied(self, project: Project, rule: Rule) -> Rule | None:
+        """None where it cannot be: too few cases to assure a target, or no volume to share a capacity among."""
+        if not rule.per:
+            return self.estimator.assured(rule) if rule.assured else rule
+        total, period = self.ranking.positives.total + self.ranking.negatives.total, Period(rule.per)
+        if arriving := project.volume.per(period):
+            return replace(rule, target=rule.target * total / arriving)
+        periods = len(self.dataset.group_names) if self.has_periods(period) else 0
+        return replace(rule, target=rule.target * periods) if periods else None
+
+    def has_periods(self, period: Period) -> bool:
+        """Whether the file's groups are periods of this length."""
+        return self.source.period is period and not self.source.second_group
+
+    @property
+    def budget(self) -> float | None:
+        """How many of these cases can be reviewed."""
+        applied = self.as_set._applied if self.rule and self.rule.kind == "top" else None
+        return applied.target if applied else None
 
     def _lies_within_0_and_1(self) -> bool:
         halves = (self.ranking.positives.values, self.ranking.negatives.values)
@@ -240,11 +308,32 @@ class Scored(Rows):
             return None
         if self._origin:
             return self._origin.optimism and self._origin.optimism.mirrored()
+        if self._priced and self.rule.kind == "cost":
+            return self._priced.optimism(self.setting)
         return self.estimator.optimism(self._applied or Rule(self.rule.kind, 1), self.setting)
 
     @property
     def lacks_cases_to_assure(self) -> bool:
-        return self.rule is not None and self.as_set._applied is None
+        return self.rule is not None and self.rule.assured and self.as_set._applied is None
+
+    def tables_at(self, thresholds: Floats) -> list[Counts]:
+        """As `tables`, along a curve."""
+        rankings = (self.ranking, self._priced.ranking) if self._priced else (self.ranking,)
+        return [ranking.counts_at(thresholds) for ranking in rankings]
 
     def chosen_by(self, rule: Rule) -> "Scored":
-        return Scored(self.project.with_threshold(None, rule), self.analysis)
+        return self.variant(self.project.with_threshold(None, rule))
+
+    def variant(self, project: Project) -> "Scored":
+        """The last of each kind is kept, with its findings: it does not change as the threshold in use is dragged."""
+        model = project.models[project.shown]
+        key = (Scored.variant, project.shown, model.by_value, model.rule and replace(model.rule, target=0))
+        last: Scored | None = self.analysis.results.get(key)
+        if last is None or last.project != project:
+            last = self.analysis.results[key] = Scored(project, self.analysis)
+        return last
+
+    @cached
+    def second(self) -> "Scored | None":
+        """At the other edge of the grey zone."""
+        return Scored(self.project.exchanged(), self.analysis) if self.model.second else None

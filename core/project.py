@@ -17,15 +17,11 @@ from core.stats.costs import Setting
 from core.stats.counts import MOST_CASES, Counts, Equivocal
 from core.stats.intervals import DEFAULT_METHOD, Method
 from core.stats.metric import Better
-from core.stats.thresholds import ASSURABLE, TARGETED, Rule
+from core.stats.thresholds import Rule
+from core.uses import Batch, Cut, OneCase, Volume, ZoneNames, require
 
 MOST_MODELS = 10
 MOST_COST = 1e15
-
-
-def _require(condition: object, message: str) -> None:
-    if not condition:
-        raise InputError(message)
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,7 @@ class Words:
     positive: str = "positive"
     negative: str = "negative"
     subject: str = "model"
+    currency: str = ""
 
 
 class Combination(StrEnum):
@@ -67,19 +64,34 @@ class Model:
     is_titre: bool = False
     combines: Combination | None = None  # Only the last model can, and it has no column in the file.
     set_beforehand: bool = False  # The user's word that the threshold was fixed before these cases were seen.
+    second: Cut | None = None  # The grey zone lies between this and the threshold.
+    by_value: str = ""  # The column of amounts, when the cases are ranked by probability times amount.
+    certainty: str | None = None  # The column of its confidence in each label.
+    unreviewed: Cut = Cut(rule=Rule("precision", 0.95))  # On that confidence.
 
     def __post_init__(self) -> None:
-        _require(self.threshold is None or not math.isnan(self.threshold), "The threshold must be a number.")
-        if self.rule and self.rule.kind == "top":
-            _require(0 <= self.rule.target < math.inf, "The number of cases to review must be 0 or more.")
-        elif self.rule and self.rule.kind in TARGETED:
-            _require(0 < self.rule.target <= 1, f"The target {self.rule.kind} must be above 0% and at most 100%.")
-        if self.rule and self.rule.assured:
-            _require(self.rule.kind in ASSURABLE, "Only a target for sensitivity or specificity can be assured.")
+        Cut(self.threshold, self.rule)  # Refuses a faulty one.
+        require(self.scored or not (self.second or self.by_value), "That needs a score for each case.")
+        require(not (self.certainty and self.scored), "A confidence goes with predicted labels, not with a score.")
+
+    @property
+    def cut(self) -> Cut:
+        return Cut(self.threshold, self.rule, self.set_while_swapped)
 
     @property
     def name(self) -> str:
-        return self.label.strip() or self.column
+        name = self.label.strip() or self.column
+        return f"{name} × {self.by_value}" if self.by_value else name
+
+    def exchanged(self) -> "Model":
+        """With its two thresholds in each other's places."""
+        return replace(self, **vars(self.second), second=self.cut) if self.second else self
+
+    def ranked_by(self, amount: str, of_second_class: bool = False) -> "Model":
+        """By probability times `amount`, or with none by probability alone. The old thresholds are on another scale."""
+        if amount == self.by_value:
+            return self
+        return replace(self, by_value=amount, lower_is_positive=of_second_class, threshold=None, second=None)
 
     @property
     def has_notation(self) -> bool:
@@ -121,10 +133,10 @@ class KeptTable:
     unchecked: tuple[int, int] = (0, 0)
 
     def __post_init__(self) -> None:
-        _require(0 < len(self.name.strip()) <= 200, "Give each model a name.")
+        require(0 < len(self.name.strip()) <= 200, "Give each model a name.")
         is_valid = all(isinstance(count, int) and 0 <= count <= 4 * MOST_CASES for count in self.counts)
         is_valid = is_valid and all(0 <= count <= MOST_CASES for count in self.unchecked)
-        _require(is_valid, f"The counts of {quoted(self.name)} are not valid.")
+        require(is_valid, f"The counts of {quoted(self.name)} are not valid.")
 
     def mirrored(self) -> "KeptTable":
         equivocal = self.equivocal and self.equivocal.mirrored()
@@ -160,39 +172,45 @@ class Project:
     decimals: int | None = None  # Of the metrics, which are then written from 0 to 1 as textbooks do.
     example: str = ""
     report: ReportDetails = ReportDetails()
+    volume: Volume = Volume()
+    zone_names: ZoneNames = ZoneNames.CLINIC
+    case: OneCase = OneCase()
+    batch: Batch | None = None
 
     def __post_init__(self) -> None:
         equivocal = (self.equivocal.positives, self.equivocal.negatives) if self.equivocal else ()
         for count in (*(self.counts or ()), *equivocal, *self.unchecked):
-            _require(isinstance(count, int) and count >= 0, "A count must be a whole number, 0 or more.")
-            _require(count <= MOST_CASES, f"A count can be at most {MOST_CASES:,}.")
-        _require(len(self.kept) < MOST_MODELS, f"At most {MOST_MODELS} tables can be compared at once.")
-        _require(self.decimals is None or 1 <= self.decimals <= 8, "The decimals must be from 1 to 8.")
-        _require(self.counts is not None or self.models, "Choose a column of predictions or scores.")
-        _require(len(self.models) <= MOST_MODELS, f"At most {MOST_MODELS} models can be compared at once.")
-        _require(0 <= self.shown < max(len(self.models), 1), "The model to show does not exist.")
-        _require(not any(model.combines for model in self.models[:-1]), "Only the last model can combine the others.")
+            require(isinstance(count, int) and count >= 0, "A count must be a whole number, 0 or more.")
+            require(count <= MOST_CASES, f"A count can be at most {MOST_CASES:,}.")
+        require(len(self.kept) < MOST_MODELS, f"At most {MOST_MODELS} tables can be compared at once.")
+        require(self.decimals is None or 1 <= self.decimals <= 8, "The decimals must be from 1 to 8.")
+        require(self.counts is not None or self.models, "Choose a column of predictions or scores.")
+        require(len(self.models) <= MOST_MODELS, f"At most {MOST_MODELS} models can be compared at once.")
+        require(0 <= self.shown < max(len(self.models), 1), "The model to show does not exist.")
+        require(not any(model.combines for model in self.models[:-1]), "Only the last model can combine the others.")
         if self.models and self.models[-1].combines:
-            _require(len(self.tests) > 1 and not self.models[-1].scored, "It takes two or more tests to combine them.")
+            require(len(self.tests) > 1 and not self.models[-1].scored, "It takes two or more tests to combine them.")
         method, setting = self.method, self.setting
-        _require(0.5 <= method.confidence <= 0.9999, "The confidence level must be from 50% to 99.99%, such as 0.95.")
-        _require(0.01 <= method.beta <= 100, "β must be from 0.01 to 100.")
-        _require(0 <= method.sensitivity_weight <= 1, "The weight of sensitivity must be from 0 to 1.")
-        _require(
+        require(0.5 <= method.confidence <= 0.9999, "The confidence level must be from 50% to 99.99%, such as 0.95.")
+        require(0.01 <= method.beta <= 100, "β must be from 0.01 to 100.")
+        require(0 <= method.sensitivity_weight <= 1, "The weight of sensitivity must be from 0 to 1.")
+        require(
             setting.prevalence is None or 1e-12 <= setting.prevalence <= 1 - 1e-12,
             "The prevalence must be above 0% and below 100%.",
         )
         for cost in (setting.cost_fn, setting.cost_fp, setting.benefit_tp, setting.cost_action):
-            _require(cost is None or 0 <= cost <= MOST_COST, f"A cost or benefit must be from 0 to {MOST_COST:,.0f}.")
-        _require(
+            require(cost is None or 0 <= cost <= MOST_COST, f"A cost or benefit must be from 0 to {MOST_COST:,.0f}.")
+        require(0 < setting.success <= 1, "How often acting works must be above 0% and at most 100%.")
+        require(len(self.words.currency) <= 12, "Give the currency as a sign or a short name, such as € or CHF.")
+        require(
             self.group_metric in METRICS or self.group_metric in CLASS_METRICS,
             f"There is no metric called {quoted(self.group_metric)}.",
         )
-        _require(all(map(math.isfinite, self.bands)), "The edges of the bands must be numbers.")
-        _require(len(self.cohorts) <= MOST_COHORTS, f"At most {MOST_COHORTS} sets of new data can be added.")
+        require(all(map(math.isfinite, self.bands)), "The edges of the bands must be numbers.")
+        require(len(self.cohorts) <= MOST_COHORTS, f"At most {MOST_COHORTS} sets of new data can be added.")
         names = {cohort.name for cohort in self.cohorts}
-        _require(len(names) == len(self.cohorts), "Two sets of new data have the same name. Give each its own.")
-        _require((self.pending_periods or 0) >= 0, "The number of periods that await outcomes must be 0 or more.")
+        require(len(names) == len(self.cohorts), "Two sets of new data have the same name. Give each its own.")
+        require((self.pending_periods or 0) >= 0, "The number of periods that await outcomes must be 0 or more.")
 
     @property
     def model(self) -> Model | None:
@@ -220,8 +238,8 @@ class Project:
 
     def with_tables(self, kept: Sequence[KeptTable], present_name: str) -> "Project":
         names = [present_name, *(table.name for table in kept)]
-        _require(all(names), "Give each model a name.")
-        _require(len(set(names)) == len(names), "Two models have the same name. Give each its own.")
+        require(all(names), "Give each model a name.")
+        require(len(set(names)) == len(names), "Two models have the same name. Give each its own.")
         return replace(self, kept=tuple(kept), table_name="" if self.model else present_name)
 
     def showing_table(self, name: str) -> "Project":
@@ -255,11 +273,22 @@ class Project:
 
     def with_label(self, label: str) -> "Project":
         others = [model.name for at, model in enumerate(self.models) if at != self.shown]
-        _require(label.strip() not in others, "Another model has that name. Choose a different one.")
+        require(label.strip() not in others, "Another model has that name. Choose a different one.")
         return replace(self, models=self.with_model(label=label).models)
 
     def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> "Project":
         return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped, set_beforehand=False)
+
+    def exchanged(self) -> "Project":
+        """Whatever can be done to the threshold can be done to the second one this way."""
+        return self.with_model(**vars(self.models[self.shown].exchanged()))
+
+    def in_step_with(self, old: Source | None) -> "Project":
+        """A new column of amounts takes the place of one amount for all, and ends any ranking by the old column."""
+        amount = self.source and self.source.amount
+        models = tuple(model if model.by_value == amount else model.ranked_by("") for model in self.models)
+        is_new = amount and amount != (old and old.amount)
+        return replace(self.with_setting(benefit_tp=None) if is_new else self, models=models)
 
     def with_rule(self, **changes: Any) -> "Project":
         """Adjust the shown model's rule, which stays about the class that it was set for."""
@@ -280,7 +309,7 @@ class Project:
     def with_score_reversed(self, index: int) -> "Project":
         lower = not self.models[index].lower_is_positive
         return replace(
-            self.showing(index).with_model(lower_is_positive=lower, threshold=None, set_beforehand=False),
+            self.showing(index).with_model(lower_is_positive=lower, threshold=None, second=None, set_beforehand=False),
             shown=self.shown,
             pinned=None,
         )

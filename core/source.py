@@ -173,6 +173,7 @@ class Source:
     time: Split | None = None  # The dates to follow the results by, apart from any groups.
     date_order: DateOrder | None = None
     may_skip_tests: bool = False  # Whether a negative first test may be why a row has no second.
+    amount: str | None = None  # What a catch is worth, row by row.
     # How the study was run.
     case_id: str | None = None  # A column that ties rows together where `id_column` does not. Its values are not kept.
     weight: str | None = None

@@ -140,8 +140,9 @@ class Chart:
     most_height: int = 720
     tags: tuple[Tag, ...] = ()  # In the window they stand in for the legend.
     # What dragging on the chart sets, the value at a point, and the words for a point under the mouse.
-    drags: Literal["threshold", "prevalence", "class"] | None = None
+    drags: Literal["threshold", "prevalence", "class", "certainty"] | None = None
     pick: Callable[[float, float], float] | None = None
+    grabs: Callable[[float, float], str] | None = None  # Where there is more than one thing to drag.
     readout: Callable[[float, float], str] | None = None
     opens: Callable[[float, float], str] | None = None  # What a double click at a point asks for.
 

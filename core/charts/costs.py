@@ -11,28 +11,30 @@ from core.evaluation import Evaluation, Scored
 from core.findings.costs import at_cheapest_threshold
 from core.wording import numbers
 from core.wording.decisions import choices, projection, threshold_text
-from core.wording.verdicts import total as total_text
+from core.wording.money import Money
 from core.wording.vocabulary import Vocabulary
 
 
 def cost_curve(evaluation: Scored) -> Chart:
-    dragging, setting, total = dragging_across(evaluation), evaluation.setting, evaluation.counts.total
-    thresholds, counts = across_axis(evaluation, dragging["x"])
-    costs = setting.cost(counts) / total
-    series, summary = [Series("Cost per case", thresholds, costs, moving=True)], "The cost per case at each threshold."
-    lowest = float(costs.min())
-    if best := at_cheapest_threshold(evaluation):
-        lowest, at = float(setting.cost(best.counts)) / total, threshold_text(best, best.threshold)
-        place = np.clip(best.threshold, dragging["x"].low, dragging["x"].high)
-        series.append(Series(f"Best here, at {at}", [place], [lowest], "fn", "dot", moving=True))
-        summary = f"The best is {total_text(lowest)} per case, at {at}."
-    label = "Cost per case (below 0: a gain)" if lowest < 0 else "Cost per case"
+    dragging, setting, money = dragging_across(evaluation), evaluation.setting, Money(evaluation)
+    thresholds = across_axis(evaluation, dragging["x"])[0]
+    totals, best = setting.cost(*evaluation.tables_at(thresholds)), at_cheapest_threshold(evaluation)
+    lowest = float(setting.cost(*best.tables) if best else totals.min())
+    name, scale = ("Net gain", -money.scale) if lowest < 0 else ("Total cost", money.scale)
+    shown = totals * scale
+    series, summary = [Series(name, thresholds, shown, moving=True)], f"{name} at each threshold."
+    if best:
+        at, place = threshold_text(best, best.threshold), np.clip(best.threshold, dragging["x"].low, dragging["x"].high)
+        series.append(Series(f"Best here, at {at}", [place], [lowest * scale], "fn", "dot", moving=True))
+        summary = f"The best is {money.total(lowest)}, at {at}."
+    top = round_up(max(shown.max(), lowest * scale, 1e-9))
     return LineChart(
-        title="Cost at each threshold" + projection(setting.prevalence),
+        title=f"{name} at each threshold, over {money.which}",
         summary=summary,
         legend=tuple(line.key for line in series[1:]),
         margins=Margins(left=70),
-        y=Axis(label, -round_up(-lowest) if lowest < 0 else 0, round_up(max(costs.max(), 1e-9)), percent=False),
+        # A deep loss at one end must not flatten the gains.
+        y=Axis(money.heading(name), -min(round_up(-shown.min()), top) if shown.min() < 0 else 0, top, percent=False),
         series=tuple(series),
         **dragging,
     )

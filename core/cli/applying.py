@@ -11,6 +11,7 @@ from core.findings import groups
 from core.quoting import listed, quoted
 from core.sections import topics
 from core.stats.catalogue import CLASS_METRICS, METRICS
+from core.stats.thresholds import Rule
 from core.wording import decisions
 
 _OF_TWO_CLASSES = ("prevalence", "cost_fn", "cost_fp", "benefit_tp", "cost_action", "table_a")
@@ -31,7 +32,7 @@ def _check_thresholds(arguments: argparse.Namespace, scored: Sequence[Scored]) -
         refuse(arguments, ["assured"], "a threshold with no target for sensitivity or specificity")
     if not scored:
         refuse(arguments, ["not_probability"], "results that are not scores")
-    for model in scored:
+    for model in scored if isinstance(arguments.choose, Rule | None) else ():
         if model.model.threshold is not None:
             decisions.check_threshold(model, model.model.threshold)
         if arguments.choose and not model.has_both_classes:

@@ -6,16 +6,17 @@ from typing import NoReturn, get_args
 
 from core import __version__
 from core.cli import checking
+from core.cli import using
 from core.cli.loading import add_file_options
-from core.cli.options import names
+from core.cli.options import count, names, number
 from core.cli.reporting import add_report_options
 from core.errors import InputError
-from core.files.cells import parse_number
 from core.project import Goal
-from core.quoting import quoted
 from core.stats.counts import OUTCOMES
 from core.stats.thresholds import TARGETED, Rule, RuleKind
-from core.wording.typed import parse_count
+from core.uses import Cut
+
+_RULES = "youden, f1, cost, sensitivity=0.95, specificity=0.9, precision=0.8, top=500 or accuracy=0.95"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,33 +24,21 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:].rstrip('.')}. See --help.")
 
 
-def _number(text: str) -> float:
-    if (value := parse_number(text)) is None:
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number")
-    return value
-
-
-def _count(text: str) -> int:
-    try:
-        return parse_count(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _rule(text: str) -> Rule:
+def _rule(text: str) -> Rule | Cut:
+    """A Cut is on a label’s confidence."""
     kind, _, target = text.partition("=")
+    if kind.strip().lower() == "accuracy" and 0 < number(target) <= 1:
+        return Cut(rule=Rule("precision", number(target)))
     for known in get_args(RuleKind):
         if kind.strip().lower() == known and bool(target) == (known in TARGETED):
-            return Rule(known, (_count if known == "top" else _number)(target) if target else 0)
-    raise argparse.ArgumentTypeError(
-        "use youden, f1, cost, sensitivity=0.95, specificity=0.9, precision=0.8 or top=500"
-    )
+            return Rule(known, (count if known == "top" else number)(target) if target else 0)
+    raise argparse.ArgumentTypeError(f"use {_RULES}")
 
 
 def _goal(text: str) -> Goal:
     metric, _, target = text.partition("=")
     try:
-        return Goal(metric.strip(), _number(target))
+        return Goal(metric.strip(), number(target))
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -65,9 +54,9 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("counts, in place of a file").add_argument
     for outcome in OUTCOMES:
-        add(f"--{outcome}", type=_count, metavar="N")
-    add("--equivocal", type=_count, nargs=2, metavar="N", help="equivocal results among positives and among negatives")
-    add("--table-a", type=_count, nargs=4, metavar="N", help="another table to compare with: its tp, fp, fn and tn")
+        add(f"--{outcome}", type=count, metavar="N")
+    add("--equivocal", type=count, nargs=2, metavar="N", help="equivocal results among positives and among negatives")
+    add("--table-a", type=count, nargs=4, metavar="N", help="another table to compare with: its tp, fp, fn and tn")
 
     add_file_options(parser)
 
@@ -77,23 +66,23 @@ def parser() -> argparse.ArgumentParser:
         "--choose",
         type=_rule,
         metavar="RULE",
-        help="youden, f1, cost, sensitivity=0.95, specificity=0.9, precision=0.8, top=500",
+        help=_RULES,
     )
     add("--assured", action="store_const", const=True, help="hold a sensitivity or specificity target on new cases")
     add("--not-probability", action="store_const", const=True, help="a score within 0 to 1 is not a probability")
     add(
         "--bands",
-        type=lambda text: tuple(map(_number, names(text))),
+        type=lambda text: tuple(map(number, names(text))),
         metavar="A,B",
         help="edges of likelihood-ratio bands",
     )
 
     add = parser.add_argument_group("the setting").add_argument
-    add("--prevalence", type=_number, metavar="P", help="where the model will be used, such as 0.01")
-    add("--cost-fn", type=_number, metavar="X", help="the cost of a miss")
-    add("--cost-fp", type=_number, metavar="X", help="the cost of a false alarm")
-    add("--benefit-tp", type=_number, metavar="X", help="the benefit of a catch")
-    add("--cost-action", type=_number, metavar="X", help="the cost of acting on a flag")
+    add("--prevalence", type=number, metavar="P", help="where the model will be used, such as 0.01")
+    add("--cost-fn", type=number, metavar="X", help="the cost of a miss")
+    add("--cost-fp", type=number, metavar="X", help="the cost of a false alarm")
+    add("--benefit-tp", type=number, metavar="X", help="the benefit of a catch")
+    add("--cost-action", type=number, metavar="X", help="the cost of acting on a flag")
     add("--agreement", action="store_const", const=True, help="the comparator is only another test")
     add(
         "--goal",
@@ -108,12 +97,13 @@ def parser() -> argparse.ArgumentParser:
     )
 
     checking.add_options(parser)
+    using.add_options(parser)
 
     add = parser.add_argument_group("figures").add_argument
-    add("--confidence", type=_number, metavar="0.95")
+    add("--confidence", type=number, metavar="0.95")
     add("--intervals", dest="family", choices=("recommended", "classic"))
-    add("--beta", type=_number, metavar="B", help="for f_beta; default 2")
-    add("--sensitivity-weight", type=_number, metavar="W", help="for weighted_balanced_accuracy; default 0.5")
+    add("--beta", type=number, metavar="B", help="for f_beta; default 2")
+    add("--sensitivity-weight", type=number, metavar="W", help="for weighted_balanced_accuracy; default 0.5")
     add("--group-metric", metavar="KEY", help="a metric to compare across groups, besides both error rates")
     add("--metrics", type=names, default=[], metavar="KEY,KEY", help="compute and print only these")
 

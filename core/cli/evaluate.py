@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from core.analysis import Analysis
 from core.cli import checking
+from core.cli import using
 from core.cli.applying import check_options
 from core.cli.loading import load
-from core.cli.options import given
+from core.cli.options import given, refuse
 from core.cli.reporting import report_details
 from core.dataset import Dataset
 from core.errors import InputError, Remedy
@@ -17,12 +18,18 @@ from core.files.cells import label_key
 from core.project import Combination, KeptTable, Project
 from core.quoting import listed
 from core.stats.counts import Counts
+from core.uses import Cut
 from core.wording.scores import parse_score
 
 
 def _with_thresholds(project: Project, arguments: argparse.Namespace) -> Project:
     scored, thresholds = [at for at, model in enumerate(project.models) if model.scored], arguments.threshold or []
-    if (thresholds or arguments.choose or arguments.bands) and not scored:
+    has_certainty = not scored and any(model.certainty for model in project.models)
+    if isinstance(arguments.choose, Cut) or (has_certainty and (thresholds or arguments.choose)):
+        return using.with_unreviewed(project, arguments)
+    if arguments.zone:
+        refuse(arguments, ["threshold", "choose"], "a grey zone, which has thresholds of its own")
+    if (thresholds or arguments.choose or arguments.bands or arguments.zone) and not scored:
         raise InputError("Thresholds and bands need a score for each case.", Remedy.SCORE)
     if thresholds and arguments.choose:
         raise InputError("Give either --threshold or --choose, not both.")
@@ -35,8 +42,12 @@ def _with_thresholds(project: Project, arguments: argparse.Namespace) -> Project
         if thresholds or arguments.choose:
             cut = parse_score(project.models[at], thresholds[order % len(thresholds)]) if thresholds else None
             project = project.showing(at).with_threshold(cut, arguments.choose)
+        if arguments.zone:
+            project = using.with_zone(project.showing(at), arguments)
+        if arguments.capacity_per and (rule := project.models[at].rule) and rule.kind == "top":
+            project = project.showing(at).with_rule(per=arguments.capacity_per)
         if arguments.assured:
-            project = project.showing(at).with_rule(assured=True)
+            project = project.showing(at).with_rule(assured=True).exchanged().with_rule(assured=True).exchanged()
         if arguments.not_probability:
             project = project.showing(at).with_model(may_be_probability=False)
     return replace(project, shown=shown)
@@ -69,8 +80,13 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
         class_order=_class_order(arguments.order, dataset) if orders_classes else project.class_order,
         **given(arguments, "agreement", "bands", "group_metric"),
     )
-    project = checking.with_choices(_with_thresholds(project, arguments), dataset, arguments)
+    project = _with_thresholds(using.with_uses(using.with_stakes(project, arguments), arguments), arguments)
+    project = checking.with_choices(project, dataset, arguments)
     evaluation = evaluate(project, Analysis(dataset) if dataset else None)
+    if arguments.by_value:
+        refuse(arguments, ["threshold", "zone"], "--by-value, which chooses its own threshold")
+        evaluation = evaluation.of(using.ranked_by_value(evaluation))
+    using.check_options(arguments, evaluation)
     check_options(arguments, evaluation)
     checking.check(arguments, evaluation)
     return evaluation

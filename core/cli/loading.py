@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from core.cli import checking, design
+from core.cli import design, using
 from core.cli.options import given, names, refuse
 from core.cli.preparing import STEP_OPTIONS, add_step_options, with_files
 from core.dataset import Dataset
@@ -16,7 +17,16 @@ from core.source import HiddenRows, Period, ReadOptions, Source, Split
 from core.stats.counts import OUTCOMES, Counts, Equivocal
 
 _READ_OPTIONS = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
-_COLUMN_OPTIONS = ("actual", "models", "count", "group", "identifier", *STEP_OPTIONS, *design.OPTIONS)
+_COLUMN_OPTIONS = (
+    "actual",
+    "models",
+    "count",
+    "group",
+    "identifier",
+    *STEP_OPTIONS,
+    *design.OPTIONS,
+    *using.COLUMN_OPTIONS,
+)
 _FILE_OPTIONS = (
     *_COLUMN_OPTIONS,
     *("two_columns", "truth_in", "predicted_positive", "negative", "indeterminate", "missing", "as_written"),
@@ -108,10 +118,12 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
         refuse(arguments, ["dates"], "an analysis with no --keep or --period")
     splits = [Split("", period=Period(arguments.period))] if arguments.period and not arguments.time else []
     splits += [Split("", arguments.group_bands)] if arguments.group_bands else []
-    source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), **given(arguments, "count", "identifier"))
+    roles = given(arguments, "count", "identifier", "amount")
+    source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), **roles)
     if arguments.time:
         source = replace(source, time=Split(arguments.time, period=Period(arguments.period or Period.MONTH)))
-    return replace(source, **dict(zip(("group", "second_group"), groups, strict=False))), arguments.models
+    models = using.with_certainties(arguments.models, arguments.certainty)
+    return replace(source, **dict(zip(("group", "second_group"), groups, strict=False))), models
 
 
 def _with_conditions(source: Source, arguments: argparse.Namespace, columns: Sequence[str]) -> Source:
@@ -130,6 +142,11 @@ def _with_conditions(source: Source, arguments: argparse.Namespace, columns: Seq
     )
 
 
+def read_options(arguments: argparse.Namespace) -> ReadOptions:
+    options = ReadOptions(**given(arguments, *_READ_OPTIONS))
+    return replace(options, hidden_rows=arguments.hidden_rows and HiddenRows(arguments.hidden_rows))
+
+
 def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
     # Imported here, so that typed counts do not wait for Arrow.
     from core.cli.suggestion import with_suggestion
@@ -140,8 +157,7 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
     source, models = _choices(arguments)
     Project(models=tuple(models))  # Refuses too many models before a long read.
     source, places = with_files(source, arguments)
-    options = ReadOptions(**given(arguments, *_READ_OPTIONS))
-    options = replace(options, hidden_rows=arguments.hidden_rows and HiddenRows(arguments.hidden_rows))
+    options = read_options(arguments)
     data = rereadable(arguments.file)
     table = open_table(data, options, importing.wanted_names(source, models))
     applying = (*table.format.options, *(["hidden_rows"] if places else []))
@@ -179,7 +195,7 @@ def load(arguments: argparse.Namespace) -> tuple[Project, Dataset | None]:
 
     project, dataset = open_project(arguments.file)
     answers = design.ANSWERS if design.is_open(project, dataset) else ()
-    of_new_files = checking.OF_NEW_FILES if arguments.validate else ()
+    of_new_files = checking.OF_NEW_FILES if arguments.validate or arguments.apply else ()
     others = [name for name in (*_FILE_OPTIONS, "positive") if name not in (*answers, *of_new_files)]
     refuse(arguments, others, "a project, which already has its columns and classes")
     return design.settled(project, dataset, arguments) if dataset and answers else (project, dataset)

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.errors import InputError
+from core.files.cells import parse_number
+from core.quoting import quoted
+from core.wording.typed import parse_count
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
@@ -20,3 +23,16 @@ def refuse(arguments: argparse.Namespace, names: Sequence[str], situation: str) 
 
 def names(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def number(text: str) -> float:
+    if (value := parse_number(text)) is None:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number")
+    return value
+
+
+def count(text: str) -> int:
+    try:
+        return parse_count(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -11,12 +11,15 @@ from contextlib import redirect_stdout, suppress
 
 from core.cli.arguments import parser
 from core.cli.evaluate import evaluated
+from core.cli.loading import read_options
 from core.cli.preparing import other_paths
+from core.cli.using import applied
 from core.errors import OUT_OF_MEMORY, InputError
 from core.evaluation import Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources
 from core.reports import report, results, text
 from core.sections import metrics
+from core.source import ReadOptions
 
 
 def _run(arguments: argparse.Namespace) -> str:
@@ -26,8 +29,10 @@ def _run(arguments: argparse.Namespace) -> str:
         raise InputError(f"A project’s name must end in {PROJECT_SUFFIX}.")
     evaluation = evaluated(arguments)
     data = None if arguments.file is None or arguments.file.suffix.lower() == PROJECT_SUFFIX else arguments.file
-    for target in filter(None, (arguments.report, arguments.save)):
-        protect_sources(target, [data, *other_paths(arguments), evaluation.project.source])
+    for target in filter(None, (arguments.report, arguments.save, arguments.export)):
+        protect_sources(target, [data, *other_paths(arguments), arguments.apply, evaluation.project.source])
+    if arguments.apply:
+        evaluation = applied(evaluation, arguments, ReadOptions() if data else read_options(arguments))
     if arguments.report:
         report.write_report(report.assemble(evaluation), arguments.report)
     if arguments.save:

@@ -32,10 +32,10 @@ class Tally(NamedTuple):
         return Tally(self.totals[:, which], self.heft[:, which])
 
 
+@row_pass
 def design_of(analysis: Analysis) -> Design:
-    design = analysis.design()
-    assert design is not None
-    return design
+    """An ordinary study can be drawn from too."""
+    return analysis.design() or Design(analysis.dataset, None, (), None, None)
 
 
 def drawn(totals: Floats) -> Floats:
@@ -76,11 +76,17 @@ def group_codes(analysis: Analysis, units: Units) -> tuple[Indices, int]:
     return data.groups[units.rows].astype(np.int64) % (layers := len(data.group_names) + 1), layers
 
 
+def outcomes(analysis: Analysis, lens: Lens, threshold: float | None, units: Units) -> Indices:
+    """Each entry's cell in the table."""
+    cells: Indices = analysis.truth(lens)[1][units.rows] + 2 * ~analysis.flagged(lens, threshold)[units.rows]
+    return cells
+
+
 @row_pass
 def tables(analysis: Analysis, lens: Lens, threshold: float | None, by_group: bool) -> Tally:
     """Four cells, or four for each group."""
     units = used_units(analysis)
-    cells = analysis.truth(lens)[1][units.rows] + 2 * ~analysis.flagged(lens, threshold)[units.rows]
+    cells = outcomes(analysis, lens, threshold, units)
     groups, layers = group_codes(analysis, units) if by_group else (0, 1)
     return Tally.of(units, cells + 4 * groups, 4 * layers)
 

@@ -24,7 +24,7 @@ from core.dataset import (
 )
 from core.files.cases.design import LEAST_WEIGHT, with_design
 from core.files.formats.table import MOST_ROWS, as_numpy
-from core.project import Project
+from core.project import MOST_COST, Project
 from core.stats.counts import MOST_CASES
 from core.stats.multiclass import MOST_CLASSES
 
@@ -113,6 +113,7 @@ def to_parquet(dataset: Dataset) -> pa.Buffer:
         "reason": dataset.reasons,
         "case": dataset.case_codes,
         "weight": dataset.sampling_weights,
+        "amount": dataset.amounts,
         "stratum": dataset.strata and dataset.strata.codes,
         "period": dataset.periods and dataset.periods.codes,
         **{f"rater_{at}": rater for at, rater in enumerate(dataset.ratings)},
@@ -122,6 +123,7 @@ def to_parquet(dataset: Dataset) -> pa.Buffer:
     for at, result in enumerate(dataset.results):
         columns |= {f"result_{at}": result.values, f"indeterminate_{at}": result.indeterminate}
         columns[f"written_{at}"] = result.written and result.written.codes
+        columns[f"certainty_{at}"] = result.certainty
     rows = pa.table({name: column for name, column in columns.items() if column is not None})
 
     def packed(**options: Any) -> pa.Buffer:
@@ -166,6 +168,7 @@ def _check_facts(facts: DataFacts, project: Project) -> None:
     _require(0 <= account.header_row <= account.first_row <= _LAST_FIRST_ROW, "the first row")
     _require(account.rows_per_column is None or 0 < account.rows_per_column <= MOST_ROWS, "rows in a column")
     assert project.source
+    _require(all(model.by_value in ("", project.source.amount) for model in project.models), "ranking by no amount")
     _require(len(account.untested) == len(project.source.keep), "conditions")
     _require(len(facts.files) in (0, 1 + len(project.source.other_files)), "files")
     _require(all(0 <= use.rows <= MOST_ROWS for use in account.labels), "rows with a label")
@@ -179,6 +182,9 @@ def _check_rows(dataset: Dataset) -> None:
     if dataset.sampling_weights is not None:
         _require(dataset.sampling_weights.min(where=dataset.used, initial=1) >= LEAST_WEIGHT, "the weights")
     for result in dataset.results:
+        if result.certainty is not None:
+            is_given = np.isfinite(result.certainty)
+            _require(is_given.any(where=used) and not np.isinf(result.certainty).any(), "the confidences")
         if result.values.dtype == np.int8:
             _require(result.values.min(where=used, initial=0) >= 0, "a used row with no result")
         else:
@@ -212,6 +218,7 @@ def from_parquet(content: bytes, most: int, facts: DataFacts, project: Project) 
             result.has_words,
             result.is_percent,
             written(f"written_{at}", result.written),
+            column(f"certainty_{at}", np.float64) if model.certainty else None,
         )
         for at, (model, result) in enumerate(zip(project.tests, facts.results, strict=True))
     )
@@ -244,6 +251,7 @@ def from_parquet(content: bytes, most: int, facts: DataFacts, project: Project) 
         sampling_weights=column("weight", np.float64, 0, MOST_CASES + 1) if source.weight else None,
         strata=Written(column("stratum", np.int16, 0, len(facts.strata)), facts.strata) if source.sampled_by else None,
         periods=written("period", facts.periods),
+        amounts=column("amount", np.float64, 0, int(MOST_COST) + 1) if source.amount else None,
         origins=origins,
         reasons=column("reason", np.int8, WOULD_BE_EXCLUDED, len(source.keep)) if source.keep else None,
         ratings=tuple(column(f"rater_{at}", np.int8, INDETERMINATE, classes) for at in raters),

@@ -7,6 +7,7 @@ from core.evaluation import Evaluation, Scored
 from core.findings.gaps import Gap, Side
 from core.findings.guessing import beats_guessing, table_beats_guessing
 from core.stats.costs import flag_everybody, flag_nobody
+from core.stats.counts import Counts
 from core.stats.intervals import Estimate
 from core.stats.memo import once
 from core.stats.thresholds import Rule
@@ -15,6 +16,9 @@ from core.stats.thresholds import Rule
 class Unaided(Enum):
     EVERYBODY = "flag_everybody"
     NOBODY = "flag_nobody"
+
+    def apply(self, table: Counts) -> Counts:
+        return flag_everybody(table) if self is Unaided.EVERYBODY else flag_nobody(table)
 
 
 @dataclass(frozen=True)
@@ -31,28 +35,27 @@ class Costs:
         return min(self.unaided, key=self.unaided.__getitem__)
 
 
+def saving(evaluation: Evaluation, against: Unaided) -> Gap:
+    cost = evaluation.setting.cost
+    found = evaluation.costed.estimate_of(lambda *tables: cost(*map(against.apply, tables)) - cost(*tables))
+    is_unfounded = Side.of(found) is Side.HIGHER and not table_beats_guessing(evaluation)
+    return Gap(found, Side.UNCLEAR if is_unfounded else Side.of(found))
+
+
 @once
 def costs(evaluation: Evaluation) -> Costs | None:
     setting, counts = evaluation.setting, evaluation.counts
     if not (setting.has_costs and counts.total and evaluation.sample.is_whole):
         return None
-    unaided = {
-        Unaided.EVERYBODY: float(setting.cost(flag_everybody(counts))),
-        Unaided.NOBODY: float(setting.cost(flag_nobody(counts))),
-    }
-    expected = evaluation.judged.estimate_of(setting.cost)
-    without = flag_everybody if unaided[Unaided.EVERYBODY] <= unaided[Unaided.NOBODY] else flag_nobody
-    saving = evaluation.judged.estimate_of(lambda table: setting.cost(without(table)) - setting.cost(table))
-    is_unfounded = Side.of(saving) is Side.HIGHER and not table_beats_guessing(evaluation)
-    return Costs(
-        float(setting.cost(counts)), expected, unaided, Gap(saving, Side.UNCLEAR if is_unfounded else Side.of(saving))
-    )
+    unaided = {way: float(setting.cost(*map(way.apply, evaluation.tables))) for way in Unaided}
+    observed, expected = float(setting.cost(*evaluation.tables)), evaluation.costed.estimate_of(setting.cost)
+    return Costs(observed, expected, unaided, saving(evaluation, min(unaided, key=unaided.__getitem__)))
 
 
 @once
 def break_even(evaluation: Evaluation) -> tuple[float, float] | None:
     """The prices of a miss between which the model is cheapest. With no costs given, a false alarm costs 1."""
-    if not table_beats_guessing(evaluation) or evaluation.setting.stakes[1] <= 0:
+    if evaluation.priced_amounts or not table_beats_guessing(evaluation) or evaluation.setting.stakes[1] <= 0:
         return None
     low, high = evaluation.setting.break_even(evaluation.judged.counts)
     return (low, high) if high > 0 else None

@@ -57,7 +57,12 @@ def _at_the_thresholds(a: Rows, b: Rows, pair: Pair, is_corrected: bool) -> dict
             found[metric.key] = agreement.difference(confidence, (first, second) if is_corrected else None)
         else:
             found[metric.key] = comparison.minus(*samples, metric)
-    if a.setting.has_costs and pair.exact:
+    if a.priced_amounts and a.valued and b.valued:
+        ours, theirs = (
+            each.corrected(model.optimism if is_corrected else None) for model, each in ((a, a.valued), (b, b.valued))
+        )
+        found[COST] = ours.minus(theirs, a.setting.cost)
+    elif a.setting.has_costs and pair.exact:
         (gain, loss), table = a.setting.stakes, a.projected.table
         terms = [(-gain * table.positives, found["sensitivity"]), (-loss * table.negatives, found["specificity"])]
         found[COST] = comparison.with_p(comparison.weighted_sum(terms, Technique.PAIRED), confidence)
@@ -115,7 +120,7 @@ class Cheapest:
 
 
 def _cheapest(models: list[Rows], pairs: list[Comparison]) -> Cheapest:
-    ranked = sorted(models, key=lambda model: float(model.setting.cost(model.judged.counts)))
+    ranked = sorted(models, key=lambda model: model.costed.estimate_of(model.setting.cost).value or 0)
     best = ranked[0]
     rivals = [pair for pair in pairs if best in (pair.a, pair.b)]
     assert len(rivals) == len(models) - 1

@@ -1,85 +1,73 @@
-"""Export listed cases as a workbook or CSV. Text stays text in both."""
+"""Lists of cases to export: those on the Data tab, and new cases with their predictions."""
 
-import csv
-import io
-import math
-import os
-import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from core.errors import InputError, Progress, ignore_progress
-from core.files.disk import atomic_stream, atomic_write
-from core.quoting import printable
-from core.reports.text import inert
+import numpy as np
+
+from core.dataset import NOT_DATA, Fate
+from core.errors import Progress, ignore_progress
+from core.evaluation import Rows
+from core.files.cases.new_cases import NewCases
+from core.files.cells import name_key
+from core.files.formats.table import index_array, text_array
+from core.files.steps.values import Values
+from core.findings.new_cases import Flagged
+from core.findings.zones import Place
+from core.reports.rows import Listing, export_rows
+from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
-
-MOST_SHEET_ROWS = 1_048_575
-_PAGE = 5000
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?")
-
-
-def _pages(cases: Cases, progress: Progress) -> Iterator[tuple[int, list[list[Any]]]]:
-    """Each is a list of columns."""
-    for start in range(0, len(cases.indices), _PAGE):
-        progress(start / len(cases.indices))
-        yield start, [cases.values(at, start, start + _PAGE) for at in range(len(cases.columns))]
-
-
-def _workbook(cases: Cases, file: BinaryIO, progress: Progress) -> None:
-    import xlsxwriter
-
-    # Not in memory, XlsxWriter would put the rows in temporary files, which a crash leaves behind.
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet, bold = book.add_worksheet("Cases"), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(cases.headers):
-            sheet.set_column(column, column, 18)
-            sheet.write_string(0, column, name, bold)
-        for start, page in _pages(cases, progress):
-            for column, values in enumerate(page):
-                is_numeric = cases.columns[column].is_numeric
-                for row, value in enumerate(values, start + 1):
-                    if is_numeric and _is_plain_number(value):
-                        sheet.write_number(row, column, float(value))
-                    elif text := _text(value):
-                        sheet.write_string(row, column, printable(text))
-
-
-def _is_plain_number(value: Any) -> bool:
-    """Leading zeros, or more digits than a spreadsheet keeps, make it an ID."""
-    if isinstance(value, float):
-        return math.isfinite(value)
-    return not isinstance(value, bool) and _PLAIN_NUMBER.fullmatch(str(value)) is not None
-
-
-def _text(value: Any) -> str:
-    return "" if value is None or value != value else str(value)
-
-
-def _csv(cases: Cases, file: BinaryIO, progress: Progress) -> None:
-    def guarded(values: list[Any]) -> Iterator[str]:
-        texts = {value: _text(value) if _is_plain_number(value) else inert(_text(value)) for value in set(values)}
-        return map(texts.__getitem__, values)
-
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")  # Excel needs the byte-order mark.
-    try:
-        writer = csv.writer(text, lineterminator=os.linesep)
-        writer.writerow(map(inert, cases.headers))
-        for _, page in _pages(cases, progress):
-            writer.writerows(zip(*map(guarded, page), strict=True))
-    finally:
-        text.detach()
+from core.wording.zones import zone_name
 
 
 def export_cases(cases: Cases, path: Path, progress: Progress = ignore_progress) -> None:
-    as_csv = path.suffix.lower() == ".csv"
-    if not as_csv and len(cases.indices) > MOST_SHEET_ROWS:
-        raise InputError(f"A worksheet holds at most {MOST_SHEET_ROWS:,} rows. Export these as CSV instead.")
-    if as_csv:
-        with atomic_stream(path) as file:
-            _csv(cases, file, progress)
-    else:
-        with atomic_write(path) as file:
-            _workbook(cases, file, progress)
+    def cells(at: int, rows: Any) -> Any:
+        return cases.columns[at].cells(rows)
+
+    export_rows(
+        Listing(cases.headers, [each.is_numeric for each in cases.columns], cells, cases.indices), path, progress
+    )
+
+
+def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
+    return lambda rows: text_array(names).take(index_array(codes[rows].astype(np.int64) % len(names)))
+
+
+def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
+    between, dataset = zone_name(evaluation.project, Place.BETWEEN).lower(), new.dataset
+    columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
+    if flagged.unreviewed is not None:
+        columns["review"] = _named(np.where(dataset.used, flagged.unreviewed, -1), ["yes", "no", ""])
+    if dataset.excluded:
+        reasons = [each.reason or f"{each.column} is not {each.phrase}" for each in new.source.keep]
+        codes = np.full(dataset.size, -1) if dataset.reasons is None else dataset.reasons
+        is_hidden = (dataset.fates == Fate.EXCLUDED) & (codes < 0)
+        codes = np.select([dataset.fates == Fate.REPEAT, is_hidden], [-2, -3], codes)
+        columns["excluded because"] = _named(
+            codes, [*reasons, "hidden in the sheet", "another row of its ID was used", ""]
+        )
+    return columns
+
+
+def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, by_priority: bool) -> Listing:
+    """Every case and every column, as written. Blank lines, totals and notes are no cases."""
+    table, own = new.table, _own_columns(evaluation, new, flagged)
+    rows = np.flatnonzero(~np.isin(new.dataset.fates, NOT_DATA))
+    if by_priority:
+        rows = rows[np.argsort(-flagged.priority[rows], kind="stable")]
+    theirs, ours = [column.combine_chunks() for column in new.cells], list(own.values())
+
+    def cells(at: int, rows: Any) -> Any:
+        if at >= len(theirs):
+            return ours[at - len(theirs)](rows)
+        return with_value_labels(theirs[at].take(index_array(rows)), table.value_labels.get(at))
+
+    taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
+    return Listing(
+        [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
+        [*map(values.are_numbers, range(len(theirs))), *[False] * len(ours)],
+        cells,
+        rows,
+        ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.
+    )

@@ -1,57 +1,29 @@
-"""Findings as strict JSON: undefined is null, and infinity is "inf". See docs/command-line.md."""
+"""Findings as JSON. See docs/command-line.md."""
 
-import math
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
-from core.findings import costs, goals, groups, guessing, models, preparing, tables, threshold
-from core.findings.gaps import Gap
 from core.reports import checking
+from core.findings import goals, groups, guessing, models, preparing, tables, threshold
+from core.reports import uses
+from core.reports.json_values import Json, estimate_json, gap_json, present, threshold_json
 from core.sections.subgroups import name_of
 from core.source import Repeats
-from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.stats.multiclass import ClassSample
 from core.stats.sample import Sample
 
-Json = dict[str, Any]
-
-
-def _number(value: float | None) -> float | str | None:
-    return value if value is None or math.isfinite(value) else "inf" if value > 0 else "-inf"
-
-
-def _threshold(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-def _present(**parts: Any) -> Json:
-    """Parts that do not apply are absent."""
-    return {name: part for name, part in parts.items() if part not in (None, [], {})}
-
-
-def _estimate(estimate: Estimate) -> Json:
-    fields: Json = {name: _number(getattr(estimate, name)) for name in ("value", "low", "high")}
-    return fields | {"method": estimate.method} | _present(reason=estimate.reason, p=estimate.p)
-
-
-def _gap(gap: Gap) -> Json:
-    corrected = _estimate(gap.estimate) if gap.observed else None
-    extras = _present(verdict=gap.side.value, adjusted_p=gap.adjusted_p, corrected=corrected)
-    return _estimate(gap.observed or gap.estimate) | extras
-
 
 def _estimates(sample: Sample | ClassSample, metrics: Iterable[Metric]) -> Json:
-    return {metric.key: _estimate(sample.estimate(metric)) for metric in metrics}
+    return {metric.key: estimate_json(sample.estimate(metric)) for metric in metrics}
 
 
 def _table(sample: Sample, metrics: Iterable[Metric]) -> Json:
     estimated = sample.counts._asdict() if sample.counts != sample.observed and sample.is_whole else None
     return (
         {"counts": sample.observed._asdict()}
-        | _present(estimated_counts=estimated)
+        | present(estimated_counts=estimated)
         | {"metrics": _estimates(sample, metrics)}
     )
 
@@ -63,38 +35,24 @@ def _goal(found: goals.JudgedGoal) -> Json:
         "at_least": goal.target,
         "is_ceiling": found.is_ceiling,
         "on_lower_limit": goal.on_interval,
-        "estimate": _estimate(found.estimate),
+        "estimate": estimate_json(found.estimate),
         "verdict": found.verdict.value,
-    } | _present(if_equivocal_wrong=proviso and proviso.value, of_negative=goal.of_negative or None)
-
-
-def _costs(evaluation: Evaluation) -> Json | None:
-    if (found := costs.costs(evaluation)) is None:
-        return None
-    prices = costs.break_even(evaluation)
-    return {
-        "total": found.observed,
-        "per_case": found.observed / evaluation.counts.total,
-        **{way.value: total for way, total in found.unaided.items()},
-        "expected": _estimate(found.expected),
-        "saving": _gap(found.saving),
-        "break_even": prices and list(map(_number, prices)),
-    }
+    } | present(if_equivocal_wrong=proviso and proviso.value, of_negative=goal.of_negative or None)
 
 
 def _choice(evaluation: Scored, in_full: bool) -> Json | None:
     if not (evaluation.rule and evaluation.optimum):
         return None
-    chosen: Json = {"rule": evaluation.rule.kind, "optima": list(map(_threshold, evaluation.optimum.optima))}
+    chosen: Json = {"rule": evaluation.rule.kind, "optima": list(map(threshold_json, evaluation.optimum.optima))}
     if in_full and (outlook := threshold.outlook(evaluation)):
         chosen["on_new_data"] = {each.metric.key: each.on_new_cases.value for each in outlook.figures}
-        chosen["corrected"] = {each.metric.key: _estimate(each.on_new_cases) for each in outlook.figures}
+        chosen["corrected"] = {each.metric.key: estimate_json(each.on_new_cases) for each in outlook.figures}
     if in_full and (both := threshold.assurance(evaluation)):
         chosen["assurance"] = {
             "is_used": evaluation.rule.assured,
-            "observed_threshold": _threshold(both.observed.threshold),
+            "observed_threshold": threshold_json(both.observed.threshold),
             "cases_needed": both.needed,
-        } | ({"assured_threshold": _threshold(both.assured.threshold)} if both.assured else {})
+        } | ({"assured_threshold": threshold_json(both.assured.threshold)} if both.assured else {})
     return chosen
 
 
@@ -119,7 +77,7 @@ class _Writer:
         return _estimates(sample, metrics)
 
     def verdicts(self, evaluation: Evaluation) -> Json:
-        return _present(
+        return present(
             against_guessing=None if self.only else guessing.against_guessing(evaluation).verdict.value,
             goals=list(map(_goal, goals.goals(evaluation))),
             groups=self.groups(evaluation) if isinstance(evaluation, Rows) else None,
@@ -135,8 +93,8 @@ class _Writer:
             entries.append(
                 {"name": name_of(group)}
                 | (_table(sample, metrics) if isinstance(sample, Sample) else {"metrics": _estimates(sample, metrics)})
-                | _present(at_prevalence=self.projected(evaluation, group.judged))
-                | {"differences": {key: _estimate(gap.estimate) for key, gap in gaps.items()}}
+                | present(at_prevalence=self.projected(evaluation, group.judged))
+                | {"differences": {key: estimate_json(gap.estimate) for key, gap in gaps.items()}}
                 | {"differs": {key: gap.side.value for key, gap in gaps.items()}}
                 | checking.beside_reference(evaluation, group, metrics)
             )
@@ -144,49 +102,60 @@ class _Writer:
 
     def kept_table(self, evaluation: Evaluation, found: tables.TwoTables) -> Json:
         metrics, per_case = self.of_a_table(evaluation), found.costs_per_case
-        return _table(found.a.observed, metrics) | _present(
+        return _table(found.a.observed, metrics) | present(
             at_prevalence=self.projected(evaluation, found.a.projected),
-            differences={metric.key: _gap(found.gap(metric)) for metric in metrics},
-            cost_per_case=per_case and _gap(per_case[2]),
+            differences={metric.key: gap_json(found.gap(metric)) for metric in metrics},
+            cost_per_case=per_case and gap_json(per_case[2]),
         )
 
     def model(self, evaluation: Evaluation) -> Json:
         result: Json = {"name": evaluation.model.column if isinstance(evaluation, Rows) else "typed counts"}
         if isinstance(evaluation, Scored):
-            result["threshold"] = _threshold(evaluation.threshold)
-            result |= _present(chosen_from_data=_choice(evaluation, not self.only))
+            result["threshold"] = threshold_json(evaluation.threshold)
+            result |= present(chosen_from_data=_choice(evaluation, not self.only))
         ways = evaluation.counting_equivocal(evaluation.sample)
         kept = {pair.a.name: self.kept_table(evaluation, pair) for pair in tables.against_present(evaluation)}
-        extras = _present(
+        extras = present(
             at_prevalence=self.projected(evaluation, evaluation.projected),
-            costs=_costs(evaluation),
             table_a=next(iter(kept.values()), None),
             tables=kept if len(kept) > 1 else None,
             indeterminate={way.value: _table(each, self.of_a_table(evaluation)) for way, each in ways.items()},
         )
         metrics = self.wanted(evaluation.metrics.values())
-        return result | _table(evaluation.sample, metrics) | extras | self.verdicts(evaluation)
+        return (
+            result
+            | _table(evaluation.sample, metrics)
+            | extras
+            | uses.of_model(evaluation, not self.only)
+            | self.verdicts(evaluation)
+        )
 
     def classes(self, evaluation: ManyClasses) -> Json:
         names, metrics, classes = evaluation.dataset.classes, self.of_a_table(evaluation), evaluation.classes
-        return {
-            "name": evaluation.model.column,
-            "labels": [names[at] for at in evaluation.order],
-            "matrix": classes.observed.tolist(),
-            **_present(
-                estimated_matrix=classes.matrix.tolist() if (classes.matrix != classes.observed).any() else None
-            ),
-            "metrics": _estimates(evaluation.classes, self.wanted(evaluation.class_metrics.values())),
-            "classes": [
-                {"name": names[at]} | _table(evaluation.estimator.of_class(at), metrics) for at in evaluation.order
-            ],
-        } | self.verdicts(evaluation)
+        return (
+            {
+                "name": evaluation.model.column,
+                "labels": [names[at] for at in evaluation.order],
+                "matrix": classes.observed.tolist(),
+                **present(
+                    estimated_matrix=classes.matrix.tolist() if (classes.matrix != classes.observed).any() else None
+                ),
+                "metrics": _estimates(evaluation.classes, self.wanted(evaluation.class_metrics.values())),
+                "classes": [
+                    {"name": names[at]} | _table(evaluation.estimator.of_class(at), metrics) for at in evaluation.order
+                ],
+            }
+            | present(automation=uses.of_automation(evaluation))
+            | self.verdicts(evaluation)
+        )
 
     def comparison(self, pair: models.Comparison) -> Json:
-        gaps = {key: _gap(gap) for key, gap in pair.gaps.items() if not self.only or key in (*self.only, models.COST)}
+        gaps = {
+            key: gap_json(gap) for key, gap in pair.gaps.items() if not self.only or key in (*self.only, models.COST)
+        }
         matched = None if self.only else models.like_for_like(pair)
-        like_for_like = matched and {"score": matched.score.model.column} | _gap(matched.gap)
-        return {"a": pair.a.model.column, "b": pair.b.model.column} | gaps | _present(like_for_like=like_for_like)
+        like_for_like = matched and {"score": matched.score.model.column} | gap_json(matched.gap)
+        return {"a": pair.a.model.column, "b": pair.b.model.column} | gaps | present(like_for_like=like_for_like)
 
 
 def as_json(evaluation: Evaluation, only: Collection[str] = ()) -> Json:
@@ -204,16 +173,17 @@ def as_json(evaluation: Evaluation, only: Collection[str] = ()) -> Json:
     kappa, saved = preparing.raters_kappa(evaluation), preparing.second_tests(evaluation)
     design, source = evaluation.analysis.design(), evaluation.source
     cases = design.number_of_cases if design and design.cases is not None else rows["used"]
-    rows |= _present(cases=cases if source.case_column and source.repeats is not Repeats.INDEPENDENT else None)
-    result: Json = {"rows": rows | _present(unmatched=unmatched, excluded_by=dataset.excluded_by)}
-    result |= _present(raters=kappa and {"kappa": _estimate(kappa)}, second_tests_saved=saved and saved.saved)
+    rows |= present(cases=cases if source.case_column and source.repeats is not Repeats.INDEPENDENT else None)
+    result: Json = {"rows": rows | present(unmatched=unmatched, excluded_by=dataset.excluded_by)}
+    result |= present(raters=kappa and {"kappa": estimate_json(kappa)}, second_tests_saved=saved and saved.saved)
     if isinstance(evaluation, ManyClasses):
         others = [model for model in evaluation.models if isinstance(model, ManyClasses) and model is not evaluation]
-        result |= _present(multiclass=writer.classes(evaluation), other_multiclass=list(map(writer.classes, others)))
+        result |= present(multiclass=writer.classes(evaluation), other_multiclass=list(map(writer.classes, others)))
     else:
         result["models"] = list(map(writer.model, evaluation.models))
     if evaluation.project.cohorts:
         result["validation"] = checking.validations(evaluation, writer.wanted)
+    result |= uses.of_project(evaluation)
     if cheapest:
         result["cheapest"] = cheapest.winner and cheapest.winner.model.column
-    return result | _present(comparisons=list(map(writer.comparison, models.comparisons(evaluation))))
+    return result | present(comparisons=list(map(writer.comparison, models.comparisons(evaluation))))

@@ -11,9 +11,13 @@ from core.wording.text import plain
 _WIDTH = 100
 
 
+FORMULA = r"\s*[-=@+]"  # How one starts.
+SIGNED_NUMBER = r"^\s*[-+][\d.,]*(\d[eE][-+]?\d+|%)?$"
+
+
 def inert(text: str) -> str:
     """Text that a spreadsheet will not run as a formula when it is pasted or opened as CSV."""
-    return f"'{text}" if re.match(r"\s*[=@]|\s*[-+](?![\d.,]*$)", text) else text
+    return f"'{text}" if re.match(FORMULA, text) and not re.match(SIGNED_NUMBER, text) else text
 
 
 def tab_separated(table: Table) -> str:

@@ -1,7 +1,7 @@
 """The columns of a list of cases: the files' own, or those that a project holds."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -92,16 +92,26 @@ def of_project(evaluation: Rows, every_model: bool) -> Iterator[Column]:
             continue
         if not model.scored:
             yield Column(model.column, _as_written(result.written, named(result.values, classes)))
+            yield from [] if result.certainty is None else [_numbers(model.certainty or "", result.certainty)]
             continue
         cells = partial(_titres if model.is_titre else _scores, result, classes)
         shown = _as_written(result.written, partial(_words, result, model.order) if model.order else cells)
         yield Column(model.column, shown, result.values.take, is_numeric=True)
     if dataset.weights is not None:
         yield _numbers(source.count or "", dataset.weights)
+    if dataset.amounts is not None:
+        yield _numbers(source.amount or "", dataset.amounts)
     if dataset.groups is not None:
         yield Column(
             ", ".join(source.group_columns), named(dataset.groups, [*dataset.group_names, ""]), dataset.groups.take
         )
+
+
+def with_value_labels(cells: Any, labels: Mapping[str, str] | None) -> Any:
+    if not labels:
+        return cells
+    codes = cells.cast(pa.string())
+    return pc.coalesce(pa.array(list(labels.values())).take(pc.index_in(codes, pa.array(list(labels)))), codes)
 
 
 def of_files(evaluation: Rows, sheet: Sheet) -> Iterator[Column]:
@@ -111,11 +121,7 @@ def of_files(evaluation: Rows, sheet: Sheet) -> Iterator[Column]:
     )
 
     def cells(at: int, rows: Any) -> Any:
-        found, labels = taken(sheet.columns[at], rows), sheet.table.value_labels.get(at)
-        if not labels:
-            return found
-        codes = found.cast(pa.string())
-        return pc.coalesce(pa.array(list(labels.values())).take(pc.index_in(codes, pa.array(list(labels)))), codes)
+        return with_value_labels(taken(sheet.columns[at], rows), sheet.table.value_labels.get(at))
 
     def rank(at: int, rows: Any) -> Any:
         if (name := sheet.table.names[at]) in scores:

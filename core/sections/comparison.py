@@ -11,9 +11,10 @@ from core.findings.guessing import runs_backwards
 from core.findings.models import Cheapest, Comparison
 from core.quoting import quoted
 from core.sections.blocks import Block, Heading, Notice, Paragraph, paragraph
-from core.sections.costs import UNAIDED
-from core.wording import cautions, decisions, numbers, verdicts
+from core.sections.recommendation import UNAIDED
+from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
+from core.wording.money import Money
 from core.wording.text import Text, bold, joined, link, say
 from core.wording.verdicts import CLAIMS, claim
 from core.wording.vocabulary import Vocabulary
@@ -26,7 +27,7 @@ def _name(model: Rows) -> str:
 def _total(model: Rows) -> str:
     found = costs(model)
     assert found is not None
-    return verdicts.total(found.expected.value or 0)
+    return Money(model).total(found.expected.value)
 
 
 def _cheapest(found: Cheapest) -> Text:
@@ -41,14 +42,14 @@ def _cheapest(found: Cheapest) -> Text:
         template = " Simply {other} comes to {total}, which is not clearly worse."
         if own.saving.side is Side.LOWER:
             template = " Simply {other} does better still, with {total}."
-        text += say(template, other=UNAIDED[own.best_unaided], total=verdicts.total(own.unaided[own.best_unaided]))
+        text += say(template, other=UNAIDED[own.best_unaided], total=Money(best).total(own.unaided[own.best_unaided]))
     return text
 
 
 def _by_cost(evaluation: Rows) -> Iterator[Block]:
     if (present := models.cheapest(evaluation)) is None:
         return
-    which = decisions.costed_cases(evaluation)
+    which = Money(evaluation).which
     if (fitted := models.cheapest_once_fitted(evaluation)) is None:
         yield Paragraph(say("At your costs, over {which}, ", which=which) + _cheapest(present))
         return

@@ -1,6 +1,7 @@
 """Several models side by side: their curves, their figures and the differences."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.charts import curves
 from core.evaluation import ManyClasses, Rows, Scored
@@ -12,6 +13,7 @@ from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated,
 from core.stats.catalogue import METRICS
 from core.stats.metric import Better
 from core.wording import decisions, numbers
+from core.wording.money import Money
 from core.wording.vocabulary import Vocabulary
 
 COMPARED = (
@@ -89,7 +91,8 @@ def side_by_side(evaluation: Rows) -> list[Block]:
     if not isinstance(evaluation, ManyClasses) and (
         totals := [found.expected for found in map(costs, models) if found]
     ):
-        figures["Cost"] = [estimated(total, "amount") for total in totals]
+        money = Money(evaluation)
+        figures[money.heading("Cost")] = [estimated(money.scaled(total), "amount") for total in totals]
         if any((total.low or 0) < 0 for total in totals):
             notes.append("A cost below zero is a gain.")
     if any(model.optimism for model in models):
@@ -99,12 +102,13 @@ def side_by_side(evaluation: Rows) -> list[Block]:
 
 
 def differences(evaluation: Rows) -> list[Block]:
-    words, pairs = Vocabulary(evaluation.project), comparisons(evaluation)
+    words, pairs, money = Vocabulary(evaluation.project), comparisons(evaluation), Money(evaluation)
     p_names = ("p", "Holm’s p") if len(pairs) > 1 else ("p",)
 
     def row(key: str, gap: Gap, names: tuple[str, str]) -> tuple[Cell, ...]:
         if key == COST:
-            name, unit, better = "Total cost", "amount", Better.LOWER
+            name, unit, better = money.heading("Total cost"), "amount", Better.LOWER
+            gap = replace(gap, estimate=money.scaled(gap.estimate))
         else:
             name, unit, better = words.name(METRICS[key]), METRICS[key].unit, METRICS[key].better
         ps = (gap.estimate.p, gap.adjusted_p)[: len(p_names)]

@@ -1,13 +1,13 @@
 """Where the line is drawn, how it got there, and what moving it would do."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from core.charts import curves, scores
 from core.evaluation import Scored
 from core.findings import threshold as findings
+from core.findings import zones
 from core.findings.threshold import Assurance
 from core.sections.blocks import (
     Block,
@@ -28,6 +28,7 @@ from core.wording.actions import Action
 from core.wording.scores import score_text
 from core.wording.text import Span, bold, capitalised, link
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import band_names
 
 _TABLE_POINTS = 100
 
@@ -216,20 +217,10 @@ def short_table(evaluation: Scored) -> list[Block]:
 
 
 def bands(evaluation: Scored) -> list[Block]:
-    """Each band runs from its lower edge up to, but not including, the next."""
-    edges = sorted(set(evaluation.project.bands))
-    if not edges:
+    if not evaluation.project.bands:
         return [Paragraph((link("Show likelihood ratios for bands of results…", Action.BANDS),))]
-    words, ranking = Vocabulary(evaluation.project), evaluation.ranking
-    # Ranked downwards, a band takes in its upper edge, so step just past each.
-    ranked = edges if ranking.sign > 0 else np.nextafter(np.negative(edges[::-1]), np.inf).tolist()
-    samples = [evaluation.estimator.band(*ends) for ends in pairwise([-math.inf, *ranked, math.inf])][:: ranking.sign]
-    texts = list(map(numbers.exact, edges))
-    names = [
-        f"Below {texts[0]}",
-        *(f"{a} to below {b}" for a, b in pairwise(texts)),
-        f"{texts[-1]} or more",
-    ]
+    words, names = Vocabulary(evaluation.project), band_names(evaluation.project)
+    samples = [band.sample for band in zones.bands(evaluation)]
     rows = [
         (
             Cell(name),

@@ -9,8 +9,11 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import trend
 from core.findings.checking import left_to_check
 from core.findings.fairness import has_lasting_groups
+from core.findings.new_cases import present_batch
+from core.findings.one_case import one_case as chance_of_one_case
 from core.sections import (
     account,
+    automation,
     calibration,
     case_mix,
     classes,
@@ -25,13 +28,17 @@ from core.sections import (
     model_tables,
     new_data,
     over_time,
+    new_cases,
+    one_case,
     overview,
     prevalence,
+    recommendation,
     steps,
     study,
     subgroups,
     threshold,
     typed_tables,
+    zones,
 )
 from core.sections.blocks import Block
 
@@ -109,6 +116,31 @@ THRESHOLD = Topic(
         *(threshold.roc, threshold.precision_recall, threshold.short_table),
     ),
 )
+ZONES = Topic(
+    "zones",
+    "Grey zone",
+    Scored,
+    (zones.answer, zones.table, zones.how_chosen),
+    lambda e: e.model.second,
+    in_brief=zones.in_brief,
+)
+AUTOMATION = Topic(
+    "automation",
+    "Answers that can go unreviewed",
+    Rows,
+    (automation.answer, automation.curve, automation.honesty),
+    lambda e: e.model.certainty,
+    in_brief=automation.in_brief,
+)
+ONE_CASE = Topic(
+    "case",
+    "One case",
+    Evaluation,
+    (overview.one_class, one_case.answer, one_case.picture, one_case.basis),
+    lambda e: e.can_project,
+    has_news=chance_of_one_case,
+)
+NEW_CASES = Topic("new_cases", "New cases flagged", Rows, (new_cases.summary,), has_news=present_batch, needs_all=False)
 BANDS = Topic(
     "bands",
     "Bands of results",
@@ -121,8 +153,15 @@ COSTS = Topic(
     "costs",
     "Costs",
     Evaluation,
-    (overview.one_class, costs.verdict, costs.choices, costs.cost_curve),
-    has_news=lambda e: e.setting.has_costs,
+    (
+        overview.one_class,
+        costs.verdict,
+        recommendation.money_caught,
+        recommendation.by_value,
+        costs.choices,
+        costs.cost_curve,
+    ),
+    has_news=lambda e: e.setting.has_costs or (isinstance(e, Rows) and e.amounts),
     in_brief=costs.in_brief,
 )
 GAINS = Topic(
@@ -223,8 +262,8 @@ DESIGN = Topic(
 )
 
 TOPICS: tuple[Topic[Any], ...] = (
-    *(SUMMARY, CLASSES, STUDY, METRICS, THRESHOLD, BANDS, COSTS, GAINS, PREVALENCE, CALIBRATION, MODELS, KEPT, GROUPS),
-    *(FAIRNESS, OVER_TIME, NEW_DATA),
+    *(SUMMARY, CLASSES, STUDY, METRICS, THRESHOLD, ZONES, AUTOMATION, BANDS, COSTS, GAINS, PREVALENCE, ONE_CASE),
+    *(NEW_CASES, CALIBRATION, MODELS, KEPT, GROUPS, FAIRNESS, OVER_TIME, NEW_DATA),
     *(DESIGN, ROWS, METHODS),
 )
 

@@ -14,6 +14,7 @@ from core.stats.catalogue import METRICS
 from core.stats.counts import OUTCOMES
 from core.wording import decisions, numbers, verdicts
 from core.wording.actions import Action
+from core.wording.money import Money
 from core.wording.text import Text, bold, joined, link
 from core.wording.vocabulary import Vocabulary
 
@@ -48,7 +49,7 @@ def _standing(pair: TwoTables, words: Vocabulary) -> Text:
 def _by_cost(pair: TwoTables, words: Vocabulary) -> Iterator[Block]:
     if (per_case := pair.costs_per_case) is None:
         return
-    a, b, gap = per_case
+    (a, b, gap), money = per_case, Money(pair.present, scale=1)
     winner = _name(pair.a if gap.side is Side.LOWER else pair.b)
     yield Paragraph(
         words.say(
@@ -57,8 +58,8 @@ def _by_cost(pair: TwoTables, words: Vocabulary) -> Iterator[Block]:
             outcome=bold("neither clearly does better" if gap.side is Side.UNCLEAR else f"{winner} does better"),
             first=_name(pair.a),
             second=_name(pair.b),
-            a=verdicts.total(a.value or 0),
-            b=verdicts.total(b.value or 0),
+            a=money.total(a.value),
+            b=money.total(b.value),
             gap=numbers.with_interval(verdicts.leading(gap.estimate), "amount"),
             share=numbers.rough_percent(pair.prevalence),
         )

@@ -17,6 +17,7 @@ class Setting:
     cost_action: float | None = None
     # After a swap, the benefit and the action still belong to the class that they were given for.
     acts_on_negative: bool = False
+    success_rate: float | None = None  # The share of catches in which acting brings its benefit.
 
     @property
     def has_mistake_costs(self) -> bool:
@@ -24,7 +25,16 @@ class Setting:
 
     @property
     def has_action(self) -> bool:
-        return self.benefit_tp is not None or self.cost_action is not None
+        return (self.benefit_tp, self.cost_action, self.success_rate) != (None, None, None)
+
+    @property
+    def takes_amounts(self) -> bool:
+        """Whether a column of amounts, if there is one, is what a catch is worth."""
+        return self.has_action and self.benefit_tp is None
+
+    @property
+    def success(self) -> float:
+        return 1 if self.success_rate is None else self.success_rate
 
     @property
     def has_costs(self) -> bool:
@@ -40,7 +50,7 @@ class Setting:
     def prices(self) -> Counts:
         """What one case costs in each cell, all things counted."""
         (miss, alarm), action = self.mistake_prices, self.cost_action or 0
-        acting = Counts(action - (self.benefit_tp or 0), action, 0, 0)
+        acting = Counts(action - self.success * (self.benefit_tp or 0), action, 0, 0)
         tp, fp, fn, tn = map(float, acting.mirrored() if self.acts_on_negative else acting)
         return Counts(tp, fp + alarm, fn + miss, tn)
 
@@ -50,11 +60,22 @@ class Setting:
         prices = self.prices
         return prices.fn - prices.tp, prices.fp - prices.tn
 
-    def cost(self, counts: Counts) -> Any:
+    def acted_on(self, table: Counts) -> Counts:
+        """With the class that is acted on as the positive one."""
+        return table.mirrored() if self.acts_on_negative else table
+
+    def cost(self, counts: Counts, amounts: Counts | None = None) -> Any:
         """The total over these cases, at the stated prevalence. Below zero it is a net gain."""
-        return sum(
-            price * cases for price, cases in zip(self.prices, counts.at_prevalence(self.prevalence), strict=True)
-        )
+        table, prices = counts.at_prevalence(self.prevalence), self.prices
+        if amounts is None:
+            return sum(price * cases for price, cases in zip(prices, table, strict=True))
+        rarer = 1 if self.prevalence is None else self.acted_on(table).positives / self.acted_on(counts).positives
+        return replace(self, benefit_tp=0).cost(counts) - self.success * rarer * self.acted_on(amounts).tp
+
+    def at_mean_amount(self, mean: float) -> "Setting":
+        """For tables that have no amounts of their own. A mistake that was given no price has none."""
+        miss, alarm = (price or 0 if self.has_mistake_costs else None for price in (self.cost_fn, self.cost_fp))
+        return replace(self, benefit_tp=mean, cost_fn=miss, cost_fp=alarm)
 
     def break_even(self, counts: Counts) -> tuple[float, float]:
         """The prices of a miss above which flagging nobody costs more, and below which flagging everybody does."""

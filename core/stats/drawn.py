@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -84,14 +84,17 @@ class DrawnSample(Sample):
             return None
         return [value + moved for moved in self.curves().moves(computed.of_curves, self.prevalence)]
 
-    @cached
-    def _tables(self) -> list[Counts]:
-        """As many cases as the estimate has: with half a phantom in each wrong cell, and then in each right one."""
+    def with_phantoms(self) -> list[Floats]:
+        """The draws, a row for each cell: with half a phantom in each wrong cell, and then in each right one."""
         draws = self.draws()
         halves = intervals.phantoms(0.5, (4, len(draws.tp))) * np.array(self.phantoms())[:, None]
-        tables: list[Any] = [draws + halves * (np.array(_WRONG) == wrong)[:, None] for wrong in (1, 0)]
+        return [draws + halves * (np.array(_WRONG) == wrong)[:, None] for wrong in (1, 0)]
+
+    @cached
+    def _tables(self) -> list[Counts]:
+        """With as many cases as the estimate has."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            scaled = (Counts(*(table * self.counts.total / table.sum(axis=0))) for table in tables)
+            scaled = (Counts(*(table * self.counts.total / table.sum(axis=0))) for table in self.with_phantoms())
             return [table.at_prevalence(self.prevalence) for table in scaled]
 
 

@@ -3,7 +3,7 @@
 import bisect
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -28,6 +28,7 @@ class Rule:
     kind: RuleKind
     target: float = 0
     assured: bool = False  # The target must hold on new cases, at the confidence level.
+    per: str = ""  # The period that a number of cases to review is for, if it is not for all of them.
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,11 @@ def _then_nobody(candidates: Options, ranking: Ranking) -> Options:
     return Options(np.append(candidates.thresholds, ranking.nobody), Counts(*(np.append(*pair) for pair in cells)))
 
 
-def top(ranking: Ranking, most: float) -> float:
+def top(ranking: Ranking, most: float, prevalence: float | None = None) -> float:
     """The loosest threshold that flags no more than `most` cases. Ties are never split."""
 
     def fits(ranked: float) -> bool:
-        return bool(ranking.counts_at(ranking.usable(ranking.sign * ranked)).flagged <= most)
+        return bool(ranking.counts_at(ranking.usable(ranking.sign * ranked)).at_prevalence(prevalence).flagged <= most)
 
     halves = (ranking.positives.values, ranking.negatives.values)
     fitting = [values[at] for values in halves if (at := bisect.bisect_left(values, True, key=fits)) < len(values)]
@@ -145,7 +146,7 @@ def _as_it_matters(rule: Rule, setting: Setting) -> Setting:
 
 def choose(ranking: Ranking, rule: Rule, setting: Setting) -> Optimum:
     if rule.kind == "top":
-        return Optimum((top(ranking, rule.target),))
+        return Optimum((top(ranking, rule.target, setting.prevalence if rule.per else None),))
     if rule.kind in TARGETED:
         return _on_target(ranking, rule, _as_it_matters(rule, setting))
     return _best(_convex_hull(ranking), ranking, rule, setting)
@@ -176,9 +177,10 @@ class Optimism:
     sensitivity: float
     specificity: float
     thresholds: Floats
+    of_amounts: tuple[float, float] | None = None  # The same two rates in money, where amounts chose the threshold.
 
     def mirrored(self) -> "Optimism":
-        return replace(self, sensitivity=self.specificity, specificity=self.sensitivity)
+        return Optimism(self.specificity, self.sensitivity, self.thresholds, self.of_amounts and self.of_amounts[::-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +190,13 @@ class Resamples:
     observed: Options
     drawn: Counts
     results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    def flattery(self, winners: Any) -> tuple[float, float]:
+        """How much better each rate looks, on average, in a resample at its own winner than it is there for real."""
+        there = Counts(*(cell[np.arange(len(winners)), winners] for cell in self.drawn))
+        here = self.observed.take(winners).counts
+        found, cleared = (np.nan_to_num(METRICS[key].value(there) - METRICS[key].value(here)) for key in ASSURABLE)
+        return float(found.mean()), float(cleared.mean())
 
 
 @row_pass
@@ -210,10 +219,7 @@ def resamples(ranking: Ranking) -> Resamples:
 @once
 def _optimism(resampled: Resamples, rule: Rule, setting: Setting) -> Optimism:
     winners = _winners(rule, resampled.drawn, setting)[0].argmax(axis=1)
-    there = Counts(*(cell[np.arange(len(winners)), winners] for cell in resampled.drawn))
-    here = resampled.observed.take(winners)
-    found, cleared = (float(np.mean(METRICS[key].value(there) - METRICS[key].value(here.counts))) for key in ASSURABLE)
-    return Optimism(found, cleared, here.thresholds)
+    return Optimism(*resampled.flattery(winners), resampled.observed.thresholds[winners])
 
 
 def optimism(resampled: Resamples, rule: Rule, setting: Setting) -> Optimism:

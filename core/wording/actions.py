@@ -44,6 +44,8 @@ class Action(StrEnum):
     ASSURE = auto()
     UNASSURE = auto()
     NOT_PROBABILITY = auto()
+    BY_VALUE = auto()
+    ZONE = auto()
 
     COMPARATOR = auto()
     GOALS = auto()

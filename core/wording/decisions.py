@@ -4,7 +4,7 @@ import math
 
 from core.dataset import Fate
 from core.errors import InputError, Remedy
-from core.evaluation import Evaluation, Rows, Scored
+from core.evaluation import Rows, Scored
 from core.findings.threshold import Assurance, assurance
 from core.quoting import quoted
 from core.stats.catalogue import METRICS
@@ -102,13 +102,6 @@ def projection(prevalence: float | None) -> str:
     return f", projected to {stated_percent(prevalence)} prevalence" if prevalence else ""
 
 
-def costed_cases(evaluation: Evaluation) -> str:
-    """What a total cost is the total of."""
-    cases = f"{count(evaluation.counts.total)} {Vocabulary(evaluation.project).terms['cases']}"
-    prevalence = evaluation.setting.prevalence
-    return f"{cases}{projection(prevalence)}" if prevalence else f"{cases} like these"
-
-
 def choices(counts: Counts, words: Vocabulary) -> dict[str, Counts]:
     """Using the model, and then the two ways of doing without it."""
     return {
@@ -129,7 +122,7 @@ def rule_aim(evaluation: Scored) -> str:
         "sensitivity": "the best {specificity} with {sensitivity} of at least {share}",
         "specificity": "the best {sensitivity} with {specificity} of at least {share}",
         "precision": "the best {sensitivity} with {ppv} of at least {share}",
-        "top": "flagging no more than {most} {cases}",
+        "top": "flagging no more than {most} {cases}" + (f" a {rule.per}, on average" if rule.per else ""),
     }
     aim = aims[rule.kind] + projection(origin.setting.prevalence if rule.kind in FOLLOW_PREVALENCE else None)
     if rule.assured:
@@ -161,6 +154,10 @@ def out_of_reach(evaluation: Scored) -> str | None:
         return None
     if evaluation.lacks_cases_to_assure and (found := assurance(evaluation)):
         return too_few_to_assure(found)
+    if rule.per:
+        return Vocabulary(origin.project).text(
+            "Say how many {cases} arrive in a {per}, to share the capacity among them.", per=rule.per
+        )
     metric = METRICS[rule.kind]
     return (
         f"No threshold reaches {stated_percent(rule.target)} {Vocabulary(origin.project).within_sentence(metric)}. "
@@ -170,7 +167,7 @@ def out_of_reach(evaluation: Scored) -> str | None:
 
 
 def _flagged_by_budget(evaluation: Scored) -> str:
-    counts, budget = evaluation.as_set.counts, evaluation.rule.target if evaluation.rule else 0
+    counts, budget = evaluation.as_set.counts, evaluation.budget or 0
     text = (
         f"That flags {count(counts.flagged)}, and reaches {count(counts.tp)} of the {count(counts.positives)} "
         "positives."

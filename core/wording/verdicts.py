@@ -118,19 +118,6 @@ def claim(words: Vocabulary, key: str, names: tuple[str, str], gap: Gap) -> Text
     return words.say(template, figure=figure, name=name, low=low, high=high, measure=measure)
 
 
-def total(value: float) -> str:
-    """A total cost. Below zero it is a gain, and is called one."""
-    return f"a gain of {numbers.amount(-value)}" if value < 0 else f"a cost of {numbers.amount(value)}"
-
-
-def plausible_totals(estimate: Estimate) -> str:
-    assert estimate.span is not None
-    value, low, high = estimate.span
-    if low < 0 < high:
-        return f"plausibly from {total(high)} to {total(low)}"
-    return f"plausibly {numbers.interval(leading(estimate) if value < 0 else estimate, 'amount')}"
-
-
 def aim(found: JudgedGoal, words: Vocabulary) -> str:
     template = "{name} at most {target}" if found.is_ceiling else "{name} at least {target}"
     if found.goal.of_negative:

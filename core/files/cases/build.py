@@ -15,10 +15,11 @@ from core.files.cases import groups, keeping, truth
 from core.files.cases.columns import Columns
 from core.files.cases.design import with_design
 from core.files.cases.design_questions import about_counts
+from core.files.cases.extras import with_extras
 from core.files.cases.heaps import Heap
 from core.files.cases.naming import class_name, natural_order
 from core.files.cases.sequence import with_skipped_tests
-from core.files.cells import is_missing, parse_number
+from core.files.cells import is_missing, label_key, parse_number
 from core.files.cleaning.labels import Label, Labels
 from core.files.cleaning.numbers import Numbers
 from core.project import Model
@@ -158,10 +159,11 @@ def _notes(column: Numbers) -> list[str]:
     return notes
 
 
-def build_dataset(columns: Columns, source: Source, models: Sequence[Model]) -> Dataset:
+def build_dataset(columns: Columns, source: Source, models: Sequence[Model], known: Sequence[str] = ()) -> Dataset:
+    """`known` are the classes, where they are settled already."""
     check_roles(columns, source.roles)
     roles = {(role.column, role.label): role.role for role in source.roles}
-    classes = _class_names(columns, roles)
+    classes = {label_key(name): name for name in known} or _class_names(columns, roles)
     if not 2 <= len(classes) <= MOST_CLASSES:
         raise InputError(f"There must be from 2 to {MOST_CLASSES} classes. Check the columns and their labels.")
 
@@ -242,4 +244,5 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model]) -> 
         raise InputError(
             "There is no data to analyse: no row has both an actual class and a result. Check the columns."
         )
+    dataset = with_extras(dataset, source, models, columns.values)
     return with_design(dataset, source, models, columns.values, columns.case_ids)

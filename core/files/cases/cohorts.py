@@ -78,10 +78,10 @@ def wanted_columns(project: Project) -> dict[str, bool]:
     if source.shape != "rows":
         return dict.fromkeys(source.two_columns or (), False)
     essential = {source.actual, *(model.column for model in tests)}
-    return {name: name not in essential for name in used_columns(_for_a_file(project), tests)}
+    return {name: name not in essential for name in used_columns(for_a_file(project), tests)}
 
 
-def _for_a_file(project: Project) -> Source:
+def for_a_file(project: Project) -> Source:
     """A split of the original file says nothing about which of another's rows count."""
     assert project.source
     splits = {split_place(project.source, cohort) for cohort in project.cohorts}
@@ -112,7 +112,7 @@ def _options(source: Source, file: OtherFile) -> ReadOptions:
     return replace(file.options, codes=source.options.codes)
 
 
-def _renamed(table: Table, cohort: Cohort) -> Table:
+def renamed(table: Table, cohort: Cohort) -> Table:
     """With our names for its columns, so that every step applies as it stands."""
     ours = {table.find(its): name for name, its in cohort.columns if its}
     in_the_way = {at for name in ours.values() for at in table.matches(name)}
@@ -124,11 +124,11 @@ def _of_a_file(
     project: Project, original: Dataset, cohort: Cohort, path: Path, files: Files, progress: Progress
 ) -> tuple[Replay, Source]:
     assert project.source and cohort.file
-    source, file, found = _for_a_file(project), cohort.file, open_new(project, cohort, path, progress)
+    source, file, found = for_a_file(project), cohort.file, open_new(project, cohort, path, progress)
     judged: list[Source | OtherFile] = [project.source, *project.source.added]
     if any(file.sha256 == each.sha256 and each.options.sheet in (None, found.options.sheet) for each in judged):
         raise InputError(f"{quoted(file.name)} is the data that the model was judged on, so it is not new.")
-    replay = Replay(path, table := _renamed(found, cohort), files.places)
+    replay = Replay(path, table := renamed(found, cohort), files.places)
     tables, link = [table], replace(source.link, file=cohort.linked) if source.link and cohort.linked else None
     if link:
         tables.append(replay.other(link.file, [link.its_key], progress).table)
@@ -208,7 +208,7 @@ def _in_classes_of(dataset: Dataset, cohort: Cohort, classes: tuple[str, ...]) -
     )
 
 
-def _check_scales(project: Project, original: Dataset, columns: Columns, name: str) -> None:
+def check_scales(project: Project, original: Dataset, columns: Columns, name: str) -> None:
     """Percentages written as plain numbers would all lie above a threshold meant for fractions."""
     for model, ours, theirs in zip(project.tests, original.results, columns.results, strict=True):
         if isinstance(theirs, Labels) or model.has_notation:
@@ -271,7 +271,7 @@ def read_cohort(
         source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
     columns = replay.columns(source, models, progress, is_strict=False)
     source = replace(source, roles=_roles(columns, source, cohort, original.classes))
-    _check_scales(project, original, columns, source.name)
+    check_scales(project, original, columns, source.name)
     if source.sampled_by:
         plain = replace(source, sampled_by=None)
         source = source if unchecked_rows(build_dataset(columns, plain, models)).any() else plain
@@ -281,7 +281,7 @@ def read_cohort(
 def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:
     """All that a cohort's rows depend on."""
     assert project.source
-    source = replace(_for_a_file(project), name="", sha256="") if cohort.file else _ungrouped(project.source)
+    source = replace(for_a_file(project), name="", sha256="") if cohort.file else _ungrouped(project.source)
     tests = [(model.column, model.scored, model.lower_is_positive, model.order) for model in project.tests]
     return source, tests, dataset.classes
 

@@ -67,6 +67,7 @@ def resolved(
         free = [column for column in free if column != splits[-1].column]
     keep = tuple(replace(condition, column=name(condition.column)) for condition in source.keep)
     source = replace(source, group=group, second_group=second, splits=tuple(splits), keep=keep)
+    source = replace(source, amount=source.amount and name(source.amount))
     return replace(source, raters=tuple(map(name, source.raters))), tuple(with_scales(table, models, order))
 
 
@@ -161,6 +162,7 @@ def carry_over(old: Project, old_classes: tuple[str, ...], new: Project, new_cla
         name = new.with_combination(last.combines).models[-1].column
         new = replace(new, models=(*new.models, replace(last, column=name)))
     fresh = replace(old.from_file(), source=new.source, models=new.models, shown=0, pinned=None)
+    fresh = fresh.in_step_with(old.source)
     before, after = (tuple(map(label_key, classes)) for classes in (old_classes, new_classes))
     if before != after:
         # Costs and prevalence belong to the class that is positive, so they turn round only if that does.
@@ -171,8 +173,9 @@ def carry_over(old: Project, old_classes: tuple[str, ...], new: Project, new_cla
     if old.source and new.source and old.source.actual != new.source.actual:  # The same codes, about something else.
         named = (new.swap() if old.swapped else new).words
         fresh = fresh.with_words(positive=named.positive, negative=named.negative)
-    reading_of = attrgetter("column", "scored", "lower_is_positive", "may_be_probability", "order")
+    reading_of = attrgetter("column", "scored", "lower_is_positive", "may_be_probability", "order", "certainty")
     earlier = {reading_of(model): model for model in old.models}
     models = tuple(earlier.get(reading_of(model), model) for model in new.models)
     shown = models.index(old.model) if old.model in models else None
-    return replace(fresh, models=models, shown=shown or 0, bands=() if shown is None else old.bands)
+    carried = replace(fresh, models=models, shown=shown or 0, bands=() if shown is None else old.bands)
+    return carried.in_step_with(new.source)

@@ -27,13 +27,25 @@ Answer = TypeVar("Answer")
 Places = Mapping[str, Path]  # Where the other files are, by their SHA-256.
 
 
+def side_columns(source: Source, models: Sequence[Model]) -> list[str]:
+    """Those that are read once the cases are known."""
+    return list(filter(None, (*source.design_columns, source.amount, *(model.certainty for model in models))))
+
+
 def role_columns(source: Source, models: Sequence[Model]) -> list[str]:
     names = (source.actual, *(model.column for model in models if not model.combines), *source.raters)
     names += (*source.time_columns,)
     return list(
         filter(
             None,
-            (*names, source.count, *source.group_columns, source.id_column, source.case_id, *source.design_columns),
+            (
+                *names,
+                source.count,
+                *source.group_columns,
+                source.id_column,
+                source.case_id,
+                *side_columns(source, models),
+            ),
         )
     )
 
@@ -112,7 +124,7 @@ class Replay:
         self, source: Source, models: Sequence[Model], progress: Progress = ignore_progress, is_strict: bool = True
     ) -> Columns:
         """Without `is_strict`, a condition may name a label that these files lack."""
-        models = [replace(model, threshold=None, rule=None) for model in models if not model.combines]
+        models = [replace(model, threshold=None, rule=None, second=None) for model in models if not model.combines]
         store = self.store(source, models, progress)
 
         def read() -> Columns:
@@ -121,7 +133,9 @@ class Replay:
             return with_heaps(columns, models)
 
         with reading(self.data):
-            if (source.has_steps or source.design_columns) and source.shape == "rows":  # One pass then serves them all.
+            if (
+                source.has_steps or side_columns(source, models)
+            ) and source.shape == "rows":  # One pass then serves them all.
                 table = store.table
                 store.hold([*map(table.find, used_columns(source, models)), *leading_columns(table)], progress)
             roles = replace(

@@ -1,0 +1,124 @@
+"""Reading a file with no outcomes the way that a project read its own."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from core.cohort import Cohort
+from core.dataset import Dataset
+from core.errors import InputError, Progress, ignore_progress
+from core.files.cases import cohorts
+from core.files.cases.build import build_dataset
+from core.files.cases.columns import Columns, label_columns
+from core.files.cases.heaps import Heap
+from core.files.cases.replay import Replay
+from core.files.cells import is_missing
+from core.files.cleaning.labels import Labels
+from core.files.cleaning.structure import read_cases
+from core.files.formats.opening import open_table, reading
+from core.files.formats.table import Table, batches_of, index_array, text_array
+from core.files.steps.store import Store
+from core.project import Model, Project
+from core.quoting import listed, quoted
+from core.source import ONE_ROW, LabelRole, Role, Source
+
+_STAND_IN = "(no outcome yet)"  # A column that gives every row one class, so that all the steps run as they stand.
+
+
+@dataclass(frozen=True, eq=False)
+class NewCases:
+    """`table` and `cells` are the file as it was written. The dataset's actual classes mean nothing."""
+
+    table: Table
+    cells: list[pa.ChunkedArray]
+    source: Source
+    dataset: Dataset
+    unknown: tuple[str, ...]  # Results that the project has no meaning for, and so counts as none.
+
+
+def wanted_columns(project: Project) -> dict[str, bool]:
+    """Those that flagging looks for, and whether it can do without each."""
+    source = project.source
+    assert source
+    truth = (source.actual, *source.raters)
+    steps = [each.column for each in cohorts.for_a_file(project).keep if each.column not in truth]
+    steps += [source.case_column or ""] if source.repeats in ONE_ROW else []
+    needed = [name for model in project.tests for name in (model.column, model.by_value, model.certainty) if name]
+    return dict.fromkeys(steps, True) | dict.fromkeys(needed, False)
+
+
+def _steps(project: Project, file: Cohort, table: Table) -> Source:
+    assert project.source and file.file
+    old, wanted, name = cohorts.for_a_file(project), wanted_columns(project), file.file.name
+    spared = [column for column, its in file.columns if its is None and wanted.get(column)]
+    if lacking := [column for column in wanted if column not in spared and not table.matches(column)]:
+        raise cohorts.UnmatchedColumns(
+            f"{quoted(name)} has no column called {listed(lacking)}. Its columns are {listed(table.names, 20)}."
+        )
+    one_row = old.case_column if old.repeats in ONE_ROW and old.case_column not in spared else None
+    return Source(
+        name,
+        _STAND_IN,
+        table.options,
+        keep=tuple(each for each in old.keep if each.column in wanted and each.column not in spared),
+        identifier=one_row,
+        repeats=old.repeats if one_row else None,
+        date_order=file.date_order or old.date_order,
+        amount=old.amount if any(model.by_value for model in project.tests) else None,
+        may_skip_tests=old.may_skip_tests,
+    )
+
+
+def _with_stand_in(table: Table, cells: list[pa.ChunkedArray], label: str, fates: Any) -> Table:
+    column = text_array([label]).take(index_array(np.zeros(len(fates), np.int64)))
+    rows = pa.table({str(at): each for at, each in enumerate([*cells, column])})
+    preview = [[*row, label] for row in table.preview]
+    return replace(table, headers=(*table.names, _STAND_IN), preview=preview, batches=batches_of(rows), fates=fates)
+
+
+def _roles(columns: Columns, project: Project, classes: tuple[str, ...]) -> tuple[list[LabelRole], list[str]]:
+    """A result that means nothing known flags nobody, and clears nobody."""
+    assert project.source
+    known, is_many = {(role.column, role.label): role.role for role in project.source.roles}, len(classes) > 2
+    roles = [LabelRole(_STAND_IN, label.key, "class" if is_many else "positive") for label in columns.actual.present]
+    unknown = []
+    for model, result in zip(project.tests, columns.results, strict=True):
+        labels = result if isinstance(result, Labels) else result.words
+        for label in labels.present:
+            role: Role | None = known.get((model.column, label.key), "measured" if isinstance(label, Heap) else None)
+            if role is None and labels is result:
+                role = known.get((project.source.actual, label.key))
+            unknown += [] if role or is_missing(label.key) else [label.text]
+            roles.append(LabelRole(labels.name, label.key, role or "missing"))
+    return roles, unknown
+
+
+def _unset(model: Model) -> Model:
+    return replace(model, threshold=None, rule=None, second=None)
+
+
+def read_new_cases(
+    project: Project, original: Dataset, file: Cohort, path: Path, progress: Progress = ignore_progress
+) -> NewCases:
+    assert project.source and file.file
+    if project.source.shape != "rows":
+        raise InputError("New cases can be flagged only by a project whose file has a row for each case.")
+    models, its = list(map(_unset, project.tests)), dict(file.columns)
+    wanted = [its.get(model.column) or model.column for model in models]
+    found = open_table(path, replace(file.file.options, codes=project.source.options.codes), wanted, progress)
+    source, store = _steps(project, file, cohorts.renamed(found, file)), Store(found)
+    with reading(path):
+        cells = store.hold(range(len(found.names)), progress)
+        table = cohorts.renamed(store.table, file)
+        labelled = [table.find(name) for name in label_columns(source, models)[1:]]
+        fates = read_cases(table, [table.find(model.column) for model in models], labelled, progress)[1]
+    table = _with_stand_in(table, cells, original.classes[0], fates)
+    columns = Replay(path, table).columns(source, models, progress, is_strict=False)
+    cohorts.check_scales(project, original, columns, source.name)
+    roles, unknown = _roles(columns, project, original.classes)
+    source = replace(source, roles=tuple(roles))
+    dataset = build_dataset(columns, source, models, original.classes)
+    return NewCases(found, cells, source, dataset, tuple(unknown))

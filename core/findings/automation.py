@@ -1,0 +1,84 @@
+"""Labels with a confidence. Being right is an outcome, and the confidence a score for it, like any other."""
+
+import bisect
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.analysis import Analysis
+from core.dataset import Fate, Result
+from core.evaluation import Evaluation, Rows, Scored
+from core.project import Model, Project, Words
+from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
+from core.stats.memo import once, row_pass
+from core.stats.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Automation:
+    """`passing` flags the answers that go through unreviewed. Its positives are the right answers."""
+
+    passing: Scored
+    target: float | None
+    is_reached: bool
+    expected: Estimate  # Their accuracy, less any optimism of a threshold chosen for the target.
+    without: int  # Rows with a label but no confidence.
+
+    @property
+    def share(self) -> Estimate:
+        return self.passing.estimate("flag_rate")
+
+    @property
+    def accuracy(self) -> Estimate:
+        return self.passing.estimate("precision")
+
+    @property
+    def of_all(self) -> float:
+        return float(self.passing.counts.positives / self.passing.counts.total)
+
+
+@row_pass
+def _right_or_wrong(analysis: Analysis, model: int) -> Analysis:
+    data, result = analysis.dataset, analysis.dataset.results[model]
+    assert result.certainty is not None
+    return Analysis(
+        replace(
+            data,
+            classes=("right", "wrong"),
+            actual=np.where(data.actual < 0, data.actual, result.values != data.actual).astype(np.int8),
+            results=(Result(result.certainty),),
+            fates=np.where(data.used & np.isnan(result.certainty), np.uint8(Fate.NO_RESULT), data.fates),
+            amounts=None,
+        )
+    )
+
+
+def _lowest(ranking: Ranking, start: float, target: float) -> float:
+    """Below the last right answer that fits, a few wrong ones may still leave the target met."""
+    wrong, right = ranking.negatives.values, ranking.counts_at(start).tp
+
+    def fits(cut: float) -> bool:
+        return bool(right >= target * (right + ranking.counts_at(cut).fp) * (1 - 1e-15))
+
+    at = bisect.bisect_left(wrong, True, key=fits)
+    return min(float(wrong[at]), start) if at < len(wrong) else start
+
+
+@once
+def automation(evaluation: Evaluation) -> Automation | None:
+    if not (isinstance(evaluation, Rows) and evaluation.model.certainty and evaluation.sample.is_whole):
+        return None
+    project, cut = evaluation.project, evaluation.model.unreviewed
+    analysis = _right_or_wrong(evaluation.analysis, project.shown)
+    model = Model(evaluation.model.certainty, scored=True, threshold=cut.threshold, rule=cut.rule)
+    words = Words(project.words.cases, "right", "wrong", project.words.subject)
+    own = Project(words, source=project.source, models=(model,), method=project.method)
+    fitted = passing = Scored(own, analysis)
+    is_reached = fitted.optimum.reached if fitted.optimum else not (cut.rule and fitted.counts.negatives)
+    if cut.rule and is_reached:
+        start = fitted.threshold if fitted.optimum else fitted.ranking.extent[0]
+        passing = Scored(own.with_threshold(_lowest(fitted.ranking, start, cut.rule.target)), analysis)
+    expected = fitted.as_judged(passing.sample).estimate(METRICS["precision"])
+    without = analysis.dataset.tally[Fate.NO_RESULT] - evaluation.dataset.tally[Fate.NO_RESULT]
+    return Automation(passing, cut.rule.target if cut.rule else None, is_reached, expected, without)

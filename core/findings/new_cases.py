@@ -1,0 +1,140 @@
+"""Flagging cases whose outcomes are not known yet, and what to expect of those flags."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis import Analysis
+from core.dataset import Dataset, Fate
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings.automation import automation
+from core.findings.zones import zones
+from core.stats import shift
+from core.stats.catalogue import CLASS_METRICS, METRICS
+from core.stats.counts import Floats, Mask
+from core.stats.intervals import Estimate, wilson_corrected
+from core.uses import Batch
+
+NO_RESULT, BETWEEN = -1, -2  # Among predictions, which otherwise index the classes.
+_MOST_NAMED = 5
+_UNLIKE = 0.1  # The usual bound on the stability index of a population that has not shifted.
+
+
+@dataclass(frozen=True, eq=False)
+class Flagged:
+    """`priority` is higher for a case to see to sooner. `unreviewed` is for labels with a confidence."""
+
+    predictions: NDArray[np.int8]
+    priority: Floats
+    unreviewed: Mask | None
+    batch: Batch
+
+
+def _edges(evaluation: Rows) -> tuple[Rows, Rows]:
+    """The evaluation that clears, and the one that flags."""
+    found = zones(evaluation)
+    return (found.loose, found.strict) if found else (evaluation, evaluation)
+
+
+def _setup(evaluation: Rows) -> str:
+    """Changes with anything that would flag other cases."""
+    through = automation(evaluation)
+    cuts = [(each.lens, each.threshold) for each in (*_edges(evaluation), *([through.passing] if through else []))]
+    return hashlib.sha256(repr((cuts, evaluation.model.column, evaluation.source.keep)).encode()).hexdigest()[:16]
+
+
+def _shift(evaluation: Rows, new: Analysis) -> shift.Shift:
+    """Against the evaluated cases, as they would be at any stated prevalence."""
+    bins: list[Any]
+    if isinstance(evaluation, Scored):
+        cuts = np.concatenate(([-np.inf], shift.deciles(evaluation.ranking), [np.inf]))
+        old = evaluation.ranking.counts_at(cuts).at_prevalence(evaluation.setting.prevalence)
+        bins = [abs(np.diff(table.flagged)) for table in (old, new.ranking(evaluation.lens).counts_at(cuts))]
+    elif isinstance(evaluation, ManyClasses):
+        bins = [each.matrix(evaluation.lens.model).sum(axis=0) for each in (evaluation.analysis, new)]
+    else:
+        flags = np.bincount(new.flagged(evaluation.lens, None)[new.dataset.used], minlength=2)
+        bins = [np.array([evaluation.projected.table.cleared, evaluation.projected.table.flagged]), flags]
+    design = evaluation.analysis.design()
+    studied = design.effective_cases(evaluation.dataset.used) if design else evaluation.counts.total
+    return shift.shift((bins[0], bins[1]), (studied, float(bins[1].sum())), evaluation.project.method.confidence)
+
+
+def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]) -> Flagged:
+    new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, _edges(evaluation)
+    result, through = new.result(lens.model), automation(evaluation)
+    flagged, uncleared = (new.flagged(lens, each.threshold) & dataset.used for each in (strict, loose))
+    if isinstance(evaluation, ManyClasses):
+        predictions = result.values
+    else:
+        predictions = np.where(uncleared & ~flagged, BETWEEN, flagged == lens.swapped)
+    priority = lens.sign * new.scores(lens) if isinstance(evaluation, Scored) else flagged.astype(float)
+    unreviewed = None
+    if through and result.certainty is not None:
+        unreviewed, priority = result.certainty >= through.passing.threshold, -np.nan_to_num(result.certainty)
+    if isinstance(evaluation, ManyClasses):  # No class is the positive one, so what counts is what goes through.
+        flagged = uncleared = dataset.used if unreviewed is None else dataset.used & unreviewed
+    moved, used = _shift(evaluation, new), dataset.tally[Fate.USED]
+    batch = Batch(
+        name,
+        _setup(evaluation),
+        int(flagged.sum()),
+        int(uncleared.sum() - flagged.sum()),
+        used - int(uncleared.sum()),
+        dataset.left_out + dataset.tally[Fate.INDETERMINATE],
+        dataset.excluded,
+        moved.psi,
+        moved.is_clear and moved.psi > _UNLIKE,
+        unknown[:_MOST_NAMED],
+    )
+    return Flagged(
+        np.where(dataset.used, predictions, NO_RESULT).astype(np.int8),
+        np.where(dataset.used, priority, -np.inf),
+        unreviewed,
+        batch,
+    )
+
+
+def present_batch(evaluation: Evaluation) -> Batch | None:
+    """The last file flagged, unless the model has been changed since."""
+    batch = evaluation.project.batch
+    return batch if batch and isinstance(evaluation, Rows) and batch.setup == _setup(evaluation) else None
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """For these very cases, so each interval holds their own luck too. `total` is a cost, and a gain below zero."""
+
+    right: Estimate
+    total: Estimate | None
+
+
+def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
+    """Newcombe's combination of the share's own limits with those of so many cases' chance variation."""
+    if share.span is None or not cases:
+        return share.mapped(lambda each: each * cases)
+    value, low, high = share.span
+    luck = wilson_corrected(value * cases, cases, confidence)
+    below, above = np.hypot(value - low, luck.high - value), np.hypot(high - value, value - luck.low)
+    return (
+        Estimate(value, value - below, value + above, share.technique).within((0, 1)).mapped(lambda each: each * cases)
+    )
+
+
+def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
+    """None where the new cases are unlike those evaluated, since nothing learnt from those need then hold."""
+    if batch.is_unlike or evaluation.project.agreement:
+        return None
+    strict, setting, confidence = _edges(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
+    if isinstance(evaluation, ManyClasses):
+        through = automation(evaluation)
+        share = through.expected if through else evaluation.classes.estimate(CLASS_METRICS["accuracy"])
+        return Outlook(_with_luck(share, batch.flagged, confidence), None)
+    right = _with_luck(strict.judged.estimate(METRICS["precision"]), batch.flagged, confidence)
+    if not (setting.has_costs and evaluation.sample.is_whole) or strict is not evaluation:
+        return Outlook(right, None)
+    scale = batch.with_result / evaluation.counts.total
+    return Outlook(right, evaluation.costed.estimate_of(setting.cost).mapped(lambda total: total * scale))

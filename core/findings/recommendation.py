@@ -1,0 +1,119 @@
+"""What to do at the user's prices, and how far those prices could be out before the advice changed."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from core.evaluation import Evaluation, Rows, Scored
+from core.findings.costs import Costs, Unaided, at_cheapest_threshold, costs, saving
+from core.findings.gaps import Gap, Side
+from core.source import Period
+from core.stats.costs import Setting
+from core.stats.counts import Counts
+from core.stats.memo import once
+
+NEAR = 0.9  # Near the best is keeping this much of the best saving to be had.
+_REACH, _STEPS = 100, 200  # Prices are tried up to so many times lower and higher, in so many steps each way.
+
+
+class Price(Enum):
+    MISS = "cost_fn"
+    ACTION = "cost_action"
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """An end is None where no price that was tried is too far that way."""
+
+    price: Price
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """`best` is the model at its cheapest threshold within any capacity. It is advised only if it clearly saves."""
+
+    best: Evaluation
+    costs: Costs
+    otherwise: Unaided
+    saving: Gap
+    beyond_capacity: Scored | None  # The cheapest threshold, where it flags more than can be reviewed.
+
+    @property
+    def is_to_use(self) -> bool:
+        return self.saving.side is Side.HIGHER
+
+    @property
+    def leeway(self) -> Leeway | None:
+        return _leeway(self.best) if self.is_to_use and not self.beyond_capacity else None
+
+
+def _alternatives(evaluation: Evaluation) -> list[Counts]:
+    """The tables of the choice made, of flagging everybody and nobody, and of every other threshold."""
+    curves: list[list[Counts]] = [[] for _ in evaluation.tables]
+    if isinstance(evaluation, Scored):
+        curves = [[table] for table in evaluation.tables_at(evaluation.ranking.curve[0])]
+    return [
+        Counts(*map(np.hstack, zip(table, *(way.apply(table) for way in Unaided), *curve, strict=True)))
+        for table, curve in zip(evaluation.tables, curves, strict=True)
+    ]
+
+
+def _price_to_vary(setting: Setting) -> tuple[Price, float]:
+    return (Price.ACTION, setting.cost_action) if setting.cost_action else (Price.MISS, setting.mistake_prices[0])
+
+
+@once
+def _leeway(evaluation: Evaluation) -> Leeway | None:
+    setting, tables = evaluation.setting, _alternatives(evaluation)
+    price, given = _price_to_vary(setting)
+    if not given:
+        return None
+    # Every total is a straight line in the price.
+    now, doubled = setting.cost(*tables), setting.with_changes(**{price.value: 2 * given}).cost(*tables)
+    times = np.geomspace(1 / _REACH, _REACH, 2 * _STEPS + 1)
+    totals = now + np.outer(times - 1, doubled - now)
+    unaided = totals[:, 1:3].min(axis=1)
+    is_far = unaided - totals[:, 0] < NEAR * (unaided - totals.min(axis=1)) - 1e-9 * abs(now).max()
+    below, above = np.flatnonzero(is_far[:_STEPS]), np.flatnonzero(is_far[_STEPS + 1 :]) + _STEPS + 1
+    return Leeway(
+        price,
+        given * float(times[below[-1] + 1]) if len(below) else None,
+        given * float(times[above[0] - 1]) if len(above) else None,
+    )
+
+
+@once
+def recommendation(evaluation: Evaluation) -> Recommendation | None:
+    cheapest = at_cheapest_threshold(evaluation)
+    budget = evaluation.budget if isinstance(evaluation, Scored) and evaluation.as_set is evaluation else None
+    is_limited = cheapest is not None and budget is not None and cheapest.counts.flagged > evaluation.counts.flagged
+    best = evaluation if cheapest is None or is_limited else cheapest
+    if (found := costs(best)) is None:
+        return None
+    if budget is not None and budget < evaluation.counts.total:  # Flagging everybody is then no choice.
+        return Recommendation(
+            best, found, Unaided.NOBODY, saving(best, Unaided.NOBODY), cheapest if is_limited else None
+        )
+    return Recommendation(best, found, found.best_unaided, found.saving, None)
+
+
+@dataclass(frozen=True)
+class Busiest:
+    """How a capacity that holds on average fares period by period."""
+
+    periods: int
+    over: int
+    most: float
+
+
+@once
+def busiest(evaluation: Rows) -> Busiest | None:
+    if not (isinstance(evaluation, Scored) and (rule := evaluation.rule) and rule.per):
+        return None
+    if not evaluation.has_periods(Period(rule.per)) or evaluation.project.volume.cases:
+        return None
+    flagged = [sample.counts.flagged for sample in evaluation.as_set.estimator.groups(evaluation.as_set.threshold)[:-1]]
+    return Busiest(len(flagged), sum(cases > rule.target for cases in flagged), max(flagged))

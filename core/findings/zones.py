@@ -1,0 +1,113 @@
+"""What a result means: for each side of the threshold, each of three zones, or each band of scores."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+from itertools import pairwise
+
+import numpy as np
+
+from core.evaluation import Evaluation, Scored
+from core.stats.catalogue import METRICS
+from core.stats.counts import Counts
+from core.stats.intervals import Estimate
+from core.stats.memo import once
+from core.stats.sample import Sample
+
+
+class Place(Enum):
+    NEGATIVE = "negative"
+    BETWEEN = "between"
+    POSITIVE = "positive"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The cases with some result: those that the samples flag, or else clear. `judged` is less any optimism."""
+
+    sample: Sample
+    judged: Sample
+    is_cleared: bool = False
+
+    def inside(self, table: Counts) -> tuple[float, float]:
+        """Its positives and its negatives."""
+        return (table.fn, table.tn) if self.is_cleared else (table.tp, table.fp)
+
+    def _figure(self, sample: Sample, flagged: str, cleared: str) -> Estimate:
+        estimate = sample.estimate(METRICS[cleared if self.is_cleared else flagged])
+        return estimate.mapped(lambda share: 1 - share) if self.is_cleared else estimate
+
+    @property
+    def share(self) -> Estimate:
+        return self._figure(self.sample.at(self.judged.prevalence), "flag_rate", "flag_rate")
+
+    @property
+    def observed_chance(self) -> Estimate:
+        return self._figure(self.sample, "precision", "npv")
+
+    def chance(self, prior: float | None = None) -> Estimate:
+        """Of being positive. With no `prior`, at the stated prevalence or else the observed one."""
+        return self._figure(self.judged.at(prior) if prior else self.judged, "precision", "npv")
+
+
+def side(evaluation: Evaluation, is_flagged: bool) -> Stretch:
+    return Stretch(evaluation.sample, evaluation.judged, not is_flagged)
+
+
+def _within(evaluation: Scored, low: float, high: float) -> Stretch:
+    sample = evaluation.estimator.band(low, high)
+    return Stretch(sample, sample.at(evaluation.setting.prevalence))
+
+
+def _ranked(evaluation: Scored) -> float:
+    return evaluation.lens.sign * evaluation.threshold
+
+
+@dataclass(frozen=True)
+class Zones:
+    """Cases that `loose` clears are ruled out, and those that `strict` flags are ruled in."""
+
+    loose: Scored
+    strict: Scored
+    is_needless: bool  # Both targets are met by one threshold.
+
+    @property
+    def parts(self) -> dict[Place, Stretch]:
+        return _parts(self.loose, self.strict)
+
+    def place_of(self, score: float) -> Place:
+        ranked = self.strict.lens.sign * score
+        if ranked >= _ranked(self.strict):
+            return Place.POSITIVE
+        return Place.BETWEEN if ranked >= _ranked(self.loose) else Place.NEGATIVE
+
+
+@once
+def _parts(loose: Scored, strict: Scored) -> dict[Place, Stretch]:
+    between = _within(strict, _ranked(loose), _ranked(strict))
+    return {Place.NEGATIVE: side(loose, False), Place.BETWEEN: between, Place.POSITIVE: side(strict, True)}
+
+
+def _aims_at(evaluation: Scored) -> str | None:
+    """As the classes stand now."""
+    kind = evaluation.rule.kind if evaluation.rule else None
+    return METRICS[kind].mirror if kind in METRICS and evaluation.as_set is not evaluation else kind
+
+
+@once
+def zones(evaluation: Evaluation) -> Zones | None:
+    if not (isinstance(evaluation, Scored) and evaluation.second and evaluation.sample.is_whole):
+        return None
+    loose, strict = sorted((evaluation.second, evaluation), key=_ranked)
+    if (_aims_at(strict), _aims_at(loose)) == ("sensitivity", "specificity"):
+        return Zones(evaluation, evaluation, True)
+    return Zones(loose, strict, False)
+
+
+@once
+def bands(evaluation: Scored) -> list[Stretch]:
+    """Lowest scores first. Each runs from its lower edge up to, but not including, the next."""
+    edges, sign = sorted(set(evaluation.project.bands)), evaluation.lens.sign
+    # Ranked downwards, a band takes in its upper edge, so step just past each.
+    ranked = edges if sign > 0 else np.nextafter(np.negative(edges[::-1]), np.inf).tolist()
+    return [_within(evaluation, *ends) for ends in pairwise([-math.inf, *ranked, math.inf])][::sign]

@@ -1,0 +1,79 @@
+"""What flagging a file of new cases came to."""
+
+from core.evaluation import ManyClasses, Rows, Scored
+from core.findings.new_cases import Outlook, outlook, present_batch
+from core.findings.zones import Place
+from core.quoting import listed, quoted
+from core.sections.blocks import Block, Notice, Paragraph, lead, paragraph
+from core.uses import Batch
+from core.wording import decisions, numbers
+from core.wording.money import Money
+from core.wording.text import Text, bold, joined
+from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_name
+
+
+def _expected(evaluation: Rows, found: Outlook, words: Vocabulary) -> Text:
+    if not found.right.span or not found.right.value:
+        return ()
+    right, span = bold(numbers.count(found.right.value)), numbers.interval(found.right, "count")
+    text = words.say("Expect about {right} of those to be right (plausibly {span}).", right=right, span=span)
+    if found.total is None:
+        return text
+    money, total = Money(evaluation, scale=1), found.total
+    template = " At your prices, a file like this comes to {total} on average ({span})."
+    return text + words.say(template, total=bold(money.total(total.value)), span=money.plausibly(total))
+
+
+def _others(evaluation: Rows, batch: Batch) -> list[str]:
+    is_many = isinstance(evaluation, ManyClasses)
+    parts = {
+        f"in “{zone_name(evaluation.project, Place.BETWEEN).lower()}”": batch.between,
+        "to review" if is_many else "cleared": batch.cleared,
+        "with no result": batch.no_result,
+        "excluded by your steps": batch.excluded,
+    }
+    return [f"{numbers.count(cases)} {name}" for name, cases in parts.items() if cases]
+
+
+def told(evaluation: Rows, batch: Batch) -> list[Block]:
+    words, template = Vocabulary(evaluation.project), "{flagged} of the {cases} in {name} are flagged as {positive}."
+    if isinstance(evaluation, ManyClasses):
+        template = "{flagged} of the {cases} in {name} " + (
+            "go through unreviewed." if evaluation.model.certainty else "have a prediction."
+        )
+    blocks: list[Block] = [
+        lead(words.say(template, flagged=bold(numbers.count(batch.flagged), "tp"), name=quoted(batch.name, 50)))
+    ]
+    if batch.is_unlike:
+        text = (
+            "{unlike} (stability index {psi}), so the figures here may not hold for them. Check that they are the "
+            "same kind of {cases}, measured the same way."
+        )
+        unlike = f"These {'scores' if isinstance(evaluation, Scored) else 'results'} look unlike those evaluated"
+        blocks.append(Notice(words.say(text, unlike=bold(unlike), psi=numbers.number(batch.psi, 2))))
+    if (found := outlook(evaluation, batch)) and (expected := _expected(evaluation, found, words)):
+        blocks.append(Paragraph(expected))
+    if others := _others(evaluation, batch):
+        blocks.append(paragraph(f"The others: {joined(others)}."))
+    if batch.unknown:
+        blocks.append(
+            paragraph(f"{listed(batch.unknown)} did not occur in the evaluated data, and counts as no result.")
+        )
+    return (
+        blocks if evaluation.model.second else [*blocks, Paragraph(decisions.prediction_rule(evaluation), muted=True)]
+    )
+
+
+def summary(evaluation: Rows) -> list[Block]:
+    batch = present_batch(evaluation)
+    return told(evaluation, batch) if batch else []
+
+
+def invitation(evaluation: Rows) -> list[Block]:
+    words = Vocabulary(evaluation.project)
+    text = (
+        "Open a file with no outcomes. Your steps and the {subject}, just as it is set now, are run on it, and you get "
+        "every row back with its prediction."
+    )
+    return [lead(words.say("Which of your new {cases} would it flag?")), Paragraph(words.say(text))]

@@ -1,0 +1,167 @@
+"""What to do, what that is worth, and how sure that is."""
+
+from collections.abc import Iterator
+
+from core.evaluation import Evaluation, Scored
+from core.findings import amounts
+from core.findings.costs import Costs, Unaided, costs
+from core.findings.gaps import Side
+from core.findings.recommendation import NEAR, Leeway, Price, Recommendation, busiest, recommendation
+from core.quoting import quoted
+from core.sections.blocks import Block, Paragraph, lead
+from core.wording import decisions, numbers
+from core.wording.actions import Action
+from core.wording.money import Money
+from core.wording.text import Text, bold, link
+from core.wording.vocabulary import Vocabulary
+
+UNAIDED = {Unaided.EVERYBODY: "flagging everybody", Unaided.NOBODY: "flagging nobody"}
+
+
+def _worth(found: Costs, money: Money) -> dict[str, str]:
+    return {"total": money.total(found.expected.value), "span": money.plausibly(found.expected)}
+
+
+def _flags(evaluation: Evaluation, money: Money) -> str:
+    return numbers.count(evaluation.projected.table.flagged * money.scale)
+
+
+def advice(found: Recommendation) -> Text:
+    best, words, money = found.best, Vocabulary(found.best.project), Money(found.best)
+    worth, other = _worth(found.costs, money), UNAIDED[found.otherwise]
+    if found.saving.side is Side.LOWER:
+        template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
+        do = bold(f"Simply {other} does better.")
+        return words.say(
+            template, do=do, which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
+        )
+    if not found.is_to_use:
+        template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
+        do = bold(words.text("The {subject} does not clearly beat {other}.", other=other))
+        return words.say(
+            template, do=do, which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
+        )
+    do = bold(words.text("Use the {subject}."))
+    if isinstance(best, Scored):
+        rule = {"column": quoted(best.model.name, 40), "cut": decisions.flagged_scores(best)}
+        do = bold(words.text("Flag the {cases} whose {column} is {cut}.", **rule))
+    return words.say(
+        "{do} Over {which}, expect {flags} flags and {total} ({span}).",
+        do=do,
+        which=money.which,
+        flags=_flags(best, money),
+        total=bold(worth["total"]),
+        span=worth["span"],
+    )
+
+
+def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
+    gap, other = found.saving.estimate, UNAIDED[found.otherwise]
+    if found.saving.side is not Side.UNCLEAR:
+        if not found.costs.unaided[found.otherwise]:  # The total has said it already.
+            return ()
+        template = "That is {gap} better than {other} (plausibly {span})."
+        if not found.is_to_use:
+            template = "The {subject} is {gap} worse (plausibly {span})."
+        return words.say(template, gap=bold(money.size(gap.value or 0)), other=other, span=money.between(gap))
+    if Side.of(gap) is Side.HIGHER:
+        return words.say("That looks better than {other}, but chance could explain it.", other=other)
+    template = "The data cannot tell: the {subject} could be anywhere from {worse} worse to {better} better."
+    return words.say(template, worse=money.size(gap.low or 0), better=money.size(gap.high or 0))
+
+
+def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
+    low, high = (money.price(float(f"{end or 0:.2g}")) for end in (found.low, found.high))
+    spans = {
+        (True, True): f"between {low} and {high}",
+        (True, False): f"{low} or more",
+        (False, True): f"{high} or less",
+        (False, False): "anything from a hundredth to a hundred times what you gave",
+    }
+    return words.say(
+        "Your prices need not be exact. This choice keeps {near} of the best saving here while {what} costs {span}.",
+        near=numbers.stated_percent(NEAR),
+        what=words.text("one {miss}" if found.price is Price.MISS else "acting once"),
+        span=bold(spans[found.low is not None, found.high is not None]),
+    )
+
+
+def _capacity(evaluation: Evaluation, found: Recommendation, words: Vocabulary, money: Money) -> Iterator[Text]:
+    if found.beyond_capacity and (unlimited := costs(found.beyond_capacity)):
+        template = "That is all you can review. With room for {flags}, expect {total} ({span})."
+        yield words.say(template, flags=_flags(found.beyond_capacity, money), **_worth(unlimited, money))
+    if isinstance(evaluation, Scored) and (load := busiest(evaluation)) and load.over:
+        yield words.say(
+            "The capacity holds on average, but was passed in {over} of the {periods} periods, with up to "
+            "{most} flags.",
+            over=numbers.count(load.over),
+            periods=numbers.count(load.periods),
+            most=numbers.count(load.most),
+        )
+
+
+def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, money: Money) -> Text:
+    if not (isinstance(evaluation, Scored) and (own := costs(evaluation))):
+        return ()
+    if evaluation.counts == found.best.counts:
+        template = "These {cases} chose the threshold and show {observed}, so expect a little less of new ones."
+        is_flattered = evaluation.optimism and money.total(own.observed) != money.total(own.expected.value)
+        return words.say(template, observed=money.total(own.observed)) if is_flattered else ()
+    return words.say(
+        "The threshold in use, {at}, comes to {total} ({span}). {use}",
+        at=bold(decisions.threshold_text(evaluation, evaluation.threshold)),
+        use=link("Use the cheapest threshold", Action.CHEAPEST),
+        **_worth(own, money),
+    )
+
+
+def what_to_do(evaluation: Evaluation) -> list[Block]:
+    if (found := recommendation(evaluation)) is None:
+        return []
+    words, money, leeway = Vocabulary(evaluation.project), Money(evaluation), found.leeway
+    texts = [
+        _saving(found, words, money),
+        _leeway(leeway, words, money) if leeway else (),
+        *_capacity(evaluation, found, words, money),
+        _in_use(evaluation, found, words, money),
+    ]
+    return [lead(advice(found)), *map(Paragraph, filter(None, texts))]
+
+
+def money_caught(evaluation: Evaluation) -> list[Block]:
+    found, source = amounts.caught(evaluation), evaluation.project.source
+    if found is None or found.expected.value is None or source is None:
+        return []
+    text = Vocabulary(evaluation.project).say(
+        "{where}, it catches {money} of the {column} in {acted_on} (plausibly {span}), with {share} of those {cases}.",
+        where="At the threshold in use" if isinstance(evaluation, Scored) else "As it stands",
+        money=bold(numbers.rough_percent(found.expected.value)),
+        column=quoted(source.amount or "", 40),
+        span=numbers.interval(found.expected, "percent"),
+        share=numbers.rough_percent(found.of_cases.value or 0),
+    )
+    return [Paragraph(text)]
+
+
+def by_value(evaluation: Evaluation) -> list[Block]:
+    if not (isinstance(evaluation, Scored) and (found := amounts.by_value(evaluation))):
+        return []
+    words, money, gain = Vocabulary(evaluation.project), Money(evaluation), found.gain.estimate
+    templates = {
+        Side.HIGHER: "Ranking by expected value, {both}, gains {size} more than by {plain} alone (plausibly {span}).",
+        Side.LOWER: "Ranking by expected value, {both}, gains {size} less than by {plain} alone (plausibly {span}).",
+        Side.UNCLEAR: "Ranking by expected value, {both}, is not clearly better than by {plain} alone: it could be "
+        "anywhere from {worse} worse to {better} better.",
+    }
+    is_used = bool(evaluation.model.by_value)
+    text = words.say(
+        templates[found.gain.side] + " It needs the amount to be known beforehand. {use}",
+        both=quoted(found.valued.model.name, 60),
+        plain=quoted(found.plain.model.name, 40),
+        size=bold(money.size(gain.value or 0)),
+        span=money.between(gain),
+        worse=money.size(gain.low or 0),
+        better=money.size(gain.high or 0),
+        use=link("Rank by the probability alone" if is_used else "Rank by expected value", Action.BY_VALUE),
+    )
+    return [Paragraph(text)]

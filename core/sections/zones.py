@@ -1,0 +1,78 @@
+"""The grey zone: how many cases each zone takes, and what being in it means."""
+
+from core.evaluation import Scored
+from core.findings.zones import Place, Zones, zones
+from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, lead, paragraph
+from core.stats.counts import Outcome
+from core.wording import decisions, numbers
+from core.wording.text import Span, bold
+from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_name, zone_scores
+
+_COLOURS: dict[Place, Outcome | None] = {Place.NEGATIVE: "tn", Place.BETWEEN: None, Place.POSITIVE: "tp"}
+
+
+def answer(evaluation: Scored) -> list[Block]:
+    words, found = Vocabulary(evaluation.project), zones(evaluation)
+    if found is None:
+        return []
+    if found.is_needless:
+        text = "No grey zone is needed here: a threshold of {at} meets both targets on these {cases}."
+        return [lead(words.say(text, at=bold(decisions.threshold_text(evaluation, evaluation.threshold))))]
+    shares: dict[str, str | Span] = {}
+    for place, part in found.parts.items():
+        table = part.sample.at(evaluation.setting.prevalence).table
+        shares[f"{place.value}_share"] = bold(
+            numbers.rough_percent(sum(part.inside(table)) / table.total), _COLOURS[place]
+        )
+        shares[f"{place.value}_name"] = zone_name(evaluation.project, place).lower()
+    template = (
+        "Of the {cases}{projected}, {negative_share} go to “{negative_name}”, {between_share} to “{between_name}” and "
+        "{positive_share} to “{positive_name}”."
+    )
+    return [lead(words.say(template, projected=decisions.projection(evaluation.setting.prevalence), **shares))]
+
+
+def _notes(found: Zones, evaluation: Scored, words: Vocabulary) -> str:
+    notes = ["The table of counts flags the {cases} at {cut}."]
+    if found.loose.optimism or found.strict.optimism:
+        notes.append(
+            "A threshold chosen from the data flatters its zone, so the chances are those to expect on new {cases}."
+        )
+    if evaluation.equivocal and evaluation.equivocal.total:
+        notes.append("The {equivocal} equivocal results have no score, and are in no zone.")
+    equivocal = numbers.count(evaluation.equivocal.total if evaluation.equivocal else 0)
+    return words.text(" ".join(notes), cut=decisions.flagged_scores(evaluation), equivocal=equivocal)
+
+
+def table(evaluation: Scored) -> list[Block]:
+    words, found = Vocabulary(evaluation.project), zones(evaluation)
+    if found is None or found.is_needless:
+        return []
+    rows = tuple(
+        (
+            Cell(zone_name(evaluation.project, place), bold=True),
+            Cell(zone_scores(found, place)),
+            figure(part.share.value, "percent"),
+            estimated(part.chance(), "percent"),
+            *(figure(cases, "count") for cases in part.inside(part.sample.observed)),
+        )
+        for place, part in found.parts.items()
+    )
+    headers = (
+        *("Zone", "Result", words.text("Share of {cases}"), words.text("Chance of {positive} ({level} interval)")),
+        *(words.text(f"{{{side}}} seen") for side in ("positive", "negative")),
+    )
+    return [Table(headers, rows, spare_columns=2), paragraph(_notes(found, evaluation, words), muted=True)]
+
+
+def in_brief(evaluation: Scored) -> list[Block]:
+    return [Heading("Three zones"), *answer(evaluation), *table(evaluation)]
+
+
+def how_chosen(evaluation: Scored) -> list[Block]:
+    if evaluation.second is None:
+        return []
+    at = bold(f"Second threshold, {decisions.threshold_text(evaluation.second, evaluation.second.threshold)}. ")
+    short = decisions.out_of_reach(evaluation.second)
+    return [Paragraph((at, *((Span(short),) if short else decisions.how_chosen(evaluation.second))))]
