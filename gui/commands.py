@@ -315,6 +315,14 @@ def _links() -> list[Command]:
     return [
         Command(Action.PREVALENCE, Desk.set_prevalence, "Set the prevalence where it will be used"),
         Command(Action.COSTS, Desk.set_costs, "Set costs or gains"),
+        Command(Action.BY_VALUE, Desk.rank_by_value),
+        Command(
+            Action.ZONE,
+            Desk.toggle_zone,
+            "Add or remove a grey zone",
+            enabled=lambda document: topics.THRESHOLD.applies(document.evaluation) and document.evaluation.has_both_classes,
+            keywords="gray two thresholds rule out rule in approve review block",
+        ),
         Command(
             Action.CHEAPEST,
             Desk.choose_cheapest,

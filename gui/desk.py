@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.errors import InputError
 from core.evaluation import Rows, Scored
+from core.findings.amounts import by_value
+from core.findings.zones import first_guess
 from core.project import KeptTable
 from core.sections.steps import Step
 from core.stats.counts import Equivocal
@@ -114,6 +116,19 @@ class Desk:
         if not self.document.project.setting.has_costs:
             self.set_costs()
 
+    def toggle_zone(self) -> None:
+        """A new second threshold starts on whichever side of the first leaves room for a zone."""
+        evaluation = self.document.evaluation
+        assert isinstance(evaluation, Scored)
+        second = None if evaluation.model.second else first_guess(evaluation)
+        self.document.edit("change grey zone", self.document.project.with_model(second=second))
+        self.tabs.go_to(threshold.Choose)
+
+    def rank_by_value(self) -> None:
+        evaluation = self.document.evaluation
+        if isinstance(evaluation, Scored) and (found := by_value(evaluation)):
+            self.document.edit("change ranking", (found.plain if evaluation.model.by_value else found.valued).project)
+
     def rename(self) -> None:
         self.frame.fold(False)
         self.sidebar.toggle_names()
@@ -127,7 +142,7 @@ class Desk:
 
     def set_costs(self) -> None:
         if page := self.tabs.go_to(costs.Costs):
-            page.fields["cost_fn"].setFocus(Qt.FocusReason.TabFocusReason)
+            page.stakes.first_field.setFocus(Qt.FocusReason.TabFocusReason)
 
     def show_outlook(self) -> None:
         if page := self.tabs.go_to(threshold.Choose):

@@ -3,7 +3,9 @@
 import math
 
 from core.evaluation import ManyClasses, Scored
+from core.findings.automation import automation
 from core.project import Project
+from core.uses import Cut
 from gui.document import Document
 
 _PREVALENCE_STEP = 1.25
@@ -14,22 +16,33 @@ def changed(document: Document, what: str, value: float) -> Project:
     if what == "class":
         assert document.state.analysis is not None
         return project.with_class(int(value), document.state.analysis.dataset.classes[int(value)])
+    if what == "second":
+        return project.exchanged().with_threshold(value).exchanged()
+    if what == "certainty":
+        return project.with_model(unreviewed=Cut(value))
     return project.with_threshold(value) if what == "threshold" else project.with_setting(prevalence=value)
+
+
+def _step_name(what: str) -> str:
+    return "change threshold" if what in ("second", "certainty") else f"change {what}"
 
 
 def drag(document: Document, what: str, value: float, by: object) -> None:
     document.dragging = True
-    document.edit(f"change {what}", changed(document, what, value), by)
+    document.edit(_step_name(what), changed(document, what, value), by)
 
 
 def step(document: Document, what: str, direction: int) -> None:
     """To the next observed score, prevalence or class."""
     evaluation = document.evaluation
-    if what == "threshold" and isinstance(evaluation, Scored):
-        value = evaluation.ranking.next_score(evaluation.threshold, stricter=direction == evaluation.lens.sign)
+    if what == "certainty" and (found := automation(evaluation)):  # More go through towards the right.
+        value = found.passing.ranking.next_score(found.passing.threshold, stricter=direction < 0)
+    elif what in ("threshold", "second") and isinstance(evaluation, Scored):
+        moved = evaluation.second if what == "second" and evaluation.second else evaluation
+        value = moved.ranking.next_score(moved.threshold, stricter=direction == moved.lens.sign)
     elif what == "class" and isinstance(evaluation, ManyClasses):
         value = (document.project.focus_class + direction) % len(evaluation.dataset.classes)
     else:
         now = evaluation.setting.prevalence or evaluation.counts.positives / evaluation.counts.total
         value = min(max(float(f"{now * math.pow(_PREVALENCE_STEP, direction):.2g}"), 1e-6), 0.99)
-    document.edit(f"change {what}", changed(document, what, value))
+    document.edit(_step_name(what), changed(document, what, value))

@@ -191,9 +191,11 @@ class Driver:
 
     def set_costs(self, **prices):
         """Such as cost_fn="300". It leaves the Costs tab on show."""
-        fields = self.go("Costs", "What is at stake").fields
+        stakes = self.go("Costs", "What is at stake").stakes
         for key, text in prices.items():
-            self.type(fields[key], text)
+            if not stakes.fields[key].isVisible():
+                self.click("What mistakes cost" if stakes.framing.index else "What acting saves")
+            self.type(stakes.fields[key], text)
 
     def add_model(self, counts, name=None):
         self.menu("add_model")

@@ -10,6 +10,7 @@ from core.charts.chart import PIXELS_PER_INCH, Axis, Chart, Data, Key, Margins, 
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Scored
+from core.findings.zones import edges_of
 from core.quoting import shortened
 from core.stats.counts import OUTCOMES, Counts, Floats
 from core.wording import numbers
@@ -85,7 +86,7 @@ def dragging_across(evaluation: Scored) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Distributions(Chart):
-    """Positives above the line and negatives below it, coloured by outcome on each side of `split`."""
+    """Positives above the line and negatives below it, coloured by outcome on each side of the threshold."""
 
     x: Axis
     y: Axis
@@ -93,7 +94,8 @@ class Distributions(Chart):
     rights: Floats
     heights: tuple[Floats, Floats]
     sides: tuple[str, str]
-    split: float
+    splits: tuple[float, float]  # Where the cleared end and where the flagged begin: apart if there is a grey zone.
+    second: float | None
     sign: int
     at: float
     pinned: float | None
@@ -116,14 +118,18 @@ class Distributions(Chart):
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
-        split = min(max(self.split, self.x.low), self.x.high)
-        flagged, cleared = (np.maximum(x, split), np.minimum(x, split))[:: self.sign]
+        loose, strict = np.clip(self.splits, self.x.low, self.x.high)
+        flagged, cleared = (np.maximum(x, strict), np.minimum(x, loose)) if self.sign > 0 else (np.minimum(x, strict), np.maximum(x, loose))
+        if loose != strict:
+            between, above, below = x.clip(*sorted((loose, strict))), *(np.outer(bars, [0, 1, 1, 0]).ravel() for bars in self.heights)
+            outline = np.append(between, between[::-1]), np.append(above, -below[::-1])
+            artists.append(area(axes, *outline, color=style.muted, alpha=0.22))
         sides = ((flagged, 0, 1), (flagged, 1, -1), (cleared, 0, 1), (cleared, 1, -1))
         for outcome, (xs, half, direction) in zip(OUTCOMES, sides, strict=True):
             y = np.outer(direction * self.heights[half], [0, 1, 1, 0]).ravel()
             # Cleared bars are paler, so the two sides differ without colour too.
             artists.append(area(axes, xs, y, color=style.colour(outcome), alpha=1 if xs is flagged else 0.62))
-        return artists + handle(axes, style, self.at, has_grip=False)
+        return artists + [line for at in (self.at, self.second) for line in handle(axes, style, at, has_grip=False)]
 
     def data(self) -> Data:
         return ("From", "To", *self.sides), list(
@@ -131,29 +137,36 @@ class Distributions(Chart):
         )
 
 
-def _tags(evaluation: Scored, axis: Axis, words: Vocabulary) -> tuple[Tag, ...]:
-    """Each outcome's count in its own corner, and the threshold on its line."""
-    flagged, rise = int(evaluation.ranking.sign > 0), _LINE * 3 // 2
+def _tags(loose: Scored, strict: Scored, axis: Axis, words: Vocabulary) -> tuple[Tag, ...]:
+    """Each outcome's count in its own corner, and each threshold on its line."""
+    flagged, rise = int(strict.ranking.sign > 0), _LINE * 3 // 2
+    counts = loose.counts._replace(tp=strict.counts.tp, fp=strict.counts.fp)
     corners = zip(OUTCOMES, (flagged, flagged, 1 - flagged, 1 - flagged), (1, 0, 1, 0), strict=True)
-    at = float(axis.share(evaluation.threshold))
     return (
+        *(Tag(words.outcome(key, counts.cell(key)), x, y, key, -rise if y else rise) for key, x, y in corners),
         *(
-            Tag(words.outcome(key, evaluation.counts.cell(key)), x, y, key, -rise if y else rise)
-            for key, x, y in corners
+            Tag(threshold_text(strict, at), float(axis.share(at)), 1, rise=11, is_centred=True, is_grip=True)
+            for at in dict.fromkeys((loose.threshold, strict.threshold))
         ),
-        Tag(threshold_text(evaluation, evaluation.threshold), at, 1, rise=11, is_centred=True, is_grip=True),
     )
+
+
+def _nearer(evaluation: Scored, axis: Axis, x: float) -> str:
+    second = evaluation.second or evaluation
+    first, other = (abs(axis.share(each.threshold) - axis.share(x)) for each in (evaluation, second))
+    return "second" if other < first else "threshold"
 
 
 def distributions(evaluation: Scored, as_shares: bool = False, start: float | None = None) -> Chart:
     """`start` is where the threshold was moved from."""
     words, ranking, dragging = Vocabulary(evaluation.project), evaluation.ranking, dragging_across(evaluation)
-    axis, scores, split = dragging["x"], np.sort(ranking.curve[0]), evaluation.threshold
+    axis, scores, (loose, strict) = dragging["x"], np.sort(ranking.curve[0]), edges_of(evaluation)
+    splits = [loose.threshold, strict.threshold]
     if len(scores) <= _FEW_VALUES:
         half_width = 0.4 * (float(np.diff(scores).min()) if len(scores) > 1 else axis.high - axis.low)
         lefts, rights, edges = scores - half_width, scores + half_width, (scores[1:] + scores[:-1]) / 2
-        flagged = scores[ranking.sign * scores >= ranking.sign * split]
-        split = flagged[:: ranking.sign][0] - ranking.sign * half_width if len(flagged) else ranking.nobody
+        flagged = (scores[ranking.sign * scores >= ranking.sign * split] for split in splits)
+        splits = [each[:: ranking.sign][0] - ranking.sign * half_width if len(each) else ranking.nobody for each in flagged]
     else:
         bins = min(_BINS, max(12, int(ranking.counts_at(0).total ** 0.5 * 1.5)))
         shares = np.linspace(0, 1, bins + 1)
@@ -167,7 +180,7 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
     above, below = (
         abs(np.diff(cell)) / (max(total, 1) if as_shares else 1) for cell, total in zip(passed[:2], totals, strict=True)
     )
-    dragging["pinned"] = start
+    dragging["pinned"] = start if loose is strict else None
     tallest = max(above.max(), below.max())
     top, bottom = (float(bars.max() + tallest / 50) for bars in (above, below))
     counts = evaluation.counts
@@ -183,8 +196,10 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
             f"{words.terms['actual_axis']} “{shortened(words.label(True), 40)}” ({numbers.count(counts.positives)})",
             f"{words.terms['actual_axis']} “{shortened(words.label(False), 40)}” ({numbers.count(counts.negatives)})",
         ),
-        split=split,
-        tags=_tags(evaluation, axis, words),
+        splits=(splits[0], splits[1]),
+        second=None if loose is strict or not evaluation.second else evaluation.second.threshold,
+        grabs=lambda x, _: _nearer(evaluation, axis, x) if loose is not strict else "threshold",
+        tags=_tags(loose, strict, axis, words),
         margins=Margins(top=26),
         sign=ranking.sign,
         **dragging,

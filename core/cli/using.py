@@ -160,8 +160,8 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
     from core.files.cases.new_cases import read_new_cases
     from core.reports import case_list, rows
 
-    if not isinstance(evaluation, Rows):
-        raise InputError("New cases can be flagged only by a model whose results came from a file.")
+    if not (isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+        raise InputError("New cases can be flagged only by a model whose file has a row for each case.")
     if arguments.export and arguments.export.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("The export’s name must end in .csv or .xlsx.")
     name = printable(arguments.apply.name)

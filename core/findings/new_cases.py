@@ -11,7 +11,7 @@ from core.analysis import Analysis
 from core.dataset import Dataset, Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.automation import automation
-from core.findings.zones import zones
+from core.findings.zones import edges_of
 from core.stats import shift
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.counts import Floats, Mask
@@ -33,16 +33,10 @@ class Flagged:
     batch: Batch
 
 
-def _edges(evaluation: Rows) -> tuple[Rows, Rows]:
-    """The evaluation that clears, and the one that flags."""
-    found = zones(evaluation)
-    return (found.loose, found.strict) if found else (evaluation, evaluation)
-
-
 def _setup(evaluation: Rows) -> str:
     """Changes with anything that would flag other cases."""
     through = automation(evaluation)
-    cuts = [(each.lens, each.threshold) for each in (*_edges(evaluation), *([through.passing] if through else []))]
+    cuts = [(each.lens, each.threshold) for each in (*edges_of(evaluation), *([through.passing] if through else []))]
     return hashlib.sha256(repr((cuts, evaluation.model.column, evaluation.source.keep)).encode()).hexdigest()[:16]
 
 
@@ -64,7 +58,7 @@ def _shift(evaluation: Rows, new: Analysis) -> shift.Shift:
 
 
 def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]) -> Flagged:
-    new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, _edges(evaluation)
+    new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, edges_of(evaluation)
     result, through = new.result(lens.model), automation(evaluation)
     flagged, uncleared = (new.flagged(lens, each.threshold) & dataset.used for each in (strict, loose))
     if isinstance(evaluation, ManyClasses):
@@ -128,7 +122,7 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     """None where the new cases are unlike those evaluated, since nothing learnt from those need then hold."""
     if batch.is_unlike or evaluation.project.agreement:
         return None
-    strict, setting, confidence = _edges(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
+    strict, setting, confidence = edges_of(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
     if isinstance(evaluation, ManyClasses):
         through = automation(evaluation)
         share = through.expected if through else evaluation.classes.estimate(CLASS_METRICS["accuracy"])

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,10 @@ from core.stats.counts import Counts
 from core.stats.intervals import Estimate
 from core.stats.memo import once
 from core.stats.sample import Sample
+from core.stats.thresholds import Rule
+from core.uses import Cut
+
+Evidence = TypeVar("Evidence", bound=Evaluation)
 
 
 class Place(Enum):
@@ -104,6 +109,12 @@ def zones(evaluation: Evaluation) -> Zones | None:
     return Zones(loose, strict, False)
 
 
+def edges_of(evaluation: Evidence) -> tuple[Evidence | Scored, Evidence | Scored]:
+    """The evaluation that clears, and the one that flags. Without a grey zone they are one."""
+    found = zones(evaluation)
+    return (found.loose, found.strict) if found else (evaluation, evaluation)
+
+
 @once
 def bands(evaluation: Scored) -> list[Stretch]:
     """Lowest scores first. Each runs from its lower edge up to, but not including, the next."""
@@ -111,3 +122,10 @@ def bands(evaluation: Scored) -> list[Stretch]:
     # Ranked downwards, a band takes in its upper edge, so step just past each.
     ranked = edges if sign > 0 else np.nextafter(np.negative(edges[::-1]), np.inf).tolist()
     return [_within(evaluation, *ends) for ends in pairwise([-math.inf, *ranked, math.inf])][::sign]
+
+
+def first_guess(evaluation: Scored) -> Cut:
+    """For a new grey zone: the usual target for whichever of ruling out and ruling in the threshold serves worse."""
+    counts = evaluation.counts
+    misses_more = counts.fn * counts.negatives >= counts.fp * counts.positives
+    return Cut(None, Rule("sensitivity" if misses_more else "specificity", 0.95), evaluation.project.swapped)

@@ -19,6 +19,12 @@ from core.reports.rows import Listing, export_rows
 from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
+from core.sections.blocks import Block, Cell, Heading, Table
+from core.quoting import shortened
+from core.files.cells import as_text
+from core.files.formats.table import python_values
+
+_MOST_SHOWN = 10
 
 
 def export_cases(cases: Cases, path: Path, progress: Progress = ignore_progress) -> None:
@@ -71,3 +77,12 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, by_priority:
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.
     )
+
+
+def preview(listing: Listing) -> list[Block]:
+    """Its first rows. Fourfold's own columns come first here, where the others may not all fit."""
+    own = next(at for at, name in reversed(list(enumerate(listing.headers))) if name.startswith("prediction"))
+    places, rows = [*range(own, len(listing.headers)), *range(own)][:_MOST_SHOWN], listing.rows[:_MOST_SHOWN]
+    columns = ([Cell(shortened(as_text(value), 30)) for value in python_values(listing.cells(at, rows))] for at in places)
+    headers = tuple(shortened(listing.headers[at], 24) for at in places)
+    return [Heading("The top of the list"), Table(headers, tuple(zip(*columns, strict=True)), spare_columns=max(len(places) - 3, 0))]

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.charts.chart import Axis
 from core.charts.lines import LineChart, Series
-from core.evaluation import Rows
+from core.evaluation import Evaluation, Rows
 from core.findings.automation import Automation, automation
 from core.findings.calibration import calibrated
 from core.findings.guessing import beats_guessing
@@ -20,6 +20,18 @@ def _found(evaluation: Rows) -> Automation:
     found = automation(evaluation)
     assert found is not None
     return found
+
+
+def could_have_confidences(evaluation: Evaluation) -> bool:
+    if not isinstance(evaluation, Rows) or evaluation.model.scored or evaluation.model.combines:
+        return False
+    return evaluation.source.shape == "rows" and evaluation.sample.is_whole
+
+
+def offer(evaluation: Evaluation) -> list[Block]:
+    words = Vocabulary(evaluation.project)
+    text = "With a column of confidences, you can see which answers could go through unreviewed."
+    return [lead(words.say("Does the {subject} say how sure it is of each label?")), paragraph(text)]
 
 
 def out_of_reach(found: Automation) -> str | None:

@@ -98,3 +98,11 @@ def groups(evaluation: Evaluation) -> list[Block]:
         "With a column such as site, sex or age band, you will see whether any group gets more {mistakes}.",
         *_a_column(evaluation, "Choose a column of groups", "groups"),
     )
+
+
+def file_of_results(evaluation: Evaluation) -> list[Block]:
+    if _is_what_if(evaluation):
+        return rows(evaluation)
+    why = "Open a file in which the outcomes are known, and set the threshold there. It can then flag a file without them."
+    offers = link("Open a file", Action.OPEN), link("Try an example", Action.EXAMPLE.of("fraud"))
+    return _need(evaluation, "To flag new {cases}, this needs results from a file.", why, *offers)

@@ -140,7 +140,7 @@ ONE_CASE = Topic(
     lambda e: e.can_project,
     has_news=chance_of_one_case,
 )
-NEW_CASES = Topic("new_cases", "New cases flagged", Rows, (new_cases.summary,), has_news=present_batch, needs_all=False)
+NEW_CASES = Topic("new_cases", "New cases flagged", Rows, (new_cases.summary,), lambda e: e.source.shape == "rows", has_news=present_batch, needs_all=False)
 BANDS = Topic(
     "bands",
     "Bands of results",

@@ -18,7 +18,7 @@ DATE_ORDERS = {
     DateOrder.DAY_FIRST: "Day first: 03/04 is 3 April",
     DateOrder.MONTH_FIRST: "Month first: 03/04 is 4 March",
 }
-_HIDDEN = {HiddenRows.SKIP: "Skip them", HiddenRows.USE: "Use them too"}
+HIDDEN = {HiddenRows.SKIP: "Skip them", HiddenRows.USE: "Use them too"}
 ANSWER = "answer"
 
 
@@ -41,7 +41,7 @@ def answers(error: InputError, source: Source) -> dict[str, Source]:
         case Remedy.DATE_ORDER:
             return {text: replace(source, date_order=order) for order, text in DATE_ORDERS.items()}
         case Remedy.HIDDEN_ROWS if source.other_files:
-            return {text: _with_hidden_rows(source, choice) for choice, text in _HIDDEN.items()}
+            return {text: _with_hidden_rows(source, choice) for choice, text in HIDDEN.items()}
     return {}
 
 

@@ -37,6 +37,7 @@ class Canvas(QWidget):
         self._drawn: Chart | None = None
         self._backdrop: object = None
         self._axes: Any = None
+        self._held: str | None = None
         self._background: Any = None
         self._image = QImage()
         self._resizing = QTimer(self, singleShot=True, interval=80)
@@ -129,6 +130,8 @@ class Canvas(QWidget):
         return float(x), float(y)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.chart and self._axes is not None:
+            self._held = self.chart.grabs(*self.to_data(event.position())) if self.chart.grabs else self.chart.drags
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -136,7 +139,7 @@ class Canvas(QWidget):
             return
         if event.buttons() & Qt.MouseButton.LeftButton and self.chart.pick:
             QToolTip.hideText()
-            self.dragged.emit(self.chart.drags, self.chart.pick(*self.to_data(event.position())))
+            self.dragged.emit(self._held, self.chart.pick(*self.to_data(event.position())))
         elif self.chart.readout and not event.buttons():
             QToolTip.showText(
                 event.globalPosition().toPoint(), tooltip(self.chart.readout(*self.to_data(event.position()))), self

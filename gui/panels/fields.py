@@ -14,7 +14,7 @@ from core.wording.numbers import MARKS
 from gui import theme
 from gui.document import Document
 from gui.widgets.controls import mark_invalid
-from gui.widgets.forms import COUNT, NUMBER, PERCENT, WORDS, Kind
+from gui.widgets.forms import COUNT, NUMBER, OPTIONAL_COUNT, PERCENT, WORDS, Kind
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured, row
 
@@ -67,7 +67,7 @@ class Field(QLineEdit):
             self.document.abandon(self)
             # "1," on the way to 1,200 and "0." on the way to 0.5 are no mistakes yet.
             group = re.escape(MARKS.group)
-            unfinished = rf"\d+({group}\d{{3}})*{group}\d{{0,2}}" if self.kind is COUNT else r"[-0.,\s]*"
+            unfinished = rf"\d+({group}\d{{3}})*{group}\d{{0,2}}" if self.kind in (COUNT, OPTIONAL_COUNT) else r"[-0.,\s]*"
             self._complain("" if not finished and re.fullmatch(unfinished, text) else str(error))
         finally:
             self._typing = False
@@ -129,7 +129,7 @@ def labelled(text: str | Label, control: QWidget, width: int = 130) -> QVBoxLayo
 
 def setting_field(document: Document, name: str, key: str) -> Field:
     """For a cost or the prevalence."""
-    kind = PERCENT if key == "prevalence" else NUMBER
+    kind = PERCENT if key in ("prevalence", "success_rate") else NUMBER
     field = Field(document, name, kind, lambda project, value: project.with_setting(**{key: value}))
     field.setPlaceholderText("not set")
     return field

@@ -76,7 +76,7 @@ class Sidebar(QScrollArea):
             holding(labelled(box.accessibleName(), box, 160)) for box in (self.model, self.focus_class)
         )
         self.grid, self.threshold = Grid(document), ThresholdControls(document)
-        self.setting = SettingControls(document)
+        self.second, self.setting = ThresholdControls(document, is_second=True), SettingControls(document)
         self.links = {
             action: link_button(text, partial(document.requested.emit, action))
             for action, text in {
@@ -100,6 +100,7 @@ class Sidebar(QScrollArea):
                 spacing=3,
             ),
             self.threshold,
+            self.second,
             self.setting,
             None,
             spacing=12,
@@ -146,7 +147,9 @@ class Sidebar(QScrollArea):
         self.model_row.setVisible(self.model.count() > 1)
         self.class_row.setVisible(bool(dataset and dataset.is_multiclass))
         self.focus_class.offer(dict(enumerate(map(quoted, dataset.classes if dataset else ()))), project.focus_class)
-        self.threshold.setVisible(isinstance(evaluation, Scored))
-        if isinstance(evaluation, Scored):
-            self.threshold.refresh()
+        is_scored = isinstance(evaluation, Scored)
+        for controls, is_shown in ((self.threshold, is_scored), (self.second, is_scored and project.models[project.shown].second)):
+            controls.setVisible(bool(is_shown))
+            if is_shown:
+                controls.refresh()
         self.setting.refresh()

@@ -12,6 +12,8 @@ from core.wording.actions import Action
 from gui import theme
 from gui.document import Document
 from gui.panels import compare, costs, data, threshold
+from gui.panels.flagging import Flagging
+from gui.panels.one_case import OneCase
 from gui.panels.metrics import Metrics
 from gui.panels.overview import Overview
 from gui.panels.page import Lacking, Page
@@ -38,7 +40,7 @@ TABS = (
     Tab("Threshold", "thresholds", (threshold.Choose, threshold.Curves, threshold.Listing, threshold.Calibration)),
     Tab("Costs", "costs", (costs.Costs, costs.Gains)),
     Tab("Compare", "comparing", (compare.Models, compare.Groups)),
-    Tab("Use", "costs", (Prevalence,)),
+    Tab("Use", "using", (OneCase, Prevalence, Flagging)),
     Tab("Data", "preparing-a-file", (data.RowList, data.Account), needs_file=True),
 )
 

@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QLayout
 
 from core import illustration
 from core.evaluation import Evaluation, Scored
-from core.sections import calibration, moving, needs, threshold, topics
+from core.sections import automation, calibration, moving, needs, threshold, topics, zones
+from core.wording.zones import ZONE_NAMES
+from dataclasses import replace
+from gui.panels.automation import Automation, Confidences, certainty_choice
 from core.sections.blocks import Block
 from gui.document import Document, State
 from gui.panels.card import Card
@@ -41,19 +44,33 @@ class Choose(_OfScores):
     def form(cls, evaluation: Evaluation) -> type[Page] | None:
         if isinstance(evaluation, Scored):
             return cls
-        return Illustration if illustration.is_possible(evaluation) else None
+        if topics.AUTOMATION.applies(evaluation):
+            return Automation
+        if illustration.is_possible(evaluation):
+            return Illustration
+        return Confidences if automation.could_have_confidences(evaluation) else None
 
     def build(self) -> QLayout:
         self.scale = Switch("Counts", "Shares")
         self.scale.select(_has_a_rare_class(self.document.evaluation))
-        trade, alerts = self.card(moving.trade, steady=True), self.card(threshold.alerts, bare=True)
+        trade, alerts = self.card(lambda e: zones.answer(e) or moving.trade(e), steady=True), self.card(threshold.alerts, bare=True)
         picture = self.card(
             lambda e: moving.picture(e, self.scale.index == 1), switch=self.scale, chart_height=_LARGE_CHART
         )
         curves = (self.card(part, chart_height=_SMALL_CHART) for part in (moving.roc, moving.precision_recall))
         charts = self.beside(picture, column(*curves), stretch=(5, 2), least=800)
-        self.outlook = self.card(lambda e: threshold.on_new_data(e) + moving.rules(e))
-        return column(trade, alerts, charts, self.outlook, None, stretch=(0, 0, 1000))
+        self.outlook = self.card(lambda e: threshold.on_new_data(e) + zones.how_chosen(e) + moving.rules(e))
+        self.names = Switch(*(f"{names[0]} / {names[-1].lower()}" for names in ZONE_NAMES.values()))
+        self.names.switched.connect(self._rename)
+        parts = self.card(zones.table, switch=self.names, title="What each zone means", steady=True)
+        return column(trade, alerts, charts, parts, self.outlook, None, stretch=(0, 0, 1000))
+
+    def _rename(self) -> None:
+        self.document.edit("name zones", replace(self.document.project, zone_names=list(ZONE_NAMES)[self.names.index]))
+
+    def refresh(self) -> None:
+        self.names.select(list(ZONE_NAMES).index(self.document.project.zone_names))
+        super().refresh()
 
 
 class Illustration(Page):
@@ -79,7 +96,9 @@ class Illustration(Page):
         self.invitation = Surface.around(self.card(moving.illustration_offer, bare=True), row(self.offer, None))
         self.shown = holding(column(self.label, self.trade, self.picture, stretch=(0, 0, 1)))
         self.shown.hide()
-        return column(self.invitation, self.shown, self.lacking, None, stretch=(0, 1000))
+        self.certainty = certainty_choice(self.document)
+        self._confidences = Surface.around(self.card(automation.offer, bare=True), row(self.certainty, None))
+        return column(self.invitation, self.shown, self.lacking, self._confidences, None, stretch=(0, 1000))
 
     def _simulate(self) -> State:
         return State.of(*illustration.simulate(self.document.evaluation))
@@ -93,6 +112,8 @@ class Illustration(Page):
         if self._of is not self.document.evaluation.project:
             self._of = self.document.evaluation.project
             self.simulated.start(self._simulate())
+        self._confidences.setVisible(automation.could_have_confidences(self.document.evaluation))
+        self.certainty.show_column(None)
         super().refresh()
 
 

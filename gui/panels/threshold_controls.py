@@ -1,6 +1,8 @@
 """The slider, its box, and "Choose it for me"."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAccessible, QKeyEvent, QWheelEvent
@@ -9,6 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from core.charts.scores import pointed_threshold, score_axis
 from core.errors import InputError
 from core.evaluation import Scored
+from core.findings.zones import Place, zones
+from core.source import Period
+from core.uses import Volume
+from core.wording.zones import zone_name
 from core.project import Project
 from core.stats.catalogue import METRICS
 from core.stats.thresholds import ASSURABLE, TARGETED, Rule, RuleKind
@@ -21,7 +27,7 @@ from gui.document import Document
 from gui.panels.fields import Field, labelled
 from gui.widgets import spoken
 from gui.widgets.controls import ARROW_STEPS, Choice, link_button
-from gui.widgets.forms import COUNT, PERCENT, Kind
+from gui.widgets.forms import COUNT, OPTIONAL_COUNT, PERCENT, Kind
 from gui.widgets.labels import Label, heading
 from gui.widgets.layouts import column, configured, holding, row
 
@@ -36,6 +42,7 @@ _RULES: dict[RuleKind | None, str] = {
     "precision": "Precision at least…",
     "top": "We can review only…",
 }
+_PERIODS = {"": "in all"} | {period.value: f"each {period}" for period in Period}
 _FIRST_TARGETS = {"sensitivity": 0.9, "specificity": 0.9, "precision": 0.8}
 
 
@@ -66,49 +73,61 @@ class Slider(QSlider):
 
 
 class ThresholdControls(QWidget):
-    def __init__(self, document: Document) -> None:
+    """Of the threshold, or with `is_second` of the other edge of the grey zone."""
+
+    def __init__(self, document: Document, is_second: bool = False) -> None:
         super().__init__()
-        self.document = document
+        self.document, self.is_second, self._what = document, is_second, "second" if is_second else "threshold"
+        name, its = ("Second threshold", " of the second threshold") if is_second else ("Threshold", "")
         self.slider = configured(
-            Slider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=_POSITIONS // 20, accessibleName="Threshold"
+            Slider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=_POSITIONS // 20, accessibleName=name
         )
-        self.box = Field(
-            document,
-            "Threshold",
-            Kind(self._parse, lambda text: text or ""),
-            self._typed,
-        )
+        self.box = Field(document, name, Kind(self._parse, lambda text: text or ""), self._typed)
         self.box.setFixedWidth(theme.px(112))
-        self.rule = Choice("Choose it for me")
-        self.target = Field(document, "Target", PERCENT, self._retarget)
+        self.rule = Choice("Choose the second for me" if is_second else "Choose it for me")
+        self.target = Field(document, f"Target{its}", PERCENT, self._retarget)
         self.target_label, self.note = Label(), Label(muted=True, size=12)
         self.target_row = holding(labelled(self.target_label, self.target, 112))
+        self.per = Choice(f"Period{its}", _PERIODS)
+        self.arriving = Field(document, f"Cases in a period{its}", OPTIONAL_COUNT, self._with_volume)
+        self._arriving_label = Label()
+        self._per_row = holding(labelled("That is", self.per, 112))
+        self._arriving_row = holding(labelled(self._arriving_label, self.arriving, 112))
         self.assured = QCheckBox("Assure it on new cases")
-        self.assured.clicked.connect(lambda on: document.requested.emit(Action.ASSURE if on else Action.UNASSURE))
+        self.assured.clicked.connect(lambda on: self._edit("assure target", lambda project: project.with_rule(assured=on)))
         self.note.linkActivated.connect(document.requested)
-        self.pin = link_button("Pin to compare", self._pin)
+        self.pin = link_button("Pin", self._pin)
+        self.zone = link_button("Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE))
+        self.title = heading(name)
+        rows = (self.target_row, self._per_row, self._arriving_row, self.assured, self.note)
         self.setLayout(
             column(
-                row(heading("Threshold"), self.pin, stretch=(1,)),
+                row(self.title, self.pin, self.zone, stretch=(1,)),
                 row(self.slider, self.box),
                 self.box.message,
                 labelled("Choose it for me", self.rule, 186),
-                self.target_row,
-                self.assured,
-                self.note,
+                *rows,
                 spacing=4,
             )
         )
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(document.finish)
-        self.slider.stepped.connect(lambda direction: gestures.step(document, "threshold", direction))
+        self.slider.stepped.connect(lambda direction: gestures.step(document, self._what, direction))
         self.rule.chosen.connect(self._choose)
+        self.per.chosen.connect(lambda per: self._edit("change capacity", lambda project: project.with_rule(per=per)))
 
     @property
     def evaluation(self) -> Scored:
         """The controls are on show only with scores."""
-        assert isinstance(self.document.evaluation, Scored)
-        return self.document.evaluation
+        evaluation = self.document.evaluation
+        assert isinstance(evaluation, Scored)
+        return (self.is_second and evaluation.second) or evaluation
+
+    def _changed(self, project: Project, change: Callable[[Project], Project]) -> Project:
+        return change(project.exchanged()).exchanged() if self.is_second else change(project)
+
+    def _edit(self, step: str, change: Callable[[Project], Project]) -> None:
+        self.document.edit(step, self._changed(self.document.project, change))
 
     def _parse(self, text: str) -> float:
         if text.strip().lower() == decisions.NOBODY:
@@ -119,34 +138,56 @@ class ThresholdControls(QWidget):
 
     def _typed(self, project: Project, threshold: float) -> Project:
         decisions.check_threshold(self.evaluation, threshold)
-        return project.with_threshold(threshold)
+        return self._changed(project, lambda project: project.with_threshold(threshold))
 
     def _retarget(self, project: Project, target: float | None) -> Project:
         if target is None:
             raise InputError("Type a target.")
-        return project.with_rule(target=target)
+        return self._changed(project, lambda project: project.with_rule(target=target))
+
+    def _with_volume(self, project: Project, cases: int | None) -> Project:
+        return replace(project, volume=Volume(cases, Period(self.per.value)))
 
     def _slid(self, position: int) -> None:
         evaluation = self.evaluation
         value = pointed_threshold(evaluation, float(score_axis(evaluation).at(position / _POSITIONS)))
-        gestures.drag(self.document, "threshold", value, self.slider)
+        gestures.drag(self.document, self._what, value, self.slider)
         if not self.slider.isSliderDown():
             self.document.finish()
 
     def _choose(self, kind: RuleKind | None) -> None:
         """With no rule, the threshold stays where it is."""
-        evaluation, project = self.evaluation, self.document.project
-        if kind is None:
-            project = project.with_threshold(evaluation.threshold)
-        else:
-            targets = _FIRST_TARGETS | {"top": max(evaluation.counts.total // 100, 1)}
-            project = project.with_threshold(None, Rule(kind, targets.get(kind, 0)))
-        self.document.edit("choose threshold", project)
+        evaluation = self.evaluation
+        targets = _FIRST_TARGETS | {"top": max(evaluation.counts.total // 100, 1)}
+        cut = (None, Rule(kind, targets.get(kind, 0))) if kind else (evaluation.threshold, None)
+        self._edit("choose threshold", lambda project: project.with_threshold(*cut))
 
     def _pin(self) -> None:
         pinned = self.evaluation.threshold if self.document.project.pinned is None else None
         self.document.edit("pin threshold", replace(self.document.project, pinned=pinned))
         self.document.requested.emit(Action.PAGE.of("Choose"))
+
+    def _show_capacity(self, evaluation: Scored, words: Vocabulary) -> None:
+        rule = evaluation.rule
+        per = Period(rule.per) if rule and rule.per else None
+        self._per_row.setVisible(bool(rule and rule.kind == "top"))
+        self.per.select(per or "")
+        self._arriving_row.setVisible(per is not None)
+        if per:
+            arriving = evaluation.project.volume.per(per)
+            self._arriving_label.say(words.text("Out of how many {cases} a {per}", per=per))
+            self.arriving.setPlaceholderText("as in the file" if evaluation.has_periods(per) else "needed")
+            self.arriving.show_value(arriving and round(arriving))
+
+    def _show_title(self, evaluation: Scored) -> None:
+        whole, title = self.document.evaluation, "Second threshold" if self.is_second else "Threshold"
+        if (found := zones(whole)) and found.loose is not found.strict:
+            place = Place.POSITIVE if found.strict is evaluation else Place.NEGATIVE
+            title = f"{zone_name(whole.project, place)}: threshold"
+        self.title.say(title)
+        self.pin.setText("Pin" if evaluation.project.pinned is None else "Unpin")
+        self.pin.setVisible(not evaluation.model.second)
+        self.zone.setVisible(self.is_second or (not evaluation.model.second and evaluation.has_both_classes))
 
     def refresh(self) -> None:
         evaluation = self.evaluation
@@ -169,5 +210,6 @@ class ThresholdControls(QWidget):
         self.target.show_value(rule.target if rule else None)
         self.assured.setVisible(kind in ASSURABLE)
         self.assured.setChecked(bool(rule and rule.assured))
-        self.pin.setText("Pin to compare" if evaluation.project.pinned is None else "Unpin")
+        self._show_capacity(evaluation, words)
+        self._show_title(evaluation)
         self.note.say(decisions.threshold_note(evaluation))

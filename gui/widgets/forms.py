@@ -39,6 +39,7 @@ WORDS = Kind(str, str)
 COUNT = Kind(
     partial(typed.parse_count, advice=_FROM_RATES), lambda value: "" if value is None else numbers.count(value)
 )
+OPTIONAL_COUNT = _optional(typed.parse_count, numbers.count)
 NUMBER = _optional(typed.parse_decimal, numbers.exact)
 PERCENT = _optional(typed.parse_percent, numbers.stated_percent)
 

@@ -28,6 +28,17 @@ from core.source import ONE_ROW, LabelRole, Role, Source
 _STAND_IN = "(no outcome yet)"  # A column that gives every row one class, so that all the steps run as they stand.
 
 
+class LackingColumn(InputError):
+    def __init__(self, file: str, column: str, is_optional: bool, table: Table) -> None:
+        super().__init__(f"{quoted(file)} has no column called {quoted(column)}. Its columns are {listed(table.names, 20)}.")
+        self.column, self.is_optional, self.names = column, is_optional, table.names
+        self.other_sheets = [sheet for sheet in table.sheets if sheet != table.options.sheet]
+
+    def __copy__(self) -> "LackingColumn":
+        """With no frames, and so none of their rows."""
+        return self.with_traceback(None)
+
+
 @dataclass(frozen=True, eq=False)
 class NewCases:
     """`table` and `cells` are the file as it was written. The dataset's actual classes mean nothing."""
@@ -55,9 +66,7 @@ def _steps(project: Project, file: Cohort, table: Table) -> Source:
     old, wanted, name = cohorts.for_a_file(project), wanted_columns(project), file.file.name
     spared = [column for column, its in file.columns if its is None and wanted.get(column)]
     if lacking := [column for column in wanted if column not in spared and not table.matches(column)]:
-        raise cohorts.UnmatchedColumns(
-            f"{quoted(name)} has no column called {listed(lacking)}. Its columns are {listed(table.names, 20)}."
-        )
+        raise LackingColumn(name, lacking[0], wanted[lacking[0]], table)
     one_row = old.case_column if old.repeats in ONE_ROW and old.case_column not in spared else None
     return Source(
         name,
@@ -104,8 +113,6 @@ def read_new_cases(
     project: Project, original: Dataset, file: Cohort, path: Path, progress: Progress = ignore_progress
 ) -> NewCases:
     assert project.source and file.file
-    if project.source.shape != "rows":
-        raise InputError("New cases can be flagged only by a project whose file has a row for each case.")
     models, its = list(map(_unset, project.tests)), dict(file.columns)
     wanted = [its.get(model.column) or model.column for model in models]
     found = open_table(path, replace(file.file.options, codes=project.source.options.codes), wanted, progress)

@@ -1,0 +1,151 @@
+"""Flagging a file of new cases, and exporting it with its predictions."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QLayout
+
+from core.cohort import Cohort
+from core.errors import InputError, Progress
+from core.evaluation import Evaluation, Rows
+from core.files.cases.new_cases import NewCases, read_new_cases
+from core.files.disk import protect_sources
+from core.findings.new_cases import Flagged, flag
+from core.quoting import printable, quoted
+from core.reports import case_list
+from core.reports.rows import Listing, export_rows
+from core.sections import needs, new_cases, topics
+from core.sections.blocks import Block, Cell, Table, paragraph
+from core.source import OtherFile
+from gui.dialogs.saving import Waiting
+from gui.panels.matching import Matching
+from gui.panels.page import Page
+from gui.panels.preparing.changes import Changes
+from gui.widgets.controls import Button
+from gui.widgets.file_choice import choose_source, choose_target
+from gui.widgets.layouts import column, configured, row
+from gui.widgets.messages import mention
+from gui.widgets.surface import Surface
+
+_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+
+
+@dataclass(frozen=True)
+class _Opened:
+    path: Path
+    file: Cohort
+    cases: NewCases
+    read_for: object
+
+
+def _reading(evaluation: Rows) -> object:
+    """All that reading the file depends on. The threshold is no part of it."""
+    return evaluation.source, [(model.column, model.by_value, model.certainty, model.order) for model in evaluation.project.tests]
+
+
+def _flagged(evaluation: Rows, opened: _Opened) -> Flagged:
+    return flag(evaluation, opened.cases.dataset, opened.cases.source.name, opened.cases.unknown)
+
+
+class Flagging(Page):
+    name, topic = "Flag new cases", topics.NEW_CASES
+    keywords = "apply score predict call list next month export deploy batch"
+
+    @classmethod
+    def needs(cls, evaluation: Evaluation) -> list[Block]:
+        return needs.file_of_results(evaluation)
+
+    def build(self) -> QLayout:
+        self._opened: _Opened | None = None
+        self._asked: tuple[Path, Cohort] | None = None
+        self.changes, self.matching = Changes(self.document), Matching()
+        self.open, self.export = Button("Open the new cases…", self._choose), Button("Export the list…", self._export)
+        self.by_priority = configured(QCheckBox("Most urgent first"), checked=True)
+        self.by_priority.toggled.connect(lambda _: self.refresh())
+        self.matching.answered.connect(self._read_again)
+        answer, self.rows = self.card(self._answer, bare=True, slow=True), self.card(self._first_rows, slow=True)
+        buttons = row(self.export, self.by_priority, self.open, None)
+        return column(Surface.around(answer, buttons, self.changes, self.matching), self.rows, None)
+
+    def _current(self, evaluation: Rows) -> _Opened | None:
+        opened = self._opened
+        return opened if opened and opened.read_for == _reading(evaluation) else None
+
+    def _answer(self, evaluation: Rows) -> list[Block]:
+        if opened := self._current(evaluation):
+            return new_cases.told(evaluation, _flagged(evaluation, opened).batch)
+        return new_cases.summary(evaluation) or new_cases.invitation(evaluation)
+
+    def _listing(self, evaluation: Rows, opened: _Opened, by_priority: bool) -> Listing:
+        return case_list.of_new_cases(evaluation, opened.cases, _flagged(evaluation, opened), by_priority)
+
+    def _first_rows(self, evaluation: Rows) -> list[Block]:
+        opened = self._current(evaluation)
+        return case_list.preview(self._listing(evaluation, opened, self._is_by_priority)) if opened else []
+
+    def _choose(self) -> None:
+        if path := choose_source(self, "Open new cases"):
+            self._read(path, Cohort("New cases", OtherFile(printable(path.name))))
+
+    def _read_again(self, file: Cohort) -> None:
+        if self._asked:
+            self._read(self._asked[0], file)
+
+    def _read(self, path: Path, file: Cohort) -> None:
+        evaluation = self.document.evaluation
+        assert isinstance(evaluation, Rows)
+
+        def work(progress: Progress) -> tuple[_Opened, Flagged]:
+            cases = read_new_cases(evaluation.project, evaluation.dataset, file, path, progress)
+            opened = _Opened(path, file, cases, _reading(evaluation))
+            return opened, _flagged(evaluation, opened)
+
+        def done(found: tuple[_Opened, Flagged]) -> None:
+            self._opened = found[0]
+            self._note(found[1])
+            self.refresh()
+
+        def failed(error: InputError) -> None:
+            self.changes.fail(error)
+            self.matching.ask(error, file)
+            self.refresh()
+
+        self._opened, self._asked = None, (path, file)
+        self.matching.hide()
+        self.changes.work(work, done, failed)
+
+    def _note(self, flagged: Flagged) -> None:
+        """For the project and its reports."""
+        self.document.edit("flag new cases", replace(self.document.project, batch=flagged.batch))
+
+    def _export(self) -> None:
+        evaluation, opened, by_priority = self.document.evaluation, self._opened, self._is_by_priority
+        assert isinstance(evaluation, Rows) and opened
+        if not (path := choose_target(self, "Export the list", f"{opened.path.stem} flagged", _KINDS)):
+            return
+
+        def work(progress: Progress) -> Flagged:
+            protect_sources(path, [opened.path])
+            flagged = _flagged(evaluation, opened)
+            export_rows(case_list.of_new_cases(evaluation, opened.cases, flagged, by_priority), path, progress)
+            return flagged
+
+        def done(flagged: Flagged) -> None:
+            self._note(flagged)
+            mention(self, f"Saved as {quoted(path.name)}")
+
+        Waiting(self, "Exporting…", work, done)
+
+    def refresh(self) -> None:
+        evaluation, self._is_by_priority = self.document.evaluation, self.by_priority.isChecked()
+        assert isinstance(evaluation, Rows)
+        if self._opened and not self._current(evaluation):
+            self._read(self._opened.path, self._opened.file)
+        for control in (self.export, self.by_priority):
+            control.setVisible(self._opened is not None)
+        self.open.setText("Open other cases…" if self._opened else "Open the new cases…")
+        for button, leads in ((self.export, True), (self.open, self._opened is None)):
+            button.setObjectName("primary" if leads else "")
+            button.style().polish(button)
+        super().refresh()
