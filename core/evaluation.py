@@ -8,6 +8,7 @@ from typing import Any
 from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
+from core.estimator.periods import Calendar, calendar
 from core.project import Combination, Project
 from core.source import Period
 from core.stats import drawn, thresholds
@@ -272,12 +273,13 @@ class Scored(Rows):
         total, period = self.ranking.positives.total + self.ranking.negatives.total, Period(rule.per)
         if arriving := project.volume.per(period):
             return replace(rule, target=rule.target * total / arriving)
-        periods = len(self.dataset.group_names) if self.has_periods(period) else 0
-        return replace(rule, target=rule.target * periods) if periods else None
+        periods = self.periods(period)
+        return replace(rule, target=rule.target * len(periods.names)) if periods else None
 
-    def has_periods(self, period: Period) -> bool:
-        """Whether the file's groups are periods of this length."""
-        return self.source.period is period and not self.source.second_group
+    def periods(self, length: Period) -> Calendar | None:
+        """The file's own, if they are of this length."""
+        found = calendar(self.analysis, self.source)
+        return found if found and found.timeline.period is length else None
 
     @property
     def budget(self) -> float | None:

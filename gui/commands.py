@@ -320,7 +320,9 @@ def _links() -> list[Command]:
             Action.ZONE,
             Desk.toggle_zone,
             "Add or remove a grey zone",
-            enabled=lambda document: topics.THRESHOLD.applies(document.evaluation) and document.evaluation.has_both_classes,
+            enabled=lambda document: (
+                topics.THRESHOLD.applies(document.evaluation) and document.evaluation.has_both_classes
+            ),
             keywords="gray two thresholds rule out rule in approve review block",
         ),
         Command(

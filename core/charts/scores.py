@@ -119,9 +119,16 @@ class Distributions(Chart):
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
         loose, strict = np.clip(self.splits, self.x.low, self.x.high)
-        flagged, cleared = (np.maximum(x, strict), np.minimum(x, loose)) if self.sign > 0 else (np.minimum(x, strict), np.maximum(x, loose))
+        flagged, cleared = (
+            (np.maximum(x, strict), np.minimum(x, loose))
+            if self.sign > 0
+            else (np.minimum(x, strict), np.maximum(x, loose))
+        )
         if loose != strict:
-            between, above, below = x.clip(*sorted((loose, strict))), *(np.outer(bars, [0, 1, 1, 0]).ravel() for bars in self.heights)
+            between, above, below = (
+                x.clip(*sorted((loose, strict))),
+                *(np.outer(bars, [0, 1, 1, 0]).ravel() for bars in self.heights),
+            )
             outline = np.append(between, between[::-1]), np.append(above, -below[::-1])
             artists.append(area(axes, *outline, color=style.muted, alpha=0.22))
         sides = ((flagged, 0, 1), (flagged, 1, -1), (cleared, 0, 1), (cleared, 1, -1))
@@ -166,7 +173,9 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
         half_width = 0.4 * (float(np.diff(scores).min()) if len(scores) > 1 else axis.high - axis.low)
         lefts, rights, edges = scores - half_width, scores + half_width, (scores[1:] + scores[:-1]) / 2
         flagged = (scores[ranking.sign * scores >= ranking.sign * split] for split in splits)
-        splits = [each[:: ranking.sign][0] - ranking.sign * half_width if len(each) else ranking.nobody for each in flagged]
+        splits = [
+            each[:: ranking.sign][0] - ranking.sign * half_width if len(each) else ranking.nobody for each in flagged
+        ]
     else:
         bins = min(_BINS, max(12, int(ranking.counts_at(0).total ** 0.5 * 1.5)))
         shares = np.linspace(0, 1, bins + 1)

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from core import __version__
-from core.cli import checking
-from core.cli import using
+from core.cli import checking, using
 from core.cli.loading import add_file_options
 from core.cli.options import count, names, number
 from core.cli.reporting import add_report_options

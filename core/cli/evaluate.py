@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.analysis import Analysis
-from core.cli import checking
-from core.cli import using
+from core.cli import checking, using
 from core.cli.applying import check_options
 from core.cli.loading import load
 from core.cli.options import given, refuse

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.cli import checking, design
-from core.cli import design, using
+from core.cli import checking, design, using
 from core.cli.options import given, names, refuse
 from core.cli.preparing import STEP_OPTIONS, add_step_options, with_files
 from core.dataset import Dataset

@@ -128,7 +128,7 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
     if not any(model.rule and model.rule.kind == "top" for model in project.models):
         refuse(arguments, ["capacity_per"], "an analysis with no --choose top")
     elif arguments.capacity_per and isinstance(evaluation, Scored) and evaluation.budget is None:
-        raise InputError("A capacity for each period needs --volume, or --group with dates and that --period.")
+        raise InputError("A capacity for each period needs --volume, or --time with that --period.")
     if not evaluation.setting.has_costs:
         refuse(
             arguments, ["currency"] if arguments.capacity_per else ["currency", "volume"], "an analysis with no costs"

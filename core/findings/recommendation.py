@@ -5,6 +5,8 @@ from enum import Enum
 
 import numpy as np
 
+from core.estimator import estimator_for
+from core.estimator.periods import by_period
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.costs import Costs, Unaided, at_cheapest_threshold, costs, saving
 from core.findings.gaps import Gap, Side
@@ -113,7 +115,9 @@ class Busiest:
 def busiest(evaluation: Rows) -> Busiest | None:
     if not (isinstance(evaluation, Scored) and (rule := evaluation.rule) and rule.per):
         return None
-    if not evaluation.has_periods(Period(rule.per)) or evaluation.project.volume.cases:
+    if evaluation.project.volume.cases or not (periods := evaluation.periods(Period(rule.per))):
         return None
-    flagged = [sample.counts.flagged for sample in evaluation.as_set.estimator.groups(evaluation.as_set.threshold)[:-1]]
+    origin = evaluation.as_set
+    estimator = estimator_for(by_period(origin.analysis, periods), origin.lens, origin.project.method)
+    flagged = [sample.counts.flagged for sample in estimator.groups(origin.threshold)[:-1]]
     return Busiest(len(flagged), sum(cases > rule.target for cases in flagged), max(flagged))

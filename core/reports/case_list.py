@@ -10,19 +10,17 @@ from core.dataset import NOT_DATA, Fate
 from core.errors import Progress, ignore_progress
 from core.evaluation import Rows
 from core.files.cases.new_cases import NewCases
-from core.files.cells import name_key
-from core.files.formats.table import index_array, text_array
+from core.files.cells import as_text, name_key
+from core.files.formats.table import index_array, python_values, text_array
 from core.files.steps.values import Values
 from core.findings.new_cases import Flagged
 from core.findings.zones import Place
+from core.quoting import shortened
 from core.reports.rows import Listing, export_rows
+from core.sections.blocks import Block, Cell, Heading, Table
 from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
-from core.sections.blocks import Block, Cell, Heading, Table
-from core.quoting import shortened
-from core.files.cells import as_text
-from core.files.formats.table import python_values
 
 _MOST_SHOWN = 10
 
@@ -83,6 +81,11 @@ def preview(listing: Listing) -> list[Block]:
     """Its first rows. Fourfold's own columns come first here, where the others may not all fit."""
     own = next(at for at, name in reversed(list(enumerate(listing.headers))) if name.startswith("prediction"))
     places, rows = [*range(own, len(listing.headers)), *range(own)][:_MOST_SHOWN], listing.rows[:_MOST_SHOWN]
-    columns = ([Cell(shortened(as_text(value), 30)) for value in python_values(listing.cells(at, rows))] for at in places)
+    columns = (
+        [Cell(shortened(as_text(value), 30)) for value in python_values(listing.cells(at, rows))] for at in places
+    )
     headers = tuple(shortened(listing.headers[at], 24) for at in places)
-    return [Heading("The top of the list"), Table(headers, tuple(zip(*columns, strict=True)), spare_columns=max(len(places) - 3, 0))]
+    return [
+        Heading("The top of the list"),
+        Table(headers, tuple(zip(*columns, strict=True)), spare_columns=max(len(places) - 3, 0)),
+    ]

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable
 
 from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
-from core.reports import checking
 from core.findings import goals, groups, guessing, models, preparing, tables, threshold
-from core.reports import uses
+from core.reports import checking, uses
 from core.reports.json_values import Json, estimate_json, gap_json, present, threshold_json
 from core.sections.subgroups import name_of
 from core.source import Repeats

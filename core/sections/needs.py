@@ -103,6 +103,9 @@ def groups(evaluation: Evaluation) -> list[Block]:
 def file_of_results(evaluation: Evaluation) -> list[Block]:
     if _is_what_if(evaluation):
         return rows(evaluation)
-    why = "Open a file in which the outcomes are known, and set the threshold there. It can then flag a file without them."
+    why = (
+        "Open a file in which the outcomes are known, and set the threshold there. It can then flag a file without "
+        "them."
+    )
     offers = link("Open a file", Action.OPEN), link("Try an example", Action.EXAMPLE.of("fraud"))
     return _need(evaluation, "To flag new {cases}, this needs results from a file.", why, *offers)

@@ -26,10 +26,10 @@ from core.sections import (
     methods,
     metrics,
     model_tables,
-    new_data,
-    over_time,
     new_cases,
+    new_data,
     one_case,
+    over_time,
     overview,
     prevalence,
     recommendation,
@@ -140,7 +140,15 @@ ONE_CASE = Topic(
     lambda e: e.can_project,
     has_news=chance_of_one_case,
 )
-NEW_CASES = Topic("new_cases", "New cases flagged", Rows, (new_cases.summary,), lambda e: e.source.shape == "rows", has_news=present_batch, needs_all=False)
+NEW_CASES = Topic(
+    "new_cases",
+    "New cases flagged",
+    Rows,
+    (new_cases.summary,),
+    lambda e: e.source.shape == "rows",
+    has_news=present_batch,
+    needs_all=False,
+)
 BANDS = Topic(
     "bands",
     "Bands of results",

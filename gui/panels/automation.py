@@ -22,7 +22,10 @@ from gui.widgets.surface import Surface
 def certainty_choice(document: Document) -> ColumnChoice:
     def propose(now: Proposal, name: str | None) -> Proposal:
         shown = document.project.shown
-        return replace(now, models=tuple(replace(each, certainty=name) if at == shown else each for at, each in enumerate(now.models)))
+        return replace(
+            now,
+            models=tuple(replace(each, certainty=name) if at == shown else each for at, each in enumerate(now.models)),
+        )
 
     return ColumnChoice(document, "Column of confidences", "Use a column of confidences…", "No confidence", propose)
 
@@ -48,9 +51,15 @@ class Automation(Page):
         self.target.setPlaceholderText("not set")
         self.threshold.setPlaceholderText("chosen")
         self.column = certainty_choice(self.document)
-        boxes = labelled("Those let through must be right this often", self.target, 84), labelled("Or set the least confidence", self.threshold, 84)
+        boxes = (
+            labelled("Those let through must be right this often", self.target, 84),
+            labelled("Or set the least confidence", self.threshold, 84),
+        )
         inputs = Surface.around(self.beside(*boxes), row(self.column, None))
-        answer, charts = self.card(automation.answer, steady=True), (self.card(automation.curve), self.card(automation.honesty))
+        answer, charts = (
+            self.card(automation.answer, steady=True),
+            (self.card(automation.curve), self.card(automation.honesty)),
+        )
         return column(inputs, answer, self.beside(*charts), None, stretch=(0, 0, 1000))
 
     def refresh(self) -> None:

@@ -33,7 +33,9 @@ def _spare_numbers(state: State, progress: Progress) -> list[str] | Lost:
     values, taken = Values(table, np.zeros(0, np.uint8)), role_columns(now.source, now.models)
     spare = [name for at, name in enumerate(table.names) if values.sample(at) and values.are_numbers(at)]
     if not (spare := [name for name in spare if name not in taken]):
-        raise InputError(f"{quoted(now.source.name)} has no other column of numbers. Link a file that has, on the Data tab.")
+        raise InputError(
+            f"{quoted(now.source.name)} has no other column of numbers. Link a file that has, on the Data tab."
+        )
     return spare
 
 
@@ -41,13 +43,20 @@ class ColumnChoice(QWidget):
     """A link at first, since the file may have to be found again before its columns can be listed."""
 
     def __init__(
-        self, document: Document, name: str, offer: str, without: str, propose: Callable[[Proposal, str | None], Proposal]
+        self,
+        document: Document,
+        name: str,
+        offer: str,
+        without: str,
+        propose: Callable[[Proposal, str | None], Proposal],
     ) -> None:
         super().__init__()
         self.document, self._without = document, without
         self._spare: tuple[object, list[str]] = None, []
         self.link, self.box, self.changes = link_button(offer, self._look), Choice(name), Changes(document)
-        self.box.chosen.connect(lambda name: self.changes.apply("change a column’s role", propose(_present(document.state), name)))
+        self.box.chosen.connect(
+            lambda name: self.changes.apply("change a column’s role", propose(_present(document.state), name))
+        )
         self.setLayout(column(self.box, self.link, self.changes, spacing=4))
         self._offer = offer
         self._current: str | None = None

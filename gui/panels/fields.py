@@ -67,7 +67,9 @@ class Field(QLineEdit):
             self.document.abandon(self)
             # "1," on the way to 1,200 and "0." on the way to 0.5 are no mistakes yet.
             group = re.escape(MARKS.group)
-            unfinished = rf"\d+({group}\d{{3}})*{group}\d{{0,2}}" if self.kind in (COUNT, OPTIONAL_COUNT) else r"[-0.,\s]*"
+            unfinished = (
+                rf"\d+({group}\d{{3}})*{group}\d{{0,2}}" if self.kind in (COUNT, OPTIONAL_COUNT) else r"[-0.,\s]*"
+            )
             self._complain("" if not finished and re.fullmatch(unfinished, text) else str(error))
         finally:
             self._typing = False

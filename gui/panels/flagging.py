@@ -1,7 +1,6 @@
 """Flagging a file of new cases, and exporting it with its predictions."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLayout
@@ -16,7 +15,7 @@ from core.quoting import printable, quoted
 from core.reports import case_list
 from core.reports.rows import Listing, export_rows
 from core.sections import needs, new_cases, topics
-from core.sections.blocks import Block, Cell, Table, paragraph
+from core.sections.blocks import Block
 from core.source import OtherFile
 from gui.dialogs.saving import Waiting
 from gui.panels.matching import Matching
@@ -41,7 +40,9 @@ class _Opened:
 
 def _reading(evaluation: Rows) -> object:
     """All that reading the file depends on. The threshold is no part of it."""
-    return evaluation.source, [(model.column, model.by_value, model.certainty, model.order) for model in evaluation.project.tests]
+    return evaluation.source, [
+        (model.column, model.by_value, model.certainty, model.order) for model in evaluation.project.tests
+    ]
 
 
 def _flagged(evaluation: Rows, opened: _Opened) -> Flagged:

@@ -1,11 +1,10 @@
 """Asking what stands between a file of new cases and the project's steps."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.cohort import Cohort
 from core.errors import InputError, Remedy
@@ -35,7 +34,10 @@ def _answers(error: InputError, file: Cohort) -> tuple[str, dict[Cohort, str]]:
     if error.remedy is Remedy.HIDDEN_ROWS:
         return "The hidden rows", {_reading(file, hidden_rows=way): text for way, text in questions.HIDDEN.items()}
     if error.remedy is Remedy.DECIMAL:
-        return "The decimal mark", {_reading(file, decimal="."): "A point: 1.5", _reading(file, decimal=","): "A comma: 1,5"}
+        return "The decimal mark", {
+            _reading(file, decimal="."): "A point: 1.5",
+            _reading(file, decimal=","): "A comma: 1,5",
+        }
     return "", {}
 
 

@@ -36,10 +36,18 @@ class OneCase(Page):
 
     def build(self) -> QLayout:
         document, self.result = self.document, Choice("Result of this case")
-        self.score = Field(document, "Score of this case", Kind(self._parse, self._show), lambda project, score: _with(project, score=score))
+        self.score = Field(
+            document,
+            "Score of this case",
+            Kind(self._parse, self._show),
+            lambda project, score: _with(project, score=score),
+        )
         self.prior = Field(document, "Chance beforehand", PERCENT, lambda project, prior: _with(project, prior=prior))
         self._score_label, self._prior_label = Label(), Label()
-        self._rows = holding(labelled(self._score_label, self.score, 120)), holding(labelled("The result", self.result, 170))
+        self._rows = (
+            holding(labelled(self._score_label, self.score, 120)),
+            holding(labelled("The result", self.result, 170)),
+        )
         self.result.chosen.connect(lambda on: document.edit("change result", _with(document.project, is_flagged=on)))
         inputs = Surface.around(self.beside(column(*self._rows), labelled(self._prior_label, self.prior, 120)))
         one_class, answer = self.card(overview.one_class, bare=True), self.card(one_case.answer)
@@ -62,7 +70,9 @@ class OneCase(Page):
         self._score_label.say(f"This case’s {quoted(evaluation.project.present_name, 40)}")
         self._prior_label.say(words.text("Chance of {positive} before the result"))
         self.score.show_value(case.score)
-        self.result.offer({None: "Choose…", True: words.terms["positive"], False: words.terms["negative"]}, case.is_flagged)
+        self.result.offer(
+            {None: "Choose…", True: words.terms["positive"], False: words.terms["negative"]}, case.is_flagged
+        )
         self.prior.show_value(case.prior)
         self.prior.setPlaceholderText(f"{numbers.rough_percent(table.positives / table.total)} as usual")
         super().refresh()

@@ -148,7 +148,10 @@ class Sidebar(QScrollArea):
         self.class_row.setVisible(bool(dataset and dataset.is_multiclass))
         self.focus_class.offer(dict(enumerate(map(quoted, dataset.classes if dataset else ()))), project.focus_class)
         is_scored = isinstance(evaluation, Scored)
-        for controls, is_shown in ((self.threshold, is_scored), (self.second, is_scored and project.models[project.shown].second)):
+        for controls, is_shown in (
+            (self.threshold, is_scored),
+            (self.second, is_scored and project.models[project.shown].second),
+        ):
             controls.setVisible(bool(is_shown))
             if is_shown:
                 controls.refresh()

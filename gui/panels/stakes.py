@@ -58,14 +58,20 @@ class Stakes(Surface):
         self.fields["success_rate"].setPlaceholderText("100%")
         self.ratio = Field(document, "Ratio of costs", NUMBER, _with_ratio)
         self.currency = Field(document, "Currency", WORDS, lambda project, text: project.with_words(currency=text))
-        self.volume = Field(document, "Volume", OPTIONAL_COUNT, lambda project, cases: _with_volume(project, cases=cases))
+        self.volume = Field(
+            document, "Volume", OPTIONAL_COUNT, lambda project, cases: _with_volume(project, cases=cases)
+        )
         for box in (self.ratio, self.currency, self.volume):
             box.setPlaceholderText("not set")
         self.period = Choice("Period of the volume", {period: f"a {period}" for period in Period}, letters=7)
-        self.amount = ColumnChoice(document, "Column of amounts", "Take each amount from a column…", "One amount for all", _with_amount)
+        self.amount = ColumnChoice(
+            document, "Column of amounts", "Take each amount from a column…", "One amount for all", _with_amount
+        )
         self._labels = {key: Label() for key in (*self.fields, "ratio", "volume")}
         boxes = self.fields | {"ratio": self.ratio}
-        self._rows: dict[str, QWidget] = {key: holding(labelled(self._labels[key], box, _BOX)) for key, box in boxes.items()}
+        self._rows: dict[str, QWidget] = {
+            key: holding(labelled(self._labels[key], box, _BOX)) for key, box in boxes.items()
+        }
         self._both = Label("Both framings have entries. Make sure that no money is counted twice.", kind="notice")
         self.more = link_button("Add a currency or a volume", self._show_more)
         self._labels["volume"].setBuddy(self.volume)
@@ -76,7 +82,9 @@ class Stakes(Surface):
         parts = (row(self.framing, None), self._both, *mistakes, *acting, self.amount, self.more, self._more, None)
         self.setLayout(column(*parts, margins=12, spacing=8))
         self.framing.switched.connect(self._reframe)
-        self.period.chosen.connect(lambda period: document.edit("change volume", _with_volume(document.project, period=period)))
+        self.period.chosen.connect(
+            lambda period: document.edit("change volume", _with_volume(document.project, period=period))
+        )
 
     @property
     def first_field(self) -> Field:
@@ -112,7 +120,11 @@ class Stakes(Surface):
         self.ratio.show_value(float(f"{miss / alarm:.6g}") if setting.has_mistake_costs and alarm else None)
         self._rows["ratio"].setVisible(not (is_acting or has_both))
         self._both.setVisible(has_both)
-        has_columns = isinstance(evaluation, Rows) and evaluation.source.shape == "rows" and not isinstance(evaluation, ManyClasses)
+        has_columns = (
+            isinstance(evaluation, Rows)
+            and evaluation.source.shape == "rows"
+            and not isinstance(evaluation, ManyClasses)
+        )
         self.amount.setVisible(is_acting and has_columns)
         self.amount.show_column(amount or None)
         self._labels["volume"].say(words.text("Give totals for this many {cases}"))

@@ -13,8 +13,8 @@ from gui import theme
 from gui.document import Document
 from gui.panels import compare, costs, data, threshold
 from gui.panels.flagging import Flagging
-from gui.panels.one_case import OneCase
 from gui.panels.metrics import Metrics
+from gui.panels.one_case import OneCase
 from gui.panels.overview import Overview
 from gui.panels.page import Lacking, Page
 from gui.panels.use import Prevalence

@@ -1,5 +1,6 @@
 """The Threshold tab."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QLayout
@@ -7,11 +8,10 @@ from PySide6.QtWidgets import QLayout
 from core import illustration
 from core.evaluation import Evaluation, Scored
 from core.sections import automation, calibration, moving, needs, threshold, topics, zones
-from core.wording.zones import ZONE_NAMES
-from dataclasses import replace
-from gui.panels.automation import Automation, Confidences, certainty_choice
 from core.sections.blocks import Block
+from core.wording.zones import ZONE_NAMES
 from gui.document import Document, State
+from gui.panels.automation import Automation, Confidences, certainty_choice
 from gui.panels.card import Card
 from gui.panels.page import Page
 from gui.widgets.controls import Button, Switch
@@ -53,7 +53,10 @@ class Choose(_OfScores):
     def build(self) -> QLayout:
         self.scale = Switch("Counts", "Shares")
         self.scale.select(_has_a_rare_class(self.document.evaluation))
-        trade, alerts = self.card(lambda e: zones.answer(e) or moving.trade(e), steady=True), self.card(threshold.alerts, bare=True)
+        trade, alerts = (
+            self.card(lambda e: zones.answer(e) or moving.trade(e), steady=True),
+            self.card(threshold.alerts, bare=True),
+        )
         picture = self.card(
             lambda e: moving.picture(e, self.scale.index == 1), switch=self.scale, chart_height=_LARGE_CHART
         )

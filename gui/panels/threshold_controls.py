@@ -12,16 +12,16 @@ from core.charts.scores import pointed_threshold, score_axis
 from core.errors import InputError
 from core.evaluation import Scored
 from core.findings.zones import Place, zones
-from core.source import Period
-from core.uses import Volume
-from core.wording.zones import zone_name
 from core.project import Project
+from core.source import Period
 from core.stats.catalogue import METRICS
 from core.stats.thresholds import ASSURABLE, TARGETED, Rule, RuleKind
+from core.uses import Volume
 from core.wording import decisions, numbers
 from core.wording.actions import Action
 from core.wording.scores import parse_score
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_name
 from gui import gestures, theme
 from gui.document import Document
 from gui.panels.fields import Field, labelled
@@ -94,10 +94,14 @@ class ThresholdControls(QWidget):
         self._per_row = holding(labelled("That is", self.per, 112))
         self._arriving_row = holding(labelled(self._arriving_label, self.arriving, 112))
         self.assured = QCheckBox("Assure it on new cases")
-        self.assured.clicked.connect(lambda on: self._edit("assure target", lambda project: project.with_rule(assured=on)))
+        self.assured.clicked.connect(
+            lambda on: self._edit("assure target", lambda project: project.with_rule(assured=on))
+        )
         self.note.linkActivated.connect(document.requested)
         self.pin = link_button("Pin", self._pin)
-        self.zone = link_button("Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE))
+        self.zone = link_button(
+            "Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE)
+        )
         self.title = heading(name)
         rows = (self.target_row, self._per_row, self._arriving_row, self.assured, self.note)
         self.setLayout(
@@ -176,7 +180,7 @@ class ThresholdControls(QWidget):
         if per:
             arriving = evaluation.project.volume.per(per)
             self._arriving_label.say(words.text("Out of how many {cases} a {per}", per=per))
-            self.arriving.setPlaceholderText("as in the file" if evaluation.has_periods(per) else "needed")
+            self.arriving.setPlaceholderText("as in the file" if evaluation.periods(per) else "needed")
             self.arriving.show_value(arriving and round(arriving))
 
     def _show_title(self, evaluation: Scored) -> None:

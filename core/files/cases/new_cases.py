@@ -30,7 +30,9 @@ _STAND_IN = "(no outcome yet)"  # A column that gives every row one class, so th
 
 class LackingColumn(InputError):
     def __init__(self, file: str, column: str, is_optional: bool, table: Table) -> None:
-        super().__init__(f"{quoted(file)} has no column called {quoted(column)}. Its columns are {listed(table.names, 20)}.")
+        super().__init__(
+            f"{quoted(file)} has no column called {quoted(column)}. Its columns are {listed(table.names, 20)}."
+        )
         self.column, self.is_optional, self.names = column, is_optional, table.names
         self.other_sheets = [sheet for sheet in table.sheets if sheet != table.options.sheet]
 
