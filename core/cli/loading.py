@@ -121,8 +121,8 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
     source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), **roles)
     if arguments.time:
         source = replace(source, time=Split(arguments.time, period=Period(arguments.period or Period.MONTH)))
-    models = using.with_certainties(arguments.models, arguments.certainty)
-    return replace(source, **dict(zip(("group", "second_group"), groups, strict=False))), models
+    chosen = using.with_certainties(arguments.models, arguments.certainty)
+    return replace(source, **dict(zip(("group", "second_group"), groups, strict=False))), chosen
 
 
 def _with_conditions(source: Source, arguments: argparse.Namespace, columns: Sequence[str]) -> Source:

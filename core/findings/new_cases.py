@@ -11,6 +11,7 @@ from core.analysis import Analysis
 from core.dataset import Dataset, Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.automation import automation
+from core.findings.costs import Unaided, saving
 from core.findings.zones import edges_of
 from core.stats import shift
 from core.stats.catalogue import CLASS_METRICS, METRICS
@@ -20,7 +21,7 @@ from core.uses import Batch
 
 NO_RESULT, BETWEEN = -1, -2  # Among predictions, which otherwise index the classes.
 _MOST_NAMED = 5
-_UNLIKE = 0.1  # The usual bound on the stability index of a population that has not shifted.
+_UNLIKE, _FAR = 0.1, 0.25  # The usual bounds on the stability index, for some shift and for a large one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +101,10 @@ def present_batch(evaluation: Evaluation) -> Batch | None:
 
 @dataclass(frozen=True)
 class Outlook:
-    """For these very cases, so each interval holds their own luck too. `total` is a cost, and a gain below zero."""
+    """`right` allows for these cases' own luck. `saving` is the average from so many flags, against flagging nobody."""
 
     right: Estimate
-    total: Estimate | None
+    saving: Estimate | None
 
 
 def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
@@ -119,8 +120,8 @@ def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
 
 
 def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
-    """None where the new cases are unlike those evaluated, since nothing learnt from those need then hold."""
-    if batch.is_unlike or evaluation.project.agreement:
+    """None where the new cases are far from those evaluated, since nothing learnt from those need then hold."""
+    if (batch.is_unlike and batch.psi > _FAR) or not batch.flagged or evaluation.project.agreement:
         return None
     strict, setting, confidence = edges_of(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
     if isinstance(evaluation, ManyClasses):
@@ -128,7 +129,7 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
         share = through.expected if through else evaluation.classes.estimate(CLASS_METRICS["accuracy"])
         return Outlook(_with_luck(share, batch.flagged, confidence), None)
     right = _with_luck(strict.judged.estimate(METRICS["precision"]), batch.flagged, confidence)
-    if not (setting.has_costs and evaluation.sample.is_whole) or strict is not evaluation:
+    if not (setting.has_costs and evaluation.sample.is_whole and strict.counts.flagged):
         return Outlook(right, None)
-    scale = batch.with_result / evaluation.counts.total
-    return Outlook(right, evaluation.costed.estimate_of(setting.cost).mapped(lambda total: total * scale))
+    scale = batch.flagged / strict.projected.table.flagged
+    return Outlook(right, saving(strict, Unaided.NOBODY).estimate.mapped(lambda total: total * scale))

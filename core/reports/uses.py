@@ -80,6 +80,6 @@ def of_project(evaluation: Rows) -> Json:
         outlook = new_cases.outlook(evaluation, batch)
         applied = {name: getattr(batch, name) for name in names} | present(
             right=outlook and estimate_json(outlook.right),
-            cost=outlook and outlook.total and estimate_json(outlook.total),
+            saving=outlook and outlook.saving and estimate_json(outlook.saving),
         )
     return present(automation=of_automation(evaluation), applied=applied)

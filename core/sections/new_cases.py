@@ -13,15 +13,19 @@ from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name
 
 
-def _expected(evaluation: Rows, found: Outlook, words: Vocabulary) -> Text:
-    if not found.right.span or not found.right.value:
+def _expected(evaluation: Rows, batch: Batch, found: Outlook, words: Vocabulary) -> Text:
+    if not found.right.span:
         return ()
-    right, span = bold(numbers.count(found.right.value)), numbers.interval(found.right, "count")
-    text = words.say("Expect about {right} of those to be right (plausibly {span}).", right=right, span=span)
-    if found.total is None:
+    template = "Expect about {right} of those to be right (plausibly {span})."
+    if batch.is_unlike:
+        template = "If the flags are as good as before, about {right} of them are right (plausibly {span})."
+    text = words.say(
+        template, right=bold(numbers.count(found.right.span[0])), span=numbers.interval(found.right, "count")
+    )
+    if found.saving is None:
         return text
-    money, total = Money(evaluation, scale=1), found.total
-    template = " At your prices, a file like this comes to {total} on average ({span})."
+    money, total = Money(evaluation, scale=1), found.saving.mapped(lambda saved: -saved)
+    template = " Against flagging nobody, so many flags come to {total} on average ({span})."
     return text + words.say(template, total=bold(money.total(total.value)), span=money.plausibly(total))
 
 
@@ -52,7 +56,7 @@ def told(evaluation: Rows, batch: Batch) -> list[Block]:
         )
         unlike = f"These {'scores' if isinstance(evaluation, Scored) else 'results'} look unlike those evaluated"
         blocks.append(Notice(words.say(text, unlike=bold(unlike), psi=numbers.number(batch.psi, 2))))
-    if (found := outlook(evaluation, batch)) and (expected := _expected(evaluation, found, words)):
+    if (found := outlook(evaluation, batch)) and (expected := _expected(evaluation, batch, found, words)):
         blocks.append(Paragraph(expected))
     if others := _others(evaluation, batch):
         blocks.append(paragraph(f"The others: {joined(others)}."))

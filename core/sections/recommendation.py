@@ -29,17 +29,14 @@ def _flags(evaluation: Evaluation, money: Money) -> str:
 def advice(found: Recommendation) -> Text:
     best, words, money = found.best, Vocabulary(found.best.project), Money(found.best)
     worth, other = _worth(found.costs, money), UNAIDED[found.otherwise]
-    if found.saving.side is Side.LOWER:
-        template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
-        do = bold(f"Simply {other} does better.")
-        return words.say(
-            template, do=do, which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
-        )
     if not found.is_to_use:
+        is_worse = found.saving.side is Side.LOWER
+        do = words.text(
+            "Simply {other} does better." if is_worse else "The {subject} does not clearly beat {other}.", other=other
+        )
         template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
-        do = bold(words.text("The {subject} does not clearly beat {other}.", other=other))
         return words.say(
-            template, do=do, which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
+            template, do=bold(do), which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
         )
     do = bold(words.text("Use the {subject}."))
     if isinstance(best, Scored):
@@ -67,7 +64,7 @@ def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
     if Side.of(gap) is Side.HIGHER:
         return words.say("That looks better than {other}, but chance could explain it.", other=other)
     template = "The data cannot tell: the {subject} could be anywhere from {worse} worse to {better} better."
-    return words.say(template, worse=money.size(gap.low or 0), better=money.size(gap.high or 0))
+    return words.say(template, worse=money.roughly(gap.low or 0), better=money.roughly(gap.high or 0))
 
 
 def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
@@ -160,8 +157,8 @@ def by_value(evaluation: Evaluation) -> list[Block]:
         plain=quoted(found.plain.model.name, 40),
         size=bold(money.size(gain.value or 0)),
         span=money.between(gain),
-        worse=money.size(gain.low or 0),
-        better=money.size(gain.high or 0),
+        worse=money.roughly(gain.low or 0),
+        better=money.roughly(gain.high or 0),
         use=link("Rank by the probability alone" if is_used else "Rank by expected value", Action.BY_VALUE),
     )
     return [Paragraph(text)]

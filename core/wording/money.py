@@ -36,7 +36,11 @@ class Money:
         return self.marked(numbers.stated_amount(value))
 
     def size(self, total: float) -> str:
-        return self.marked(numbers.amount(abs(total) * self.scale))
+        """A total that was scaled is only a forecast."""
+        return self.marked(numbers.amount(abs(total))) if self.scale == 1 else self.roughly(total)
+
+    def roughly(self, total: float) -> str:
+        return self.marked(numbers.amount(float(f"{abs(total) * self.scale:.3g}")))
 
     def scaled(self, estimate: Estimate) -> Estimate:
         return estimate.mapped(lambda total: total * self.scale)
@@ -48,11 +52,11 @@ class Money:
     def between(self, estimate: Estimate) -> str:
         """For limits on one side of zero."""
         assert estimate.span is not None
-        return " to ".join(map(self.size, sorted(estimate.span[1:], key=abs)))
+        return " to ".join(map(self.roughly, sorted(estimate.span[1:], key=abs)))
 
     def plausibly(self, total: Estimate) -> str:
         assert total.span is not None
         _, low, high = total.span
         if low < 0 < high:
-            return f"plausibly from {self.total(high)} to {self.total(low)}"
+            return f"plausibly from a cost of {self.roughly(high)} to a gain of {self.roughly(low)}"
         return f"plausibly {self.between(total)}"

@@ -52,15 +52,15 @@ class Automation(Page):
         self.threshold.setPlaceholderText("chosen")
         self.column = certainty_choice(self.document)
         boxes = (
-            labelled("Those let through must be right this often", self.target, 84),
-            labelled("Or set the least confidence", self.threshold, 84),
+            labelled("Those let through must be right this often", self.target, 84, above=True),
+            labelled("Or set the least confidence", self.threshold, 84, above=True),
         )
-        inputs = Surface.around(self.beside(*boxes), row(self.column, None))
+        inputs = Surface.around(row(*boxes, stretch=(1, 1)))
         answer, charts = (
             self.card(automation.answer, steady=True),
-            (self.card(automation.curve), self.card(automation.honesty)),
+            (self.card(automation.curve), self.card(automation.honesty, chart_height=200)),
         )
-        return column(inputs, answer, self.beside(*charts), None, stretch=(0, 0, 1000))
+        return column(answer, inputs, self.beside(*charts), row(self.column, None), None, stretch=(0, 0, 1000))
 
     def refresh(self) -> None:
         model = self.document.evaluation.project.model

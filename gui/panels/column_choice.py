@@ -73,7 +73,10 @@ class ColumnChoice(QWidget):
         names = self._spare[1] if self._spare[0] is self.document.state.files else []
         self._current = current
         if not self.changes.is_busy:
-            self.box.offer({None: self._without} | {name: quoted(name) for name in (*names, current) if name}, current)
+            self.box.offer(
+                {None: self._without} | {name: f"From the column {quoted(name)}" for name in (*names, current) if name},
+                current,
+            )
         self.box.setVisible(bool(names or current))
         self.link.setText("Choose another column…" if current else self._offer)
         self.link.setVisible(not names)

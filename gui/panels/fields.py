@@ -120,13 +120,14 @@ class Field(QLineEdit):
         return super().event(event)
 
 
-def labelled(text: str | Label, control: QWidget, width: int = 130) -> QVBoxLayout:
-    """A control with its label to the left, and its message beneath."""
+def labelled(text: str | Label, control: QWidget, width: int = 130, above: bool = False) -> QVBoxLayout:
+    """A control with its label to the left or above, and its message beneath."""
     label = Label(text) if isinstance(text, str) else text
     label.setBuddy(control)
     control.setFixedWidth(theme.px(width))
     message = [control.message] if isinstance(control, Field) else []
-    return column(row(label, control, stretch=(1, 0)), *message, spacing=2)
+    lines = (label, row(control, None)) if above else (row(label, control, stretch=(1, 0)),)
+    return column(*lines, *message, spacing=2)
 
 
 def setting_field(document: Document, name: str, key: str) -> Field:

@@ -17,11 +17,11 @@ from core.reports.rows import Listing, export_rows
 from core.sections import needs, new_cases, topics
 from core.sections.blocks import Block
 from core.source import OtherFile
-from gui.dialogs.saving import Waiting
 from gui.panels.matching import Matching
 from gui.panels.page import Page
 from gui.panels.preparing.changes import Changes
 from gui.widgets.controls import Button
+from gui.widgets.dialog import Waiting
 from gui.widgets.file_choice import choose_source, choose_target
 from gui.widgets.layouts import column, configured, row
 from gui.widgets.messages import mention

@@ -14,7 +14,6 @@ from core.wording import questions
 from gui.panels.fields import labelled
 from gui.widgets.controls import Choice
 from gui.widgets.labels import Label
-from gui.widgets.layouts import row
 
 
 def _reading(file: Cohort, **changes: Any) -> Cohort:
@@ -47,8 +46,8 @@ class Matching(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.question, self.box = Label(), Choice("Answer")
-        self.box.chosen.connect(lambda file: file and self.answered.emit(file))
-        self.setLayout(row(labelled(self.question, self.box, 240), None))
+        self.box.chosen.connect(lambda file: self.answered.emit(file) if file else None)
+        self.setLayout(labelled(self.question, self.box, 240, above=True))
         self.hide()
 
     def ask(self, error: InputError, file: Cohort) -> None:

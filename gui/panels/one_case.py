@@ -18,7 +18,7 @@ from gui.panels.page import Page
 from gui.widgets.controls import Choice
 from gui.widgets.forms import PERCENT, Kind
 from gui.widgets.labels import Label
-from gui.widgets.layouts import column, holding
+from gui.widgets.layouts import column, holding, row
 from gui.widgets.surface import Surface
 
 
@@ -45,11 +45,13 @@ class OneCase(Page):
         self.prior = Field(document, "Chance beforehand", PERCENT, lambda project, prior: _with(project, prior=prior))
         self._score_label, self._prior_label = Label(), Label()
         self._rows = (
-            holding(labelled(self._score_label, self.score, 120)),
-            holding(labelled("The result", self.result, 170)),
+            holding(labelled(self._score_label, self.score, 120, above=True)),
+            holding(labelled("The result", self.result, 200, above=True)),
         )
         self.result.chosen.connect(lambda on: document.edit("change result", _with(document.project, is_flagged=on)))
-        inputs = Surface.around(self.beside(column(*self._rows), labelled(self._prior_label, self.prior, 120)))
+        inputs = Surface.around(
+            row(column(*self._rows), labelled(self._prior_label, self.prior, 120, above=True), stretch=(1, 2))
+        )
         one_class, answer = self.card(overview.one_class, bare=True), self.card(one_case.answer)
         picture, basis = self.card(one_case.picture), self.card(one_case.basis, bare=True)
         return column(one_class, inputs, answer, picture, basis, None, stretch=(0, 0, 0, 1000))
@@ -65,8 +67,10 @@ class OneCase(Page):
     def refresh(self) -> None:
         evaluation, case = self.document.evaluation, self.document.project.case
         words, table = Vocabulary(evaluation.project), evaluation.projected.table
-        for row, is_shown in zip(self._rows, (is_scored := isinstance(evaluation, Scored), not is_scored), strict=True):
-            row.setVisible(is_shown)
+        for inputs, is_shown in zip(
+            self._rows, (is_scored := isinstance(evaluation, Scored), not is_scored), strict=True
+        ):
+            inputs.setVisible(is_shown)
         self._score_label.say(f"This case’s {quoted(evaluation.project.present_name, 40)}")
         self._prior_label.say(words.text("Chance of {positive} before the result"))
         self.score.show_value(case.score)

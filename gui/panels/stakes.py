@@ -113,8 +113,9 @@ class Stakes(Surface):
         for key, (_, label) in (_MISTAKES | _ACTING).items():
             self._labels[key].say(words.text(label))
             self.fields[key].show_value(value := getattr(setting, key))
-            is_wanted = is_acting == (key in _ACTING) and not (key == "benefit_tp" and amount)
+            is_wanted = is_acting == (key in _ACTING)
             self._rows[key].setVisible(is_wanted or value is not None)
+        self.fields["benefit_tp"].setVisible(not amount or setting.benefit_tp is not None)
         miss, alarm = setting.mistake_prices
         self._labels["ratio"].say(words.text("Or just the ratio: one {miss} is as bad as this many {alarms}"))
         self.ratio.show_value(float(f"{miss / alarm:.6g}") if setting.has_mistake_costs and alarm else None)
