@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from core.evaluation import Rows
 from core.examples import EXAMPLES
-from core.files.project_file import choices_from_json
 from core.project import MOST_MODELS, Project
 from core.sections import topics
 from core.stats.counts import MOST_CASES
@@ -129,16 +128,10 @@ def _file() -> list[Command]:
         ),
         Command(Action.WINDOW, lambda desk: desk.window.wants_another.emit(None), "New &window", key="Ctrl+Shift+N"),
         Command(Action.OPEN_BESIDE, _open_beside, "Open &in a new window…", key="Ctrl+Shift+O", keywords="projects"),
-        Command(
-            Action.COLUMNS,
-            lambda desk: desk.session.read_again("ask"),
-            "&Change columns…",
-            enabled=_has_source,
-            starts_group=True,
-        ),
+        Command(Action.COLUMNS, Desk.prepare, "&Change columns", enabled=_has_source, starts_group=True),
         Command(
             Action.RELOAD,
-            lambda desk: desk.session.read_again("confirm_if_known"),
+            lambda desk: desk.session.reload(),
             "Re&load file",
             key="F5",  # Qt's Refresh is Ctrl+R on GNOME and macOS, which exports a report.
             enabled=lambda document: document.project.source and not isinstance(document.state.data, bytes),
@@ -289,7 +282,6 @@ def _links() -> list[Command]:
     runs: dict[Action, Run] = {
         Action.STARTED: Desk.started,
         Action.REOPEN: lambda desk, path: desk.session.open(Path(path)),
-        Action.MEANINGS: lambda desk, choices: desk.session.read_again("ask", choices_from_json(choices)),
         Action.GROUP: lambda desk, at: OneGroup(desk.window, desk.document, int(at)).open(),
         Action.REVERT: _edit("go back to the file’s counts", Project.from_file),
         Action.SHOW_TABLE: _edit("show another model", Project.showing_table),

@@ -21,7 +21,7 @@ from core.stats.counts import Counts
 from core.wording.actions import Action
 from gui import recovery
 from gui.dialogs.design_question import DesignQuestion
-from gui.dialogs.importing.dialog import ImportDialog, Opening
+from gui.dialogs.importing.dialog import ImportDialog
 from gui.dialogs.recovering import Recovering, choose_remains
 from gui.dialogs.saving import Saving
 from gui.document import Document, State
@@ -207,7 +207,7 @@ class Session(QObject):
         dialog.add_note(_ROUNDED)
         dialog.open()
 
-    def read_again(self, opening: Opening, proposed: Project | None = None) -> None:
+    def reload(self) -> None:
         """A project does not know where its data file is, so the user is asked, as when the file has moved."""
         state, source = self.document.state, self.document.project.source
         data = state.data or (state.files.places.get(source.sha256) if source else None)
@@ -217,8 +217,7 @@ class Session(QObject):
                 return
             data = None
         if source and (data := data or choose_source(self.shell, f"Find {printable(source.name)}")):
-            loaded = partial(self.document.push, "reload" if opening == "confirm_if_known" else "change columns")
-            ImportDialog(self.shell, data, loaded, state, opening, proposed).open()
+            ImportDialog(self.shell, data, partial(self.document.push, "reload"), state, "confirm_if_known").open()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.path:

@@ -1,8 +1,9 @@
 """Where the scores fall: the axis that the slider and the charts share, and the two distributions."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from core.quoting import shortened
 from core.stats.counts import OUTCOMES, Counts, Floats
 from core.wording import numbers
 from core.wording.decisions import threshold_text
+from core.wording.scores import score_text
 from core.wording.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -25,10 +27,54 @@ _FEW_VALUES = 25
 _LINE = 18  # Pixels.
 
 
+@dataclass(frozen=True)
+class _Titres(Axis):
+    """Its `words` stand at these `places`."""
+
+    places: tuple[float, ...] = ()
+
+    def tick_text(self, value: float) -> str:
+        return self.words[int(abs(np.array(self.places) - value).argmin())]
+
+    def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
+        from matplotlib.ticker import FixedLocator
+
+        super().apply(axes, which, text)
+        pixels = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
+        every = math.ceil(len(self.places) * 8 * max(map(len, self.words)) / pixels)
+        axes.xaxis.set_major_locator(FixedLocator(self.places[::every]))
+
+
+def _titres(evaluation: Scored, label: str, scores: Floats) -> Axis:
+    """Each dilution is a step. Results such as "Neg" and "<1:40" get a step of their own."""
+    ranking, scores = (
+        evaluation.ranking,
+        scores[np.unique(np.linspace(0, len(scores) - 1, _FEW_VALUES).round().astype(int))],
+    )
+    step = float((scores[1:] / scores[:-1]).min()) if len(scores) > 1 else 2
+    marks = {float(score): score_text(evaluation.model, score) for score in scores}
+    passed = ranking.counts_at(np.array([-np.inf, *_just_outside(evaluation), np.inf]))
+    below, _, above = np.diff(passed.tp + passed.fp)
+    marks |= {scores[0] / step: f"<{marks[scores[0]]}"} if below else {}
+    marks |= {scores[-1] * step: f">{marks[scores[-1]]}"} if above else {}
+    places, margin = tuple(sorted(marks)), step**0.5
+    words = tuple(marks[place] for place in places)
+    return _Titres(label, places[0] / margin, places[-1] * margin, False, True, words, places)
+
+
+def _just_outside(evaluation: Scored) -> tuple[float, float]:
+    """Two thresholds between which lie all the measured scores, and none that is beyond a limit."""
+    scores, is_upward = evaluation.ranking.curve[0], evaluation.ranking.sign > 0
+    low, high = float(scores.min()), float(scores.max())
+    return (low, math.nextafter(high, math.inf)) if is_upward else (math.nextafter(low, -math.inf), high)
+
+
 def score_axis(evaluation: Scored) -> Axis:
     """Logarithmic when most scores would otherwise crowd into the first few pixels."""
     ranking, label = evaluation.ranking, shortened(evaluation.model.name, 40)
     scores, (low, high) = np.sort(ranking.curve[0]), ranking.extent
+    if evaluation.model.is_titre and len(scores) and scores[0] > 0:
+        return _titres(evaluation, label, scores)
     if len(scores) <= _FEW_VALUES:
         gap = float(np.diff(scores).min()) if len(scores) > 1 else max(abs(low), 1)
         low, high = low - gap / 2, high + gap / 2
@@ -54,7 +100,8 @@ def pointed_threshold(evaluation: Scored, value: float) -> float:
     ranking = evaluation.ranking
     scores = ranking.curve[0]
     if len(scores) <= _FEW_VALUES:
-        return float(scores[abs(scores - value).argmin()])
+        axis = score_axis(evaluation)
+        return float(scores[abs(axis.share(scores) - axis.share(value)).argmin()])
     rounded = score_axis(evaluation).rounded(value)
     whole = (scores == scores.round()).all()
     return float(np.clip(round(rounded) if whole else rounded, *ranking.reporting_limits))
@@ -139,6 +186,9 @@ class Distributions(Chart):
         return artists + [line for at in (self.at, self.second) for line in handle(axes, style, at, has_grip=False)]
 
     def data(self) -> Data:
+        if self.x.words:
+            names = map(self.x.tick_text, (self.lefts + self.rights) / 2)
+            return (self.x.label, *self.sides), list(zip(names, *(bars.tolist() for bars in self.heights), strict=True))
         return ("From", "To", *self.sides), list(
             map(tuple, np.column_stack([self.lefts, self.rights, *self.heights]).tolist())
         )
@@ -170,12 +220,14 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
     axis, scores, (loose, strict) = dragging["x"], np.sort(ranking.curve[0]), edges_of(evaluation)
     splits = [loose.threshold, strict.threshold]
     if len(scores) <= _FEW_VALUES:
-        half_width = 0.4 * (float(np.diff(scores).min()) if len(scores) > 1 else axis.high - axis.low)
-        lefts, rights, edges = scores - half_width, scores + half_width, (scores[1:] + scores[:-1]) / 2
-        flagged = (scores[ranking.sign * scores >= ranking.sign * split] for split in splits)
-        splits = [
-            each[:: ranking.sign][0] - ranking.sign * half_width if len(each) else ranking.nobody for each in flagged
-        ]
+        places = np.array(axis.places) if isinstance(axis, _Titres) else scores
+        shares = axis.share(places)
+        half_width = 0.4 * (float(np.diff(shares).min()) if len(shares) > 1 else 1)
+        lefts, rights = axis.at(shares - half_width), axis.at(shares + half_width)
+        edges = np.clip((places[1:] + places[:-1]) / 2, *_just_outside(evaluation))
+        sides = lefts if ranking.sign > 0 else rights
+        flagged = (sides[ranking.sign * places >= ranking.sign * split] for split in splits)
+        splits = [each[:: ranking.sign][0] if len(each) else ranking.nobody for each in flagged]
     else:
         bins = min(_BINS, max(12, int(ranking.counts_at(0).total ** 0.5 * 1.5)))
         shares = np.linspace(0, 1, bins + 1)

@@ -2,6 +2,7 @@
 
 from core.evaluation import Evaluation, Rows, Scored
 from core.sections.blocks import Block, Paragraph, lead
+from core.sections.steps import Step
 from core.wording.actions import Action
 from core.wording.text import Span, link
 from core.wording.vocabulary import Vocabulary
@@ -12,9 +13,11 @@ def _need(evaluation: Evaluation, what: str, why: str, *offers: Span) -> list[Bl
     return [lead(words.say(what)), Paragraph(words.say(why)), *(Paragraph((offer,)) for offer in offers)]
 
 
-def _a_column(evaluation: Evaluation, choose: str, example: str) -> tuple[Span, Span]:
+def _a_column(evaluation: Evaluation, choose: str, example: str, step: Step = Step.RESULT) -> tuple[Span, Span]:
     """From the file that is open, or else from a new one."""
-    first = link(choose, Action.COLUMNS) if evaluation.project.source else link("Open a file", Action.OPEN)
+    source = evaluation.project.source
+    has_columns = source and source.shape == "rows"
+    first = link(choose, Action.COLUMNS.of(step.name)) if has_columns else link("Open a file", Action.OPEN)
     return first, link("Try an example", Action.EXAMPLE.of(example))
 
 
@@ -96,7 +99,7 @@ def groups(evaluation: Evaluation) -> list[Block]:
         evaluation,
         "Does it work as well for everyone? That needs a group for each case.",
         "With a column such as site, sex or age band, you will see whether any group gets more {mistakes}.",
-        *_a_column(evaluation, "Choose a column of groups", "groups"),
+        *_a_column(evaluation, "Choose a column of groups", "groups", Step.GROUPS),
     )
 
 

@@ -144,7 +144,12 @@ def lines(evaluation: Rows) -> list[Line]:
         found.append(Line(Step.REPEATS, text, left - dataset.tally[Fate.REPEAT], losses))
     if source.date_order:
         meaning = "3 April" if source.date_order is DateOrder.DAY_FIRST else "4 March"
-        found.append(Line(Step.DATES, say("03/04 is {meaning}.", meaning=bold(meaning))))
+        found.append(
+            Line(
+                Step.DATES,
+                say("03/04 is {meaning}, unless a file’s other dates show otherwise.", meaning=bold(meaning)),
+            )
+        )
     for at, model in enumerate(project.tests):
         found.append(Line(Step.RESULT, steps.result(model, dataset.classes[0]), at=at))
     if meanings := steps.meanings(dataset, source, project.tests):

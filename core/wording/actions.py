@@ -10,7 +10,6 @@ class Action(StrEnum):
     EXAMPLE = auto()
     COLUMNS = auto()
     RELOAD = auto()
-    MEANINGS = auto()
     GROUP = auto()
     SAVE = auto()
     SAVE_AS = auto()

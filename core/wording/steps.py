@@ -67,7 +67,7 @@ def scale(model: Model) -> Text:
 
 def opened(source: Source) -> Text:
     name, sheet = bold(shortened(source.name, 60)), source.options.sheet
-    return say("{name}, sheet {sheet}", name=name, sheet=quoted(sheet, 30)) if sheet else (name,)
+    return say("{name}, sheet {sheet}", name=name, sheet=quoted(sheet, 30)) if sheet and sheet != "Sheet1" else (name,)
 
 
 def result(model: Model, positive: str) -> Text:

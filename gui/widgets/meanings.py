@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.errors import InputError
@@ -97,6 +98,7 @@ class RolesForm(QWidget):
         grid.setRowStretch(grid.rowCount(), 1)
         self._list.setWidget(lines := holding(grid))
         if self.most_lines:
+            lines.setBackgroundRole(QPalette.ColorRole.Base)
             self._list.setFixedHeight(min(lines.sizeHint().height() + 2, theme.px(30 * self.most_lines)))
         for before, after in pairwise((self.positive, *self.boxes.values())):  # New widgets would come last.
             QWidget.setTabOrder(before, after)

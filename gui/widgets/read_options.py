@@ -68,6 +68,7 @@ class OptionsForm(QWidget):
             accessibleName="Codes for a missing score",
         )
         self.codes.editingFinished.connect(self._set_codes)
+        self.codes.setFixedWidth(theme.px(160))
         self.header.setMinimumWidth(theme.px(90))
         controls: list[QWidget] = [self.header, *list(self.boxes.values())[1:], self.codes]
         self.cells = {control: holding(column(_title(control), control, spacing=2)) for control in controls}

@@ -320,3 +320,49 @@ def test_each_added_file_keeps_its_own_decimal_mark(write):
     second = write("truth;score\nyes;1.250\nno;0,5\n", "b.csv")
     found = results(first, "--append", second, "--actual", "truth", "--score", "score", "--threshold", "1000")
     assert cells(found) == (2, 0, 0, 2)
+
+
+def test_each_added_file_has_its_own_order_of_day_and_month(save):
+    seen = pd.to_datetime(ROWS.seen)
+
+    def written(rows, style, name):
+        return save(ROWS[rows].assign(seen=seen[rows].dt.strftime(style)), name)
+
+    leeds, early = ROWS.index < 120, seen.dt.day <= 12
+    first, options = written(leeds, "%d/%m/%Y", "leeds.csv"), (*USUAL, "--group", "seen", "--period", "month")
+
+    def by_month(rows):
+        return {f"2026-{month:02}": by_glucose(part) for month, part in ROWS[rows].groupby(seen.dt.month)}
+
+    boston = written(~leeds, "%m/%d/%Y", "boston.csv")
+    assert groups(results(first, "--append", boston, *options)) == by_month(ROWS.index >= 0)
+    unclear = written(~leeds & early, "%m/%d/%Y", "unclear.csv")
+    assert "of “unclear.csv” have the day first" in refusal(first, "--append", unclear, *options)
+    assert groups(results(first, "--append", unclear, *options, "--dates", "month-first")) == by_month(leeds | early)
+
+
+@pytest.mark.parametrize("slip", ["first.", "fi rst", "fírst", "frist", "firsst", "firt"])
+def test_a_near_spelling_of_a_kept_label_is_never_dropped_unasked(save, slip):
+    rows = ROWS.assign(visit=ROWS.visit.mask((ROWS.visit == "first") & (ROWS.index < 9), slip))
+    path = save(rows)
+    assert f'--keep "visit=first|{slip}"' in refusal(path, *USUAL, "--keep", "visit=first")
+    assert "are kept" in refusal(path, *USUAL, "--keep", "visit!=first")
+    assert cells(results(path, *USUAL, "--keep", f"visit=first|{slip}")) == by_glucose(ROWS[ROWS.visit == "first"])
+    as_written = results(path, *USUAL, "--keep", "visit=first", "--as-written")
+    assert cells(as_written) == by_glucose(rows[rows.visit == "first"])
+
+
+@pytest.mark.parametrize(
+    ("kept", "other"),
+    [("ward A", "ward B"), ("A+", "A-"), ("v1.2", "v12"), ("typical", "atypical"), ("type I", "type II"), ("a|b", "a")],
+)
+def test_labels_that_are_only_alike_are_told_apart(save, kept, other):
+    path = save(ROWS.assign(kind=np.where(ROWS.index < 5, other, kept)))
+    assert cells(results(path, *USUAL, "--keep", f"kind={kept}")) == by_glucose(ROWS[5:])
+
+
+def test_a_near_spelling_of_one_of_several_positive_labels_needs_a_meaning(save):
+    path = save(ROWS.assign(stage=ROWS.stage.mask((ROWS.stage == "F3") & (ROWS.index < 20), "F3.")))
+    options = ("--actual", "stage", *SCORE, "--positive", "F3", "--positive", "F4")
+    assert "“F3.” may be another spelling" in refusal(path, *options)
+    assert cells(results(path, *options, "--positive", "F3.")) == by_glucose(ROWS, ROWS.stage >= "F3")

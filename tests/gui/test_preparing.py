@@ -234,6 +234,23 @@ def test_reading_the_mistakes(window, data):
     )
 
 
+@pytest.mark.parametrize("kind", ["a score, high", "a score, low"])
+def test_titres_stand_on_the_axis_as_written(window, data, kind):
+    titres = ROWS.titre.replace({"1:40": "<1:80"}).mask(ROWS.index < 7, ">1:320")
+    data.open(ROWS.assign(titre=titres))
+    data.heading("titre", "Use as the result")
+    data.change(Step.RESULT)
+    window.choose(data.editor.kind, kind)
+    data.apply()
+    if "Keep “titre” as it is" in data.steps:
+        window.click("Keep “titre” as it is")
+    window.go("Threshold", "Choose")
+    canvas = window.charts()["Where the scores fall"]
+    by_titre = pd.crosstab(titres, ROWS.diagnosis).loc[["<1:80", "1:80", "1:160", "1:320", ">1:320"], ["yes", "no"]]
+    assert canvas.chart.data()[1] == list(by_titre.itertuples(name=None))
+    assert list(canvas.chart.x.words) == list(by_titre.index)
+
+
 def test_a_cell_of_the_heat_map_lists_its_rows(window, data):
     rows = ROWS.assign(predicted=ROWS.stage.to_numpy()[::-1]).rename(columns={"stage": "actual"})
     window.open(data.saved(rows[["surname", "actual", "predicted"]], "stages.csv"))

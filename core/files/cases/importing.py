@@ -23,6 +23,7 @@ from core.files.cases.design_questions import (
 from core.files.cases.lookalikes import find_lookalikes
 from core.files.cases.replay import Places, Replay
 from core.files.cases.roles import Hints, assign_roles
+from core.files.cases.slips import find_slips, refuse_slips
 from core.files.cells import label_key
 from core.files.cleaning.scales import with_scales
 from core.files.cleaning.typed_table import find_typed_table
@@ -104,6 +105,8 @@ def assemble(columns: Columns, source: Source, models: Sequence[Model]) -> tuple
     if columns.count and columns.count.name == columns.table.weight:
         note = f"The file weights its cases by {quoted(columns.count.name)}, so each row counts that many times."
         dataset = replace(dataset, account=replace(dataset.account, notes=(note, *dataset.account.notes)))
+    if slips := list(map(str, find_slips(source.keep, columns.values))):  # A reloaded file may have gained one.
+        dataset = replace(dataset, account=replace(dataset.account, notes=(*slips, *dataset.account.notes)))
     # A file's name need not be valid text, which a project must be.
     source = replace(source, name=printable(source.name), actual=columns.actual.name)
     return Project(words, source=source, models=labelled), dataset
@@ -151,8 +154,10 @@ def import_table(
         hints = hints.renamed(typed.class_name)
     roles = assign_roles(columns, hints)
     imported = assemble(columns, replace(source, roles=roles), models)
-    if not hints.as_written and (lookalikes := find_lookalikes(columns, models, roles)):
-        raise lookalikes[0].question()
+    if not hints.as_written:
+        refuse_slips(source, hints, columns.values)
+        if lookalikes := find_lookalikes(columns, models, roles):
+            raise lookalikes[0].question()
     return imported
 
 

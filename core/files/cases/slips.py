@@ -31,8 +31,8 @@ def _is_mistyped(one: str, other: str) -> bool:
         return False
     same = next(at for at, pair in enumerate(zip(one + "\n", other + "\t", strict=False)) if pair[0] != pair[1])
     ours, theirs = one[same:], other[same:]
-    is_wrong = ours[1:] == theirs[1:] != ""
-    return is_wrong or ours[1:] == theirs or ours == theirs[1:] or ours[1::-1] + ours[2:] == theirs
+    is_one_off = ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:] or ours[1::-1] + ours[2:] == theirs
+    return is_one_off and max(len(ours), len(theirs)) > 1
 
 
 @dataclass(frozen=True)

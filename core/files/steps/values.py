@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -107,6 +108,23 @@ class Values:
             column = column.cast(pa.string())
         if is_text(column) and any(":" in cell for cell in self.sample(at)):
             column = pc.replace_substring_regex(column, dates.TIME, "")
-        found = self._distinct(at, column)
-        order = dates.date_order(found.texts, self.place(at), chosen)
-        return Dated(found.codes, dates.read_dates(found.texts, self.place(at), order), order)
+        codes, days, orders = [], list[dates.Days | None](), set[DateOrder | None]()
+        for place, start, stop in self._files(at):
+            found = self._distinct(at, column.slice(start, stop - start))
+            orders.add(order := dates.date_order(found.texts, place, chosen))
+            codes.append(found.codes + len(days))
+            days += dates.read_dates(found.texts, place, order)
+        orders.discard(None)
+        return Dated(np.concatenate(codes), days, orders.pop() if len(orders) == 1 else chosen)
+
+    def _files(self, at: int) -> list[tuple[str, int, int]]:
+        """Each file that gave this column rows, with their range. One may write the day first, and another not."""
+        origins = self.table.origins
+        if origins is None or at >= self.table.linked_from:
+            return [(self.place(at), 0, len(self.fates))]
+        starts = origins.files.searchsorted(np.arange(len(origins.names) + 1, dtype=np.int8)).tolist()
+        return [
+            (f"{self.place(at)} of {quoted(name)}", start, stop)
+            for name, (start, stop) in zip(origins.names, pairwise(starts), strict=True)
+            if stop > start
+        ]

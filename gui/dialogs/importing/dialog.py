@@ -17,7 +17,7 @@ from core.files.cases.lookalikes import Lookalike, claim, find_lookalikes
 from core.files.cases.replay import role_columns
 from core.files.cases.suggest import row_choices, second_score, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
-from core.project import Model, Project
+from core.project import Model
 from core.quoting import printable, shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
 from core.wording import questions
@@ -56,10 +56,9 @@ class ImportDialog(Dialog):
         loaded: Callable[[State], object],
         earlier: State | None = None,
         opening: Opening = "ask",
-        proposed: Project | None = None,
     ) -> None:
         self.data, self.loaded, self.earlier, self.opening = data, loaded, earlier, opening
-        start = proposed or (earlier.project if earlier else None)
+        start = earlier.project if earlier else None
         kept, self.files = start.source if start else None, earlier.files if earlier else Files()
         self.name = data.name if isinstance(data, Path) else kept.name if kept else "Pasted rows"
         self.opened: Opened | None = None

@@ -15,6 +15,7 @@ from core.files.steps.store import Store
 from core.quoting import shortened
 from core.source import LabelRole, OtherFile
 from core.wording import importing
+from gui import theme
 from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.widgets.controls import Choice
 from gui.widgets.labels import Label
@@ -116,6 +117,7 @@ class Meanings(Editor):
         self.columns: Columns | None = None
         self.roles, self.question = configured(RolesForm(most_lines=9), visible=False), Label()
         self.setLayout(column(self.question, self.roles, spacing=6))
+        self.roles.setMaximumWidth(theme.px(440))
         self.roles.positive_chosen.connect(self._set_positive)
         self.roles.changed.connect(self._ask)
         bench.work(self._read, lambda answer: self._show(*answer))

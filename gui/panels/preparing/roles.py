@@ -42,7 +42,7 @@ class Result(Editor):
         )
         sentence = Wrapping(self.column, word("holds"), self.kind)
         self.setLayout(column(sentence, self.ordering, self.is_probability, self.typed, spacing=6))
-        self.typed.setVisible(at is None)
+        self.typed.setVisible(at is None and name is None)
         names = [each for each in bench.names if each not in others] if self.has_columns else [models[0].column]
         name = name or (self.start.column if self.start else self._likeliest(names))
         self.column.offer({each: each for each in names}, name)
@@ -65,7 +65,7 @@ class Result(Editor):
         positive = quoted(self.bench.classes[0], 24)
         kinds = {Kind.HIGH: f"a score, high for {positive}", Kind.LOW: f"a score, low for {positive}"}
         if self.has_columns:
-            kinds = {Kind.LABELS: "predicted labels", **kinds, Kind.WORDS: "a score in ordered words"}
+            kinds = {Kind.LABELS: "predicted labels", **kinds, Kind.WORDS: "ordered words, lowest first"}
         self.kind.offer(kinds, kind or kind_of(self.model))
         self._set_kind(self.kind.value)
 

@@ -134,7 +134,6 @@ class Steps(Surface):
             Step.KEEP: link_button("Keep only some rows", lambda: self.edit(Step.KEEP, editors.Keep)),
             Step.LINK: link_button("Link another file", self.link_file),
             Step.ADD: link_button("Add more rows", self.add_rows),
-            Step.RESULT: link_button("Add a result", lambda: self.edit(Step.RESULT, roles.Result)),
             Step.COMBINE: link_button("Combine tests", lambda: self.edit(Step.COMBINE, editors.Combining)),
             Step.GROUPS: link_button("Compare groups", lambda: self.edit(Step.GROUPS, editors.Grouping)),
         }
@@ -242,8 +241,12 @@ class Steps(Surface):
         place = step, editor.at
         self.editor, self._editing, self._last_edited = editor, place, place
         done = configured(Button("Apply", self.apply), objectName="primary")
-        layout = row(_title(step), editor, done, Button("Cancel", self.close_editor), stretch=(0, 1))
+        title, cancel = _title(step), Button("Cancel", self.close_editor)
+        layout = row(title, editor, done, cancel, stretch=(0, 1))
         layout.setContentsMargins(0, 6, 0, 6)
+        title.setFixedHeight(done.sizeHint().height())
+        for widget in (title, done, cancel):  # Beside the first line of a tall editor.
+            layout.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
         self._frame = configured(holding(layout), objectName="ruled")
         self._list.addWidget(self._frame)
         self._frame.show()
