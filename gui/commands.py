@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.evaluation import Rows
+from core.cohort import MOST_COHORTS
+from core.evaluation import Rows, Scored
 from core.examples import EXAMPLES
 from core.project import MOST_MODELS, Project
 from core.sections import topics
@@ -20,19 +21,23 @@ from gui import gestures, theme
 from gui.desk import Desk
 from gui.dialogs import advice, checking, class_order, fill_in, study
 from gui.dialogs.about import About
+from gui.dialogs.cohort import CohortDialog
 from gui.dialogs.methods import Methods
 from gui.dialogs.one_group import OneGroup
 from gui.dialogs.planning import Planning
+from gui.dialogs.rechosen import Rechosen
 from gui.dialogs.report import ReportDialog
 from gui.dialogs.search import Entry
 from gui.dialogs.verification import Verification
 from gui.document import Document
 from gui.panels import data
+from gui.panels.checking.steps import Dates, HoldBack
 from gui.panels.page import Page
 from gui.panels.tabs import FIND_KEY
 from gui.shell import Shell
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_source
+from gui.widgets.messages import tell
 
 Keys = QKeySequence.StandardKey
 Run = Callable[..., object]  # Takes the Desk, and the request's argument if it has one.
@@ -114,6 +119,26 @@ def _find(desk: Desk) -> None:
 
 def _has_source(document: Document) -> object:
     return document.project.source
+
+
+def _can_split(document: Document) -> object:
+    return _has_rows(document) and document.project.source and document.project.source.shape == "rows"
+
+
+def _new_data(desk: Desk, place: str | None = None) -> None:
+    cohorts = desk.document.project.cohorts
+    if place is not None and cohorts[int(place)].split_by:
+        HoldBack(desk.window, desk.document).open()
+    elif place is not None:
+        CohortDialog(desk.window, desk.document, int(place)).open()
+    elif len(cohorts) >= MOST_COHORTS:
+        tell(desk.window, f"At most {MOST_COHORTS} sets of new data can be added. Remove one first.")
+    elif path := choose_source(desk.window, "Add new data"):
+        CohortDialog(desk.window, desk.document, len(cohorts), path).open()
+
+
+def _mark_beforehand(project: Project) -> Project:
+    return project.with_model(set_beforehand=not project.models[project.shown].set_beforehand)
 
 
 def _file() -> list[Command]:
@@ -212,6 +237,30 @@ def _study() -> list[Command]:
             enabled=lambda document: topics.BANDS.applies(document.evaluation),
         ),
         Command(
+            Action.COHORT,
+            _new_data,
+            "Check it on &new data…",
+            enabled=_has_rows,
+            starts_group=True,
+            keywords="validate validation external cohort",
+        ),
+        Command(
+            Action.SPLIT,
+            _dialog(HoldBack),
+            "&Split into development and validation…",
+            enabled=_can_split,
+            keywords="holdout train test",
+        ),
+        Command(Action.DATES, _dialog(Dates), "Follow it over &time…", enabled=_can_split, keywords="month date drift"),
+        Command(
+            Action.BEFOREHAND,
+            _edit("mark threshold", _mark_beforehand),
+            "The threshold was set be&forehand",
+            enabled=lambda document: isinstance(document.evaluation, Scored) and not document.evaluation.rule,
+            checked=lambda desk: desk.document.project.model and desk.document.project.model.set_beforehand,
+            keywords="prespecified pre-specified a priori",
+        ),
+        Command(
             Action.PLAN,
             _dialog(Planning),
             "&How many cases do I need?…",
@@ -297,6 +346,7 @@ def _links() -> list[Command]:
             "treat as a plain score", lambda project: project.with_model(may_be_probability=False)
         ),
         Action.CHECKS: _dialog(checking.MoreChecks),
+        Action.RECHOSEN: _dialog(Rechosen),
         Action.METRIC: Desk.explain,
         Action.CASES: Desk.list_cases,
         Action.PAGE: Desk.turn_to,

@@ -16,8 +16,10 @@ from core.dataset import Dataset
 from core.evaluation import Evaluation, evaluate
 from core.files.cases.cohorts import still_good, with_cohorts
 from core.files.cases.finding import Files
+from core.findings.validation import chosen_afresh
 from core.project import Project
 from core.stats.memo import attempt
+from core.wording.actions import Action
 from gui.jobs import Jobs
 
 Answer = TypeVar("Answer")
@@ -29,6 +31,7 @@ class State:
     analysis: Analysis | None = None
     data: Path | bytes | None = None  # What was read, while it can be read again.
     files: Files = field(default_factory=Files, compare=False)
+    earlier_threshold: float | None = None  # Where the file has changed, and the rule now chooses another.
 
     @classmethod
     def of(
@@ -48,7 +51,8 @@ class State:
         """The same work, with its rows read afresh."""
         if self.analysis:
             dataset = replace(dataset, cohorts=still_good((self.project, self.analysis.dataset), (project, dataset)))
-        return State.of(project, dataset, data, self.files)
+        state = State.of(project, dataset, data, self.files)
+        return replace(state, earlier_threshold=chosen_afresh(self.evaluation(), state.evaluation()))
 
     @property
     def path(self) -> Path | None:
@@ -118,8 +122,11 @@ class Document(QObject):
     def push(self, text: str, state: State, by: object = None) -> None:
         if by is None or not self._gesture or self._gesture[0] is not by:
             self._gesture = None if by is None else (by, self.state)
+        is_rechosen = state.earlier_threshold is not None and state.analysis is not self.state.analysis
         if state != self.state:
             self.undo_stack.push(_Step(text, self, state, self._gesture))
+        if is_rechosen:
+            self.requested.emit(Action.RECHOSEN)
 
     def abandon(self, by: object) -> None:
         """Take back the keystrokes that led up to an invalid entry."""

@@ -145,6 +145,10 @@ def _figures(
 def figure(title: str, history: History, metric: Metric) -> Chart:
     spells = history.spells
     chart = _figures(title, spells, [spell.sample.estimate(metric) for spell in spells], metric, history.trend(metric))
+    # The long interval of a period with its first few outcomes must not flatten all the others.
+    pairs = zip(spells, chart.estimates, strict=True)
+    reach = [replace(each, low=each.value, high=each.value) if spell.is_pending else each for spell, each in pairs]
+    chart = replace(chart, y=_axis(metric, reach))
     keys = (Key(_PENDING, "muted", "ring"),) if history.pending else ()
     return replace(chart, pending=tuple(spell.is_pending for spell in spells), legend=chart.legend + keys, height=220)
 

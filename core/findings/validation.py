@@ -9,7 +9,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.cohort import Cohort
 from core.dataset import NewRows
-from core.evaluation import ManyClasses, Rows, Scored, evaluate
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored, evaluate
 from core.findings.change import Change, change_of, watched
 from core.findings.gaps import Gap, Side
 from core.project import Model
@@ -161,6 +161,16 @@ def _fixed(model: Rows) -> Model:
     is_rounded = origin.rule and not model.model.has_notation
     threshold = origin.ranking.shortest(origin.threshold) if is_rounded else origin.threshold
     return replace(model.model, threshold=threshold, rule=None)
+
+
+def chosen_afresh(before: Evaluation, after: Evaluation) -> float | None:
+    """The earlier threshold, if the file has changed and the same rule now makes a difference by choosing another."""
+    if not (isinstance(before, Scored) and isinstance(after, Scored) and before.rule and before.model == after.model):
+        return None
+    earlier, now = _fixed(before).threshold, after.as_set
+    if before.source.sha256 == after.source.sha256 or earlier is None or np.isinf(earlier):
+        return None
+    return earlier if now.ranking.counts_at(earlier) != now.ranking.counts_at(now.threshold) else None
 
 
 @once

@@ -9,13 +9,15 @@ from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
 from core.sections.new_data import cases_in, each_set
 from core.stats.catalogue import METRICS
+from core.stats.shift import Shift
 from core.wording import decisions, numbers
 from core.wording.text import joined
 from core.wording.vocabulary import Vocabulary
 
 _PSI = (
     "PSI, the population stability index, is 0 when the results are spread as they were. By a common rule of thumb, "
-    "under 0.1 is a small shift and over 0.25 a large one. It takes no notice of outcomes."
+    "under 0.1 is a small shift and over 0.25 a large one. With few cases, chance alone makes it large, so "
+    "only those in bold are clear shifts."
 )
 
 
@@ -55,6 +57,10 @@ def _results(evaluation: Rows) -> str:
     )
 
 
+def _psi(shift: Shift | None) -> Cell:
+    return figure(shift.psi if shift else None, "number", bold=bool(shift and shift.is_clear))
+
+
 def case_mix(evaluation: Rows) -> list[Block]:
     found, words, sets = validations(evaluation), Vocabulary(evaluation.project), each_set(evaluation)
     if not found:
@@ -64,7 +70,7 @@ def case_mix(evaluation: Rows) -> list[Block]:
         words.title("cases"): [figure(cases_in(each), "count") for each in sets.values()],
     }
     if isinstance(evaluation, ManyClasses):
-        columns["PSI of the true classes"] = [Cell(), *(figure(each.class_shift().psi, "number") for each in found)]
+        columns["PSI of the true classes"] = [Cell(), *(_psi(each.class_shift()) for each in found)]
     else:
         for metric in (METRICS["prevalence"], METRICS["flag_rate"]):
             columns[words.name(metric)] = [estimated(each.estimate(metric.key), metric.unit) for each in sets.values()]
@@ -74,7 +80,7 @@ def case_mix(evaluation: Rows) -> list[Block]:
         columns["Median score"] = [Cell(median, unit="exact") for median in medians]
     shifts = (each.results_shift() for each in found)
     name = "PSI of the predictions" if isinstance(evaluation, ManyClasses) else "PSI"
-    columns[name] = [Cell(), *(figure(shift.psi if shift else None, "number") for shift in shifts)]
+    columns[name] = [Cell(), *map(_psi, shifts)]
     return [
         Heading(words.text("What changed in the {cases}")),
         paragraph(" ".join([*_classes(evaluation, words), _results(evaluation)])),

@@ -74,8 +74,12 @@ def warning(evaluation: Rows) -> list[Text]:
     ]
 
 
+def clearest_gap(evaluation: Rows) -> list[Block]:
+    return list(map(Paragraph, _clearest(evaluation)))
+
+
 def in_brief(evaluation: Rows) -> list[Block]:
-    return [block for text in _clearest(evaluation) for block in (Heading("Between groups"), Paragraph(text))]
+    return [Heading("Between groups"), *gap] if (gap := clearest_gap(evaluation)) else []
 
 
 def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:

@@ -42,7 +42,7 @@ _VERDICTS = {
     Change.UNCLEAR: (
         "Too few {cases} to tell whether it held up on {names}.",
         "There are too few {cases} to tell on {names}.",
-        "too few to tell",
+        "cannot tell",
     ),
     Change.BETTER: ("It held up on {names}, and did better.", "It did better on {names}.", "better"),
     Change.HELD: ("It held up on {names}.", "It held up on {names}.", "held up"),

@@ -63,8 +63,8 @@ def _move(name: str, trend: Trend, unit: str, period: str) -> Text:
             slope=numbers.with_interval(trend.slope, unit),
         )
     since, first, last = (shortened(trend.spells[at].name, 20) for at in (drift.since, *drift.around))
-    doubt = "" if drift.is_shape_clear else ", and could be a step or a slide"
-    around = f" (it plausibly began from {first} to {last}{doubt})" if first != last else ""
+    doubt = "" if drift.is_shape_clear else "; it may be sudden or gradual"
+    around = f" (or plausibly any time from {first} to {last}{doubt})" if first != last else ""
     template = _MOVES[drift.shape, trend.direction]
     return say(template, name=name, size=_size(drift.size, unit), since=bold(since), around=around, period=period)
 

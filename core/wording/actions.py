@@ -59,6 +59,7 @@ class Action(StrEnum):
     SPLIT = auto()
     BEFOREHAND = auto()
     DATES = auto()
+    RECHOSEN = auto()
 
     METRIC = auto()
     CASES = auto()

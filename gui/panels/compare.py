@@ -1,18 +1,22 @@
 """The Compare tab."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
 from core.evaluation import Evaluation, Rows
 from core.findings import groups
-from core.sections import comparison, model_tables, needs, subgroups, topics
+from core.findings.fairness import has_lasting_groups
+from core.sections import comparison, fairness, model_tables, needs, subgroups, topics
 from core.sections.blocks import Block
 from core.wording.vocabulary import Vocabulary
+from gui.document import Document
 from gui.panels.page import Page
 from gui.widgets.controls import Choice
 from gui.widgets.labels import Label
-from gui.widgets.layouts import column, row
+from gui.widgets.layouts import column, holding, row
 
 
 class Models(Page):
@@ -44,32 +48,58 @@ class Tables(Page):
         return column(self.card(one_class, bare=True), *map(self.card, parts), None)
 
 
+class FigureChoice(Choice):
+    """The figure that is compared between groups, and followed over time."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("Figure to compare", letters=22)
+        self.document = document
+        self.chosen.connect(lambda key: document.edit("change figure", replace(document.project, group_metric=key)))
+
+    def refresh(self) -> None:
+        if isinstance(evaluation := self.document.evaluation, Rows):
+            words = Vocabulary(evaluation.project)
+            names = {key: words.name(metric) for key, metric in groups.comparable(evaluation).items()}
+            self.offer(names, groups.shown_metric(evaluation).key)
+
+
 class Groups(Page):
     name, topic = "Groups", topics.GROUPS
     hint = "Click a group in a table to see its own results"
-    keywords = "subgroups fairness bias site sex age everyone"
+    keywords = "subgroups fairness bias site sex age everyone reference ratio disparity equal"
 
     @classmethod
     def needs(cls, evaluation: Evaluation) -> list[Block]:
         return needs.groups(evaluation)
 
     def build(self) -> QLayout:
-        document = self.document
-        self.figure = Choice("Figure to compare", letters=22)
-        self.figure.chosen.connect(
-            lambda key: document.edit("change figure", replace(document.project, group_metric=key))
+        document, slow = self.document, partial(self.card, slow=True)
+        self.figure, self.reference = FigureChoice(document), Choice("Reference group", letters=16)
+        self.reference.chosen.connect(
+            lambda name: document.edit("change reference group", replace(document.project, reference_group=name))
         )
-        verdicts, detail = (self.card(part, slow=True) for part in (subgroups.in_words, subgroups.picture))
+        self.referring = holding(row(Label("Set the groups beside"), self.reference, None))
+        of_fairness = (slow(partial(_if_fair, part)) for part in topics.FAIRNESS.parts)
         return column(
-            verdicts, row(Label("Chart"), self.figure, None), detail, self.card(subgroups.tables, slow=True), None
+            slow(lambda e: [*subgroups.in_words(e), *_if_fair(fairness.clearest_gap, e)]),
+            row(Label("Chart"), self.figure, None),
+            slow(subgroups.picture),
+            self.referring,
+            *of_fairness,
+            slow(subgroups.tables),
+            None,
         )
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
+        self.figure.refresh()
         if isinstance(evaluation, Rows):
-            names = {
-                key: Vocabulary(evaluation.project).name(metric)
-                for key, metric in groups.comparable(evaluation).items()
-            }
-            self.figure.offer(names, groups.shown_metric(evaluation).key)
+            names, chosen = evaluation.dataset.group_names, evaluation.project.reference_group
+            self.referring.setVisible(has_lasting_groups(evaluation))
+            options: dict[str | None, str] = {None: "The largest group"}
+            self.reference.offer(options | {name: name for name in names}, chosen if chosen in names else None)
         super().refresh()
+
+
+def _if_fair(part: Callable[[Rows], list[Block]], evaluation: Rows) -> list[Block]:
+    return part(evaluation) if topics.FAIRNESS.applies(evaluation) else []

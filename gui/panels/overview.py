@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QLayout
 from core.charts.heat_map import Shading
 from core.charts.people import FrequencyTree
 from core.evaluation import Evaluation, ManyClasses
-from core.sections import answer, classes, overview, study, topics
+from core.sections import answer, classes, overview, study, topics, warnings
 from core.sections.blocks import Figure
 from core.wording import numbers, story
 from core.wording.actions import Action
+from gui.panels.card import Card
 from gui.panels.page import Page
 from gui.widgets.controls import Switch, link_button
 from gui.widgets.layouts import column, row
@@ -27,7 +28,12 @@ class Overview(Page):
         return ClassesOverview if isinstance(evaluation, ManyClasses) else Overview
 
     def build(self) -> QLayout:
-        return column(self.card(answer.answer, steady=True), self._of_the_table(), stretch=(0, 1))
+        return column(self.card(answer.answer, steady=True), self._warnings(), self._of_the_table(), stretch=(0, 0, 1))
+
+    def _warnings(self) -> Card:
+        self.warnings = self.card(warnings.warnings, bare=True)
+        self.warnings.hide()
+        return self.warnings
 
     def _of_the_table(self) -> QLayout:
         self.crowd, self.look = Switch("These cases", "Per 100"), Switch("Icons", "Ring")
@@ -46,6 +52,7 @@ class Overview(Page):
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
+        self.warnings.slow = warnings.may_warn(evaluation)
         can_scale = evaluation.setting.prevalence is None and evaluation.sample.is_whole
         self.crowd.setVisible(can_scale and evaluation.counts.total != 100)
         if evaluation.counts.total:
@@ -65,6 +72,7 @@ class ClassesOverview(Overview):
         order = link_button("Put the classes in order…", partial(self.document.requested.emit, Action.ORDER))
         return column(
             self.card(answer.answer),
+            self._warnings(),
             self.beside(self.card(classes.summary), heat_map, stretch=(2, 3), least=820),
             self.card(classes.per_class),
             self.card(classes.overall, slow=True),

@@ -13,6 +13,7 @@ from gui import theme
 from gui.document import Document
 from gui.panels import compare, costs, data, threshold
 from gui.panels.flagging import Flagging
+from gui.panels.checking.pages import NewData, OverTime
 from gui.panels.metrics import Metrics
 from gui.panels.one_case import OneCase
 from gui.panels.overview import Overview
@@ -39,7 +40,7 @@ TABS = (
     Tab("Metrics", "glossary", (Metrics,)),
     Tab("Threshold", "thresholds", (threshold.Choose, threshold.Curves, threshold.Listing, threshold.Calibration)),
     Tab("Costs", "costs", (costs.Costs, costs.Gains)),
-    Tab("Compare", "comparing", (compare.Models, compare.Groups)),
+    Tab("Compare", "comparing", (compare.Models, compare.Groups, OverTime, NewData)),
     Tab("Use", "using", (OneCase, Prevalence, Flagging)),
     Tab("Data", "preparing-a-file", (data.RowList, data.Account), needs_file=True),
 )

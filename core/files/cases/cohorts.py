@@ -16,13 +16,15 @@ from core.files.cases.build import build_dataset
 from core.files.cases.columns import Columns
 from core.files.cases.finding import Data, Files, Lost
 from core.files.cases.replay import Replay, used_columns
-from core.files.cells import is_missing, label_key
+from core.files.cells import is_missing, is_number, label_key
 from core.files.cleaning.labels import Labels
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
 from core.project import Project
 from core.quoting import listed, printable, quoted
 from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source
+
+MOST_UNKNOWN = 30  # To ask about.
 
 
 class UnmatchedColumns(InputError):
@@ -36,7 +38,7 @@ class Unknown:
     column: str
     key: str
     text: str
-    is_among_scores: bool
+    may_be_measured: bool  # A number among the scores that looks like a code.
 
 
 class UnknownLabels(InputError):
@@ -169,11 +171,12 @@ def _roles(columns: Columns, source: Source, cohort: Cohort, classes: tuple[str,
             if role:
                 roles.append(LabelRole(labels.name, label.key, role))
             else:
-                unknown.append(Unknown(labels.name, label.key, label.text, not is_classes))
+                unknown.append(Unknown(labels.name, label.key, label.text, not is_classes and is_number(label.key)))
     if unknown:
         texts = listed([label.text for label in unknown if label.column == unknown[0].column])
+        its = dict(cohort.columns).get(unknown[0].column) or unknown[0].column
         raise UnknownLabels(
-            f"Column {quoted(unknown[0].column)} of {quoted(source.name)} holds {texts}, which the original data do "
+            f"Column {quoted(its)} of {quoted(source.name)} holds {texts}, which the original data do "
             "not. Say what that means.",
             unknown,
         )
@@ -227,10 +230,14 @@ def check_scales(project: Project, original: Dataset, columns: Columns, name: st
                 )
 
 
-def _found(file: OtherFile, files: Files, near: Sequence[Path]) -> Path:
-    if isinstance(found := files.find(file, near), Lost):
-        raise _lost(found)
-    return found
+def path_of(cohort: Cohort, files: Files, data: Data | None) -> Path:
+    """Of its first file, once all of them have been found."""
+    paths = []
+    for file in cohort.files:
+        if isinstance(found := files.find(file, [data] if isinstance(data, Path) else []), Lost):
+            raise _lost(found)
+        paths.append(found)
+    return paths[0]
 
 
 def _lost(file: Lost) -> InputError:
@@ -250,8 +257,8 @@ def read_cohort(
     """`data` is where the original was read from, if that is known."""
     assert project.source
     models, near = project.tests, [data] if isinstance(data, Path) else []
-    if paths := [_found(file, files, near) for file in cohort.files]:
-        replay, source = _of_a_file(project, original, cohort, paths[0], files, progress)
+    if cohort.file:
+        replay, source = _of_a_file(project, original, cohort, path_of(cohort, files, data), files, progress)
     elif isinstance(own := files.replay(data, project.source, models, near, progress), Lost):
         raise _lost(own)
     else:

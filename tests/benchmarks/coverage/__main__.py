@@ -7,8 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from tests.benchmarks.coverage import designs, intervals, verdicts  # noqa: F401  They register their experiments.
-from tests.benchmarks.coverage.worlds import EXPERIMENTS
+from tests.benchmarks.coverage import checking, designs, intervals, verdicts  # noqa: F401  They register their experiments.
+from tests.benchmarks.coverage.worlds import EXPERIMENTS, POWER
 
 LEAST_COVERAGE, MOST_FALSE = 0.9, 0.07
 
@@ -22,7 +22,7 @@ def run(name, world, least, most):
     def is_settled(line, found):
         error = np.sqrt(limit * (1 - limit) / len(found))
         margin = sign * (np.mean(found) - limit) / error
-        return line[0] in intervals.AS_PUBLISHED or margin > 1.5 or margin < -3
+        return line[0] in intervals.AS_PUBLISHED or line[0].startswith(POWER) or margin > 1.5 or margin < -3
 
     for samples in range(1, most + 1):
         for line, outcome in function(generator, *world):
@@ -39,11 +39,14 @@ def main():
     parser.add_argument("--samples", type=int, nargs=2, default=(300, 3000), help="the least and most in each world")
     options = parser.parse_args()
     jobs = [(name, world, *options.samples) for name in options.names for world in EXPERIMENTS[name][1]]
-    shares = {False: defaultdict(dict), True: defaultdict(dict)}
+    shares, powers = {False: defaultdict(dict), True: defaultdict(dict)}, []
     with ProcessPoolExecutor() as pool:
         for (name, world, *_), found in zip(jobs, pool.map(run, *zip(*jobs, strict=True)), strict=True):
             for (title, *part), share in found.items():
-                shares[EXPERIMENTS[name][2]][title][name, *world, *part] = share
+                if title.startswith(POWER):
+                    powers.append(f"| {title.removeprefix(POWER)} | {share:.0%} | {world} |")
+                else:
+                    shares[EXPERIMENTS[name][2]][title][name, *world, *part] = share
     missed = 0
     for of_verdicts, header, worst in (
         (False, "Interval | Worst coverage", min),
@@ -57,6 +60,7 @@ def main():
             mark = "†" if line in intervals.AS_PUBLISHED else " **short**" if is_short else ""
             missed += is_short and line not in intervals.AS_PUBLISHED
             print(f"| {line} | {share:.1%}{mark} | {np.median(list(by_world.values())):.1%} | {world} |")
+    print("\n| Real change | Found | World |\n| --- | --- | --- |", *sorted(powers), sep="\n")
     return bool(missed)
 
 

@@ -11,6 +11,7 @@ from core.dataset import Written
 from tests.studies import study
 
 EXPERIMENTS = {}
+POWER = "Power: "  # A line that starts so counts how often a real change is found, and has no limit to meet.
 SIZES = [(10, 10), (5, 45), (25, 75), (25, 475), (250, 250)]  # Of the positives and the negatives.
 
 

@@ -1,0 +1,96 @@
+"""The Over time and New data pages."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLayout
+
+from core.cohort import MOST_COHORTS
+from core.evaluation import Evaluation, Rows, Scored
+from core.findings.validation import validations
+from core.sections import case_mix, new_data, over_time, topics
+from core.sections.blocks import Block
+from core.wording.actions import Action
+from gui.panels.compare import FigureChoice
+from gui.panels.page import Page
+from gui.widgets.controls import Choice, link_button
+from gui.widgets.layouts import column, holding
+from gui.widgets.preparing import word
+from gui.widgets.wrapping import Wrapping
+
+_MOST_PENDING = 12
+
+
+class OverTime(Page):
+    name, topic = "Over time", topics.OVER_TIME
+    hint = "Point at a period to read its figures"
+    keywords = "drift monitor month week date trend decline worse wear out stable"
+
+    @classmethod
+    def needs(cls, evaluation: Evaluation) -> list[Block]:
+        return over_time.need(evaluation)
+
+    def build(self) -> QLayout:
+        document = self.document
+        self.figure, self.pending = FigureChoice(document), Choice("Periods that await outcomes", letters=14)
+        self.pending.chosen.connect(
+            lambda number: document.edit("change pending periods", replace(document.project, pending_periods=number))
+        )
+        dates = link_button("Change the dates or period…", partial(document.requested.emit, Action.DATES))
+        answer, moved, picture, volume, flags, table = (self.card(part, slow=True) for part in self.topic.parts)
+        moved.hide()
+        charts = holding(Wrapping(word("Chart"), self.figure, dates, spacing=10))
+        pending = holding(Wrapping(word("Periods that await outcomes"), self.pending, spacing=10))
+        return column(answer, charts, picture, moved, self.beside(volume, flags), pending, table, None)
+
+    def refresh(self) -> None:
+        chosen = self.document.project.pending_periods
+        numbers = sorted({*range(2, _MOST_PENDING + 1), chosen or 2} - {1})
+        options = {None: "Go by the gaps", 0: "None", 1: "The last one"}
+        self.pending.offer(options | {number: f"The last {number}" for number in numbers}, chosen)
+        self.figure.refresh()
+        super().refresh()
+
+
+class NewData(Page):
+    name, topic = "New data", topics.NEW_DATA
+    keywords = "validation validate external second cohort hold up holdout test set split psi stability"
+
+    @classmethod
+    def needs(cls, evaluation: Evaluation) -> list[Block]:
+        return new_data.need(evaluation)
+
+    def build(self) -> QLayout:
+        ask = self.document.requested.emit
+        self.cohort = Choice("New data to show in full", letters=18)
+        self.cohort.chosen.connect(self.refresh)
+        self.add = link_button("Add a file…", partial(ask, Action.COHORT))
+        change = link_button("Rename, change or remove…", lambda: ask(Action.COHORT.of(self.cohort.currentIndex())))
+        self.beforehand = QCheckBox("The threshold was set beforehand")
+        self.beforehand.clicked.connect(lambda: ask(Action.BEFOREHAND))
+        slow = partial(self.card, slow=True)
+        return column(
+            slow(new_data.answer),
+            self.beside(*(slow(partial(new_data.picture, place=place)) for place in range(2))),
+            slow(new_data.summary),
+            holding(Wrapping(self.cohort, change, self.add, self.beforehand, spacing=14)),
+            slow(self._in_full),
+            slow(case_mix.case_mix),
+            self.beside(slow(new_data.roc), slow(new_data.calibration)),
+            None,
+        )
+
+    def _in_full(self, evaluation: Rows) -> list[Block]:
+        found = (each for each in validations(evaluation) if each.cohort.name == self._shown)
+        return [block for each in found for block in new_data.one_cohort(each)]
+
+    def refresh(self) -> None:
+        evaluation = self.document.evaluation
+        names = {cohort.name: cohort.name for cohort in evaluation.project.cohorts}
+        is_same = len(names) == self.cohort.count() and self.cohort.value in names
+        self._shown = self.cohort.value if is_same else next(reversed(names), None)  # A worker must not ask the box.
+        self.cohort.offer(names, self._shown)
+        self.add.setVisible(len(names) < MOST_COHORTS)
+        self.beforehand.setVisible(isinstance(evaluation, Scored) and evaluation.rule is None)
+        self.beforehand.setChecked(isinstance(evaluation, Scored) and evaluation.model.set_beforehand)
+        super().refresh()

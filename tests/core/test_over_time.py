@@ -1,0 +1,182 @@
+"""Trends, steps and periods that await their outcomes; and each group beside a reference."""
+
+import calendar
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.checking import customers, months, table_at
+from tests.conftest import refusal, results, said
+
+COLUMNS = ("--actual", "left", "--score", "risk")
+PERIOD, MONTH = np.repeat(np.arange(12), 500), months(12, 500)
+STEADY = customers(1, 6000) | {"month": MONTH}
+STEPPED = customers(1, 6000, np.where(PERIOD < 7, 2.2, 0.9)) | {"month": MONTH}
+
+
+def trend(path, *options):
+    return results(path, *COLUMNS, *options)["models"][0]["trend"]
+
+
+def test_a_step_is_dated(write):
+    found = trend(write(**STEPPED), "--time", "month", "--group-metric", "auc")
+    assert [found[key] for key in ("verdict", "shape", "since", "performance")] == [
+        "falling",
+        "step",
+        "2022-08",
+        "worse",
+    ]
+    areas = [roc_auc_score(STEPPED["left"][at == PERIOD] == "yes", STEPPED["risk"][at == PERIOD]) for at in range(12)]
+    assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(areas)
+    assert found["slope"]["value"] == pytest.approx(np.polyfit(range(12), areas, 1)[0], rel=0.03)
+    assert "It got worse over time. AUC dropped by about 0.2" in said(write(**STEPPED), *COLUMNS, "--time", "month")
+
+
+def test_a_slide_is_told_from_a_step(write):
+    period = np.repeat(np.arange(12), 3000)
+    found = trend(write(**customers(2, 36_000, 2.4 - period / 7), month=months(12, 3000)), "--time", "month")
+    assert (found["verdict"], found["shape"], found["is_shape_clear"]) == ("falling", "slide", True)
+
+
+def test_a_steady_model_is_not_called_the_same_or_worse(write):
+    text = said(write(**STEADY), *COLUMNS, "--time", "month")
+    assert "No clear change over time." in text
+    assert "shows no clear trend or step: its change per month is" in text
+
+
+def test_scores_that_all_move_shift_the_balance(write):
+    moved = customers(1, 6000, shift=np.where(PERIOD < 6, 0, -0.8))
+    assert trend(write(**moved, month=MONTH), "--time", "month")["performance"] == "traded"
+
+
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        (calendar.month_abbr[1:], ("--group", "month")),
+        ([f"{name} 2022" for name in calendar.month_name[1:]], ("--group", "month")),
+        ([f"2022-{at:02}-01" for at in range(1, 13)], ("--group", "month")),
+        (range(1, 13), ("--group", "month", "--period", "month")),
+        ([f"{at + 13}/{at}/2022" for at in range(1, 13)], ("--time", "month")),
+        (np.datetime64("2020-12-01") + 7 * np.arange(12), ("--time", "month", "--period", "week")),
+        (np.datetime64("2020-01") + 3 * np.arange(12), ("--time", "month", "--period", "quarter")),
+        (months(12, 1), ("--group", "site", "--group", "month", "--period", "month")),
+        (months(12, 1), ("--group", "month", "--group", "site", "--period", "month")),
+        (months(12, 1), ("--group", "site", "--time", "month")),
+    ],
+)
+def test_periods_are_in_order_however_they_are_written(write, names, options):
+    expected = trend(write(**STEPPED), "--time", "month")
+    found = trend(write(**STEPPED | {"month": np.array(names)[PERIOD]}, site=["a", "b"] * 3000), *options)
+    assert found["slope"] == pytest.approx(expected["slope"])
+    assert [each["estimate"] for each in found["periods"]] == [each["estimate"] for each in expected["periods"]]
+
+
+def test_groups_that_are_months_are_in_order_and_codes_are_not_years(write):
+    path = write(**STEADY | {"month": np.array(calendar.month_abbr[1:])[PERIOD]}, site=1990 + PERIOD)
+    assert [
+        each["name"] for each in results(path, *COLUMNS, "--group", "month")["models"][0]["groups"]
+    ] == calendar.month_abbr[1:]
+    assert "trend" not in results(path, *COLUMNS, "--group", "site")["models"][0]
+
+
+def test_a_gap_in_the_calendar_counts_as_time(write):
+    spread = np.array(months(24, 1))[2 * PERIOD]
+    close, apart = (trend(write(**STEPPED | {"month": each}), "--time", "month") for each in (MONTH, spread))
+    assert apart["slope"]["value"] == pytest.approx(close["slope"]["value"] / 2)
+
+
+def test_periods_that_await_outcomes_are_shown_and_make_no_trend(write, tmp_path):
+    """Those who stay are confirmed first where the score was wrong, which would look like a collapse."""
+    is_wrong = (STEADY["risk"] >= 0.5) != (STEADY["left"] == "yes")
+    unknown = (PERIOD == 11) | ((PERIOD >= 9) & ~is_wrong & (np.arange(6000) % 3 > 0))
+    options = (
+        write(**STEADY | {"left": np.where(unknown, "", STEADY["left"])}),
+        "--time",
+        "month",
+        "--unchecked-at-random",
+    )
+    found = trend(*options, "--save", tmp_path / "p.fourfold")
+    assert [each["is_pending"] for each in found["periods"]] == [False] * 9 + [True] * 3
+    assert (found["performance"], trend(*options, "--pending", 0)["performance"]) == ("unclear", "worse")
+    last = found["periods"][-1]
+    assert (last["cases"], last["no_outcome"], last["estimate"]["value"]) == (500, 500, None)
+    assert last["flag_rate"]["value"] == pytest.approx((STEADY["risk"][-500:] >= 0.5).mean())
+    assert results(tmp_path / "p.fourfold")["models"][0]["trend"] == found
+    assert "Outcomes are still coming in from 2022-10 on" in said(tmp_path / "p.fourfold")
+
+
+def test_copies_of_a_row_are_no_evidence_of_a_trend(write):
+    few = customers(3, 360) | {"month": months(12, 30), "patient": np.arange(360)}
+    path = write(**{name: column.repeat(30) for name, column in few.items()})
+    verdicts = (trend(path, "--time", "month", "--repeats", way)["performance"] for way in ("together", "independent"))
+    assert [verdict == "unclear" for verdict in verdicts] == [True, False]
+
+
+def test_many_classes_are_followed_too(write):
+    generator = np.random.default_rng(1)
+    truth, other = generator.choice(list("abcd"), (2, 6000))
+    path = write(kind=truth, guess=np.where(generator.random(6000) < 0.9 - PERIOD / 40, truth, other), month=MONTH)
+    options = (path, "--actual", "kind", "--predicted", "guess", "--time", "month")
+    assert results(*options)["multiclass"]["trend"]["verdict"] == "falling"
+    assert "It got worse over time. Balanced accuracy" in said(*options)
+
+
+def test_too_little_or_too_much_is_said(write):
+    assert "Too little to follow" in said(write(**STEADY), *COLUMNS, "--time", "month", "--period", "year")
+    assert "Too little to follow" in said(write(**STEADY), *COLUMNS, "--time", "month", "--pending", 30)
+    days = np.datetime64("2022-01-01") + np.arange(6000) // 10
+    assert "longer period" in refusal(write(**STEADY | {"month": days}), *COLUMNS, "--time", "month", "--period", "day")
+    assert "--pending does not apply" in refusal(write(**STEADY), *COLUMNS, "--pending", 1)
+
+
+SITE = np.array(["a", "b", "b", "c"] * 1500)
+
+
+def test_each_group_is_set_beside_the_reference(write):
+    columns = customers(1, 6000, shift=np.where(SITE == "c", -0.7, 0)) | {"site": SITE}
+    options = (write(**columns), *COLUMNS, "--group", "site")
+    a, _, c = results(*options, "--reference-group", "A")["models"][0]["groups"]
+    (tp, fp, fn, tn), (its_tp, its_fp, its_fn, its_tn) = (table_at(columns, 0.5, each == SITE) for each in "ca")
+    missed, its_missed = fn / (tp + fn), its_fn / (its_tp + its_fn)
+    assert a["is_reference"]
+    assert c["ratios"]["false_negative_rate"]["value"] == pytest.approx(missed / its_missed)
+    assert c["reference_differences"]["false_negative_rate"]["value"] == pytest.approx(missed - its_missed)
+    # In so large a sample, the score interval is close to Katz's.
+    margin = 1.96 * np.sqrt(1 / fp - 1 / (fp + tn) + 1 / its_fp - 1 / (its_fp + its_tn))
+    ratio = c["ratios"]["false_positive_rate"]
+    assert [ratio["low"], ratio["high"]] == pytest.approx(ratio["value"] * np.exp([-margin, margin]), rel=0.01)
+    text = said(*options)
+    assert text.index("Miss rate is clearly higher in “c”") < text.index("All metrics")
+    assert "Each group beside “b”" in text
+    assert "cannot all be equal" in text
+    assert "does not show why groups differ, or whether any law" in text
+    assert "no group called “d”" in refusal(*options, "--reference-group", "d")
+
+
+def test_a_gap_in_flags_alone_is_set_beside_the_prevalence(write):
+    columns = customers(2, 6000, prevalence=np.where(SITE == "c", 0.5, 0.2))
+    text = said(write(**columns, site=SITE), *COLUMNS, "--group", "site")
+    assert "Flag rate is clearly higher in “c”" in text
+    assert "The prevalence is higher there too" in text
+    assert "Miss rate is clearly" not in text
+
+
+def test_ratios_allow_for_repeated_rows(write):
+    few = customers(3, 400) | {"site": SITE[:400], "patient": np.arange(400)}
+    once, often = (
+        results(
+            write(**{name: column.repeat(times) for name, column in few.items()}),
+            *COLUMNS,
+            "--group",
+            "site",
+            "--identifier",
+            "patient",
+            "--reference-group",
+            "b",
+        )["models"][0]["groups"][0]["ratios"]["flag_rate"]
+        for times in (1, 8)
+    )
+    assert [often[end] for end in ("value", "low", "high")] == pytest.approx(
+        [once[end] for end in ("value", "low", "high")], rel=0.08
+    )
