@@ -20,8 +20,6 @@ from core.source import OtherFile, ReadOptions, Role, Source
 from core.wording import questions
 from core.wording.actions import Action
 from gui import theme
-from gui.dialogs.importing.dialog import _ABOUT_READING as ABOUT_READING
-from gui.dialogs.importing.options import OptionsForm
 from gui.document import Document, State
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.dialog import Dialog
@@ -30,6 +28,7 @@ from gui.widgets.forms import form_of
 from gui.widgets.labels import heading
 from gui.widgets.layouts import column, configured, holding, row, scrolling
 from gui.widgets.preparing import word
+from gui.widgets.read_options import ABOUT_READING, OptionsForm
 
 _WITHOUT = ""
 _ANSWERS = ("repeats", "date_order", "sampled_by", "unchecked_at_random")
@@ -80,7 +79,7 @@ class CohortDialog(Dialog):
         self._answers: list[Cohort] = []
         self._columns, self._labels = form_of(), form_of()
         self._labels_heading = configured(heading("What its other labels mean"), visible=False)
-        self.options = OptionsForm(ReadOptions())
+        self.options = OptionsForm(ReadOptions(), "Read as usual")
         self.linker = link_button("Link its own second file…", partial(self._choose, "linked"))
         self.linker.setVisible(bool(state.project.source and state.project.source.link))
         files = row(link_button("Choose another file…", partial(self._choose, "file")), self.linker, None)

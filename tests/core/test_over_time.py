@@ -30,7 +30,8 @@ def test_a_step_is_dated(write):
     areas = [roc_auc_score(STEPPED["left"][at == PERIOD] == "yes", STEPPED["risk"][at == PERIOD]) for at in range(12)]
     assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(areas)
     assert found["slope"]["value"] == pytest.approx(np.polyfit(range(12), areas, 1)[0], rel=0.03)
-    assert "It got worse over time. AUC dropped by about 0.2" in said(write(**STEPPED), *COLUMNS, "--time", "month")
+    assert found["size"] == pytest.approx(np.mean(areas[7:]) - np.mean(areas[:7]), rel=0.02)
+    assert "It got worse over time. AUC dropped by about" in said(write(**STEPPED), *COLUMNS, "--time", "month")
 
 
 def test_a_slide_is_told_from_a_step(write):

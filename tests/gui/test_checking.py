@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from core.findings.validation import validations
+from gui.panels.preparing.editor import ConditionForm
 from tests.checking import customers, months, table_at
+from tests.driver import visible
 from tests.fitting import faults
 
 FIRST, WORSE = customers(1, 1200), customers(2, 1200, 0.8)
@@ -111,7 +113,7 @@ def test_a_column_splits_the_file_and_the_split_can_be_changed(window, write):
     assert (window.cells, tables(window)) == (table_at(FIRST, 0.5), [])
 
 
-def test_new_data_follow_a_changed_step_and_need_no_file_for_other_changes(window, write):
+def test_the_file_is_needed_again_only_for_a_step_that_changes_its_rows(window, write):
     window.open(write(**FIRST, **AGES, seen=months(12, 100)))
     add(window, second := write(name="second.csv", **WORSE, **AGES))
     text = second.read_text()
@@ -120,11 +122,29 @@ def test_new_data_follow_a_changed_step_and_need_no_file_for_other_changes(windo
     split(window, "age", "40")
     assert tables(window)[1] == table_at(WORSE, 0.5)
     window.menu("undo")
-    window.menu("columns")
-    window.click("Open")
-    assert tables(window) == [table_at(WORSE, 0.5)]
-    window.go("Data", "Rows").steps.with_bench(lambda bench: None) if False else None
-    second.write_text(text)
+    keep_adults(window)
+    assert tables(window) == []
+    window.go("Compare", "New data")
+    assert "“second” is left out" in window.text()
+    window.click("Put that right…")
+    with window.choosing(write(text, name="moved.csv")):
+        window.click("Choose another file…")
+    assert tables(window) == [table_at(WORSE, 0.5, AGES["age"] >= 18)]
+
+
+def keep_adults(window):
+    window.go("Data", "Rows")
+    window.click("Keep only some rows")
+    (form,) = visible(window.page, ConditionForm)
+    window.choose(form.column, "age")
+    window.type(form.value, "18")
+
+
+def test_new_data_go_through_a_step_that_is_added_later(window, write):
+    window.open(write(**FIRST, **AGES))
+    add(window, write(name="second.csv", **WORSE, **AGES))
+    keep_adults(window)
+    assert tables(window) == [table_at(WORSE, 0.5, AGES["age"] >= 18)]
 
 
 def test_reading_a_changed_file_says_that_the_threshold_moved(window, write):
@@ -162,7 +182,9 @@ def test_a_decline_is_found_dated_and_reported(window, write, tmp_path):
 
 def test_a_gap_between_groups_reaches_the_overview(window, write):
     site = np.array(["a", "b", "b", "c"] * 1000)
-    window.open(write(**customers(1, 4000, shift=np.where(site == "c", -0.8, 0)), group=site))
+    window.open(write(**customers(1, 4000, shift=np.where(site == "c", -0.8, 0)), site=site), confirm=False)
+    window.choose(window.dialog.choices.extras["group"], "site")
+    window.click("Open")
     assert "Miss rate is clearly higher in “c”" in window.text()
     window.click("Compare the groups")
     assert "ROC curves by group" in window.charts()

@@ -17,8 +17,7 @@ from core.source import Period, Split
 from core.wording.actions import Action
 from gui.document import Document
 from gui.panels.preparing.changes import Changes, sheet_of
-from gui.panels.preparing.editor import Bench, ConditionForm
-from gui.panels.preparing.editors import spliced
+from gui.panels.preparing.editor import Bench, ConditionForm, spliced
 from gui.widgets.controls import Choice
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import recent_files
@@ -38,12 +37,13 @@ class _Step(Dialog):
         self.action.setEnabled(False)
         self.changes.applied.connect(self.accept)
         self.changes.applied.connect(partial(document.requested.emit, Action.PAGE.of(page)))
+        self.changes.stuck.connect(lambda _, error: self.changes.fail(error))
         self.finished.connect(self.changes.stop)
         self.changes.work(partial(sheet_of, document.state, recent_files()), self._ready)
 
     def _ready(self, opened: tuple[Replay, Sheet]) -> None:
         self.action.setEnabled(True)
-        self.fill(Bench(self.document.project, self.document.state.files, *opened, self.changes.work))
+        self.fill(Bench(self.document.state, recent_files(), self.changes.work, opened=opened))
 
     def fill(self, bench: Bench) -> None:
         raise NotImplementedError
