@@ -27,8 +27,9 @@ class Flow(Chart):
     branches: tuple[tuple[str, str], ...]
 
     @staticmethod
-    def height_for(stages: Sequence[tuple[str, str]]) -> int:
-        return _BOX + sum(_depth(loss) for loss, _ in stages) + _BRANCHES
+    def height_for(stages: Sequence[tuple[str, str]], branches: Sequence[tuple[str, str]]) -> int:
+        unused = 0 if any(division for _, division in branches) else 2 * _BOX
+        return _BOX + sum(_depth(loss) for loss, _ in stages) + _BRANCHES - unused
 
     @property
     def backdrop(self) -> Hashable:
@@ -36,7 +37,7 @@ class Flow(Chart):
 
     def draw(self, axes: "Axes", style: Style) -> None:
         width, height = pixel_axes(axes)
-        scale = height / self.height_for(self.stages)
+        scale = height / self.height_for(self.stages, self.branches)
         frame = {"boxstyle": "round,pad=0.55", "facecolor": style.surface, "edgecolor": style.muted, "linewidth": 0.8}
 
         def box(text: str, x: float, y: float, *route: tuple[float, float], side: str = "center") -> None:
@@ -46,13 +47,14 @@ class Flow(Chart):
 
         box(self.entered, 0.5, y := _BOX / 2)
         for loss, left in self.stages:
-            box(loss, 0.62, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
+            box(loss, 0.56, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
             box(left, 0.5, y + _depth(loss), (0.5, y))
             y += _depth(loss)
         for at, (result, division) in enumerate(self.branches):
             x = (at + 0.5) / len(self.branches)
             box(result, x, y + 2 * _BOX, (0.5, y), (0.5, y + _BOX), (x, y + _BOX))
-            box(division, x, y + 4 * _BOX, (x, y + 2 * _BOX))
+            if division:
+                box(division, x, y + 4 * _BOX, (x, y + 2 * _BOX))
 
     def data(self) -> Data:
         boxes = (self.entered, *(text for stage in self.stages for text in stage), *map(": ".join, self.branches))

@@ -3,30 +3,98 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from core.cli.options import given, refuse
-from core.report_details import ReportDetails
+from core.cli.options import given, names, refuse
+from core.cli.preparing import other_paths
+from core.errors import InputError, ignore_progress
+from core.evaluation import Evaluation, Rows
+from core.quoting import quoted
+from core.report_details import Reader, ReportDetails, ScreenedOut, Wording
+from core.reports.report import format_of
+from core.sections.laboratory import FIELDS
+
+if TYPE_CHECKING:
+    from core.files.steps.sheet import Sheet
+
+_HEADINGS = ("title", "author", "notes", "paper")
+# The readers whose reports have a place for each option.
+_ONLY_FOR = {
+    **dict.fromkeys((*FIELDS, "list_all"), (Reader.LABORATORY,)),
+    **dict.fromkeys(("list_mistakes", "list_columns", "sign_off"), (Reader.LABORATORY, Reader.EVERYTHING)),
+    "screened_out": (Reader.PAPER, Reader.EVERYTHING),
+}
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the report").add_argument
-    add("--report", type=Path, metavar="OUT", help="a .pdf, .docx, .xlsx or .html report")
+    add("--report", type=Path, metavar="OUT", help="a .pdf, .docx, .xlsx or .html report; a .pptx slide; .zip figures")
+    add("--for", dest="reader", choices=[each.value for each in Reader], help="the reader; by default, everything")
+    add("--wording", choices=[each.value for each in Wording], help="a test and its PPV, or a model and its precision")
     for detail in ("title", "author", "notes"):
         add(f"--{detail}", metavar="TEXT", help=f"the report's {detail}")
+    for field, name in FIELDS.items():
+        add(f"--{field}", metavar="TEXT", help=f"the {name.lower()}, for a laboratory")
+    add("--screened-out", action="append", metavar="REASON=N", help="cases that never reached the data; repeatable")
     add("--paper", choices=("A4", "Letter"))
     add("--sign-off", action="store_const", const=True, help="end the report with lines for signatures")
-    add("--list-mistakes", action="store_const", const=True, help="list the rows where the result and the truth differ")
+    add("--list-mistakes", action="store_const", const=True, help="name the rows where the result and the truth differ")
+    add("--list-all", action="store_const", const=True, help="list every specimen, for a laboratory")
+    add("--list-columns", type=names, metavar="A,B", help="more of the file's columns, for those lists")
+
+
+def reader_of(arguments: argparse.Namespace) -> Reader:
+    """Never the one that a project was saved with, so that a script gets the same report of any project."""
+    asked = arguments.reader and Reader(arguments.reader)
+    needed = format_of(arguments.report).only_for if arguments.report else None
+    if asked and needed and asked is not needed:
+        raise InputError(f"{quoted(arguments.report.name)} can be written only with --for {needed}.")
+    return asked or needed or Reader.EVERYTHING
 
 
 def report_details(saved: ReportDetails, arguments: argparse.Namespace) -> ReportDetails:
-    named = given(arguments, "title", "author", "notes", "paper", "sign_off")
-    return replace(saved, list_mistakes=bool(arguments.list_mistakes), **named)
+    """Lists of cases must be asked for each time."""
+    return replace(
+        saved,
+        **given(arguments, *_HEADINGS, *FIELDS, "sign_off"),
+        reader=Reader(arguments.reader or saved.reader),
+        wording=Wording(arguments.wording) if arguments.wording else saved.wording,
+        screened_out=tuple(map(ScreenedOut.parse, arguments.screened_out or ())) or saved.screened_out,
+        list_mistakes=bool(arguments.list_mistakes),
+        list_all=bool(arguments.list_all),
+        list_columns=tuple(arguments.list_columns or ()),
+    )
+
+
+def listed_sheet(evaluation: Evaluation, arguments: argparse.Namespace) -> "Sheet | None":
+    """The files are looked for beside the project, if that is what was opened."""
+    if not (arguments.list_columns and isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+        return None
+    from core.files.cases.finding import Files, Lost
+
+    source, models = evaluation.source, evaluation.project.tests
+    replay = Files().replay(None, source, models, [arguments.file, *other_paths(arguments)])
+    if isinstance(replay, Lost):
+        raise InputError(f"--list-columns needs {quoted(replay.name)}, as it was. Put it beside {arguments.file.name}.")
+    return replay.sheet(source, models, evaluation.dataset, ignore_progress)
 
 
 def check_output(arguments: argparse.Namespace) -> None:
+    reader = reader_of(arguments)
+    if not arguments.save:
+        refuse(arguments, [name for name, readers in _ONLY_FOR.items() if reader not in readers], f"--for {reader}")
+    if reader is Reader.EVERYTHING and not arguments.list_mistakes:
+        refuse(arguments, ["list_columns"], "a report with no --list-mistakes")
+    if arguments.file is None:
+        refuse(arguments, ["list_all", "list_columns"], "typed counts")
+    if not arguments.report:
+        refuse(arguments, ["list_columns"], "a run with no --report")
     if not arguments.report and (arguments.json or arguments.metrics):
-        refuse(arguments, ["list_mistakes"], "--json or --metrics without --report")
+        refuse(arguments, ["list_mistakes", "list_all"], "--json or --metrics without --report")
     if not (arguments.report or arguments.save):
-        refuse(arguments, ("title", "author", "notes", "paper"), "a run with no --report or --save")
+        refuse(arguments, _HEADINGS, "a run with no --report or --save")
         if arguments.json or arguments.metrics:
-            refuse(arguments, ("sign_off", "bands"), "--json or --metrics without --report or --save")
+            if arguments.reader:
+                raise InputError("--for does not apply to --json or --metrics without --report. Leave it out.")
+            unused = ("sign_off", "bands", "wording", "screened_out")
+            refuse(arguments, unused, "--json or --metrics without --report or --save")

@@ -8,23 +8,25 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
+from functools import cache
 
 from core.cli.arguments import parser
 from core.cli.evaluate import evaluated
 from core.cli.loading import read_options
 from core.cli.preparing import other_paths
 from core.cli.using import applied
+from core.cli.reporting import listed_sheet, reader_of
 from core.errors import OUT_OF_MEMORY, InputError
 from core.evaluation import Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources
 from core.reports import report, results, text
+from core.reports.assembly import assemble
 from core.sections import metrics
 from core.source import ReadOptions
 
 
 def _run(arguments: argparse.Namespace) -> str:
-    if arguments.report:
-        report.check_format(arguments.report)
+    reader = reader_of(arguments)
     if arguments.save and arguments.save.suffix.lower() != PROJECT_SUFFIX:
         raise InputError(f"A project’s name must end in {PROJECT_SUFFIX}.")
     evaluation = evaluated(arguments)
@@ -33,8 +35,9 @@ def _run(arguments: argparse.Namespace) -> str:
         protect_sources(target, [data, *other_paths(arguments), arguments.apply, evaluation.project.source])
     if arguments.apply:
         evaluation = applied(evaluation, arguments, ReadOptions() if data else read_options(arguments))
-    if arguments.report:
-        report.write_report(report.assemble(evaluation), arguments.report)
+    assembled = cache(lambda: assemble(evaluation, reader, sheet=listed_sheet(evaluation, arguments)))
+    if arguments.report and (caution := report.write_report(assembled(), arguments.report)):
+        print(caution, file=sys.stderr)
     if arguments.save:
         from core.files.project_file import save_project
 
@@ -46,7 +49,7 @@ def _run(arguments: argparse.Namespace) -> str:
         return "\n\n".join(
             text.render_blocks(report.printed(metrics.chosen(model, arguments.metrics))) for model in models
         )
-    return text.render(report.assemble(evaluation))
+    return text.render(assembled())
 
 
 def _show(output: str) -> None:

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 import xlsxwriter
 from PIL import Image
 
-from core.charts.render import REPORT
 from core.charts.style import PRINT
-from core.quoting import printable
+from core.quoting import printable, shortened
+from core.report_details import Reader
 from core.reports.report import Printed, Report
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table
 from core.wording.text import plain
@@ -18,6 +18,7 @@ from core.wording.text import plain
 _COLUMNS = 7
 _LETTERS_ACROSS = 135
 _ROWS_PER_INCH = 5
+_PAPERS = {"A4": 9, "Letter": 1}
 _SUFFIXES = {1: ("",), 2: (": from", ": to"), 3: ("", ": lower limit", ": upper limit")}
 
 
@@ -37,8 +38,12 @@ class _Sheet:
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, 38)
         sheet.set_column(1, 40, 17)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
+        sheet.set_paper(_PAPERS[report.paper])
+        if not report.is_one_page:
+            sheet.set_landscape()
+        sheet.fit_to_pages(1, 1 if report.is_one_page else 0)
+        # In a footer & starts a code, and the space keeps a title's first digits from joining the one before.
+        sheet.set_footer(f"&L {shortened(report.title, 84).replace('&', '&&')}&RPage &P of &N")
 
     def prose(self, text: str, **look: Any) -> None:
         wrapped = self.look(text_wrap=True, valign="top", **look)
@@ -87,35 +92,43 @@ class _Sheet:
             self.row += 1
             for start, cell in zip(starts, row, strict=False):
                 self.cell(start, cell)
+            for start in starts[len(starts) - table.blanks :]:
+                self.sheet.set_row(self.row, 28)
+                self.sheet.write_blank(self.row, start, None, self.look(border=1, text_wrap=True))
         self.row += 2
 
     def add(self, block: Printed) -> None:
         match block:
             case Heading(text):
                 self.prose(text, bold=True, font_size=12)
-            case Paragraph(text, muted):
-                self.prose(plain(text), font_color=PRINT.muted if muted else PRINT.text)
+            case Paragraph(text, muted, leads):
+                self.prose(plain(text), font_size=14 if leads else 11, font_color=PRINT.muted if muted else PRINT.text)
             case Notice(text):
                 self.prose(plain(text), bg_color=PRINT.caution)
             case Table():
                 self.table(block)
-            case Figure(chart):
+            case Figure(chart, caption):
                 png = self.report.picture(block)
                 self.sheet.insert_image(
                     self.row, 0, "chart.png", {"image_data": io.BytesIO(png), "description": printable(chart.heading)}
                 )
-                self.row += Image.open(io.BytesIO(png)).height * _ROWS_PER_INCH // REPORT.dpi + 2
+                self.row += Image.open(io.BytesIO(png)).height * _ROWS_PER_INCH // self.report.dpi + 2
+                if caption:
+                    self.prose(caption)
 
 
 def write(report: Report, file: BinaryIO) -> None:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         look = cache(lambda **properties: book.add_format(properties))
+        is_one_sheet = report.reader in (Reader.DECISION, Reader.LABORATORY)  # These are printed whole.
         for at, section in enumerate(report.each_section()):
-            sheet = _Sheet(book.add_worksheet(section.title), look, report)
+            if at == 0 or not is_one_sheet:
+                sheet = _Sheet(book.add_worksheet("Report" if is_one_sheet else section.title[:31]), look, report)
             if at == 0:
                 sheet.prose(report.title, bold=True, font_size=18)
                 for text in filter(None, (report.byline, report.notes)):
                     sheet.prose(text)
-            sheet.prose(section.title, bold=True, font_size=14, font_color=PRINT.accent)
+            if section.is_titled:
+                sheet.prose(section.title, bold=True, font_size=14, font_color=PRINT.accent)
             for block in section.blocks:
                 sheet.add(block)

@@ -8,8 +8,8 @@ import jinja2
 
 import resources
 from core.charts.style import PRINT
-from core.quoting import printable
-from core.reports.report import Printed, Report
+from core.quoting import printable, shortened
+from core.reports.report import Printed, Report, one_page_scale
 from core.sections.blocks import kept_together
 
 
@@ -26,4 +26,6 @@ def fragment(blocks: Iterable[Printed]) -> str:
 
 
 def write(report: Report, file: BinaryIO) -> None:
-    file.write(_render("report.html", report).encode())
+    # In a style sheet, only escapes keep a title from being read as a rule or a tag.
+    running_title = "".join(f"\\{ord(char):06x}" for char in shortened(report.title, 84))
+    file.write(_render("report.html", report, running_title=running_title, scale=one_page_scale(report)).encode())

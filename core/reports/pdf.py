@@ -1,7 +1,10 @@
 """A report as PDF."""
 
 import io
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any, BinaryIO
 
 from reportlab import platypus, rl_config
@@ -9,29 +12,34 @@ from reportlab.lib import pagesizes
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
 
 from core.charts.style import PRINT
 from core.quoting import shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
-from core.reports.report import Printed, Report, column_shares
+from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, column_shares
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table, kept_together
 from core.wording.text import Span
 
-_MARGIN = 18 * mm
-_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=4, textColor=PRINT.text)
-_MUTED = ParagraphStyle("muted", _BODY, fontSize=8.5, leading=12, textColor=PRINT.muted)
+ONE_AT_A_TIME = threading.Lock()  # ReportLab's fonts are shared by every document.
+_MARGIN, _PADDING, _ROOM_TO_WRITE = 18 * mm, 3, 10 * mm
+_MOST_KEPT_TOGETHER = 14  # Rows.
+BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=4, textColor=PRINT.text)
+_LEAD = ParagraphStyle("lead", BODY, fontSize=12.5, leading=17, spaceAfter=6)
+_MUTED = ParagraphStyle("muted", BODY, fontSize=8.5, leading=12, textColor=PRINT.muted)
 _NOTICE = ParagraphStyle(
-    "notice", _BODY, backColor=PRINT.caution, borderPadding=5, leftIndent=5, rightIndent=5, spaceBefore=9, spaceAfter=9
+    "notice", BODY, backColor=PRINT.caution, borderPadding=5, leftIndent=5, rightIndent=5, spaceBefore=9, spaceAfter=9
 )
-_TITLE = ParagraphStyle("title", _BODY, fontName=BOLD, fontSize=19, leading=23)
-_HEADING = ParagraphStyle("heading", _BODY, fontName=BOLD, fontSize=10.5, spaceBefore=9, keepWithNext=True)
+_TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=19, leading=23)
+_HEADING = ParagraphStyle("heading", BODY, fontName=BOLD, fontSize=10.5, spaceBefore=9)
 _SECTION = ParagraphStyle("section", _HEADING, fontSize=14, leading=18, spaceBefore=14, textColor=PRINT.accent)
-_CELL = ParagraphStyle("cell", _BODY, fontSize=8, leading=10.5)
+_CELL = ParagraphStyle("cell", BODY, fontSize=8, leading=10.5)
 _FIGURE = ParagraphStyle("figure", _CELL, alignment=TA_RIGHT)
 
 
-def _prose(parts: Iterable[Span | Cell], style: ParagraphStyle) -> Any:
+def prose(parts: Iterable[Span | Cell], style: ParagraphStyle) -> Any:
     def run(part: Span | Cell) -> str:
         text = f"<b>{markup(part.text)}</b>" if part.bold else markup(part.text)
         return f'<font color="{PRINT.colour(part.outcome)}">{text}</font>' if part.outcome else text
@@ -39,79 +47,177 @@ def _prose(parts: Iterable[Span | Cell], style: ParagraphStyle) -> Any:
     return platypus.Paragraph("".join(map(run, parts)), style)
 
 
+def _content(cell: Cell, style: ParagraphStyle, room: float) -> Any:
+    """A bare string where one line will do, since a paragraph takes ten times as long to set."""
+    is_plain = not cell.outcome and "\n" not in cell.text and pdf_fonts.is_plain(cell.text)
+    if is_plain and stringWidth(cell.text, BOLD if cell.bold else REGULAR, style.fontSize) <= room:
+        return cell.text
+    return prose([kept_together(replace(cell, text=cell.text[:1000]))], style)  # A row must fit on a page.
+
+
 def _table(table: Table, width: float) -> Any:
     styles = [_FIGURE if table.is_numeric(at) else _CELL for at in range(len(table.headers))]
-    lines = [tuple(Cell(header, bold=True) for header in table.headers), *table.rows]
-    rows = [
-        [_prose([kept_together(cell)], style) for cell, style in zip(line, styles, strict=False)]
-        + [""] * (len(styles) - len(line))
-        for line in lines
-    ]
-    commands: list[tuple[Any, ...]] = [
-        ("FONTNAME", (0, 0), (-1, -1), REGULAR),
-        ("BACKGROUND", (0, 0), (-1, 0), PRINT.window),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, PRINT.border),
-        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
-        ("LEFTPADDING", (0, 0), (-1, -1), 3),
-        ("RIGHTPADDING", (0, 0), (-1, -1), 3),
-        *(("LEFTPADDING", (at, 0), (at, -1), 9) for at in range(1, len(styles)) if styles[at] is _CELL),
-    ]
-    for at, line in enumerate(lines[:-1]):
-        if len(line) < len(styles):
-            commands += [("SPAN", (0, at), (-1, at)), ("NOSPLIT", (0, at), (-1, at + 1))]
     widths = [share * width for share in column_shares(table, int(width / 4.7))]
-    return platypus.Table(
-        rows, widths, style=commands, repeatRows=1, spaceBefore=5, spaceAfter=8, rowSplitRange=(3, -2)
+    indents = [3 * _PADDING if at and style is _CELL else _PADDING for at, style in enumerate(styles)]
+    rooms = [each - indent - _PADDING for each, indent in zip(widths, indents, strict=True)]
+    lines, rows = [tuple(Cell(header, bold=True) for header in table.headers), *table.rows], []
+    commands: list[tuple[Any, ...]] = [
+        ("FONT", (0, 0), (-1, -1), REGULAR, _CELL.fontSize, _CELL.leading),
+        ("TEXTCOLOR", (0, 0), (-1, -1), PRINT.text),
+        ("BACKGROUND", (0, 0), (-1, 0), PRINT.window),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, PRINT.muted if table.blanks else PRINT.border),
+        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ("RIGHTPADDING", (0, 0), (-1, -1), _PADDING),
+        *(("LEFTPADDING", (at, 0), (at, -1), indent) for at, indent in enumerate(indents)),
+        *(("ALIGN", (at, 0), (at, -1), "RIGHT") for at, style in enumerate(styles) if style is _FIGURE),
+        *(("LINEBEFORE", (-at - 1, 1), (-at - 1, -1), 0.4, PRINT.muted) for at in range(table.blanks)),
+    ]
+    for at, line in enumerate(lines):
+        is_subheading = len(line) < len(styles)
+        contents = map(_content, line, styles, [width - 2 * _PADDING] if is_subheading else rooms)
+        rows.append([*contents, *[""] * (len(styles) - len(line))])
+        commands += [("FONTNAME", (column, at), (column, at), BOLD) for column, cell in enumerate(line) if cell.bold]
+        if is_subheading and at < len(table.rows):
+            commands += [("SPAN", (0, at), (-1, at)), ("NOSPLIT", (0, at), (-1, at + 1))]
+    return platypus.LongTable(
+        rows,
+        widths,
+        style=commands,
+        repeatRows=1,
+        spaceBefore=5,
+        spaceAfter=8,
+        rowSplitRange=(len(rows) + 1 if len(rows) <= _MOST_KEPT_TOGETHER and _is_short(table) else 3, -2),
+        minRowHeights=[0, *[_ROOM_TO_WRITE] * len(table.rows)] if table.blanks else None,
     )
+
+
+def _is_short(table: Table) -> bool:
+    return all(len(cell.text) < 100 for row in table.rows for cell in row)
+
+
+def _figure(figure: Figure, report: Report, width: float, height: float) -> Any:
+    """Uncompressed, since ReportLab unpacks a picture only to pack it again."""
+    size = width * 0.86, height * (ONE_PAGE_PICTURE if report.is_one_page else 0.85)
+    image = platypus.Image(io.BytesIO(report.picture(figure, "bmp")), *size, kind="proportional", mask=None)
+    image.spaceBefore = image.spaceAfter = 5
+    if not figure.caption:
+        return image
+    flush = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")]
+    commands = [*flush, ("ALIGN", (0, 0), (-1, -1), "CENTER"), ("NOSPLIT", (0, 0), (-1, -1))]
+    return platypus.Table([[image], [prose([Span(figure.caption)], BODY)]], [width], style=commands, spaceAfter=6)
 
 
 def _flowable(block: Printed, report: Report, width: float, height: float) -> Any:
     match block:
         case Heading(text):
-            return _prose([Span(text)], _HEADING)
-        case Paragraph(text, muted):
-            return _prose(text, _MUTED if muted else _BODY)
+            return prose([Span(text)], _HEADING)
+        case Paragraph(text, muted, leads):
+            return prose(text, _MUTED if muted else _LEAD if leads else BODY)
         case Notice(text):
-            return _prose(text, _NOTICE)
+            return prose(text, _NOTICE)
         case Table():
             return _table(block, width)
-        case Figure():  # Uncompressed, since ReportLab unpacks a picture only to pack it again.
-            image = platypus.Image(
-                io.BytesIO(report.picture(block, "bmp")), width * 0.86, height * 0.9, kind="proportional", mask=None
-            )
-            image.spaceBefore = image.spaceAfter = 5
-            return image
+        case Figure():
+            return _figure(block, report, width, height)
 
 
-def write(report: Report, file: BinaryIO) -> None:
+def _texts(report: Report) -> Iterator[str]:
+    yield from (report.title, report.byline, report.notes)
+    for block in (block for section in report.sections for block in section.blocks):
+        match block:
+            case Heading(text) | Figure(_, text):
+                yield text
+            case Paragraph(spans) | Notice(spans):
+                yield from (span.text for span in spans)
+            case Table(headers, rows):
+                yield from (*headers, *(cell.text for row in rows for cell in row))
+
+
+def _with_headings_kept(story: list[Any], width: float, height: float) -> Iterator[Any]:
+    """Headings stay with the start of what follows. ReportLab's own way would move a whole long table overleaf."""
+    headings: list[Any] = []
+    for flowable in story:
+        if getattr(flowable, "style", None) in (_HEADING, _SECTION):
+            headings.append(flowable)
+            continue
+        if headings:
+            is_long = isinstance(flowable, platypus.LongTable) and flowable._rowSplitRange[0] == 3
+            needed = 30 * mm if is_long else flowable.wrap(width, height)[1] + 4 * mm
+            if isinstance(flowable, platypus.Paragraph):
+                needed = min(needed, 15 * mm)
+            needed += sum(each.wrap(width, height)[1] + each.getSpaceBefore() + 4 for each in headings)
+            yield platypus.CondPageBreak(min(needed, height - 1))
+        yield from (*headings, flowable)
+        headings = []
+    yield from headings
+
+
+class _Pages(Canvas):  # type: ignore[misc]
+    """Each footer is a form that is filled in last, when the number of pages is known."""
+
+    def __init__(self, *arguments: Any, title: str, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.running_title = shortened(title, 84)
+
+    def showPage(self) -> None:
+        self.doForm(f"footer{self.getPageNumber()}")
+        super().showPage()
+
+    def save(self) -> None:
+        pages, width = self.getPageNumber() - 1, self._pagesize[0] - 2 * _MARGIN - 12
+        for page in range(1, pages + 1):
+            self.beginForm(f"footer{page}")
+            title = prose([Span(self.running_title)], _MUTED)
+            title.wrapOn(self, width - 25 * mm, _MARGIN)
+            title.drawOn(self, _MARGIN + 6, _MARGIN / 2 - 3.5)
+            self.setFont(REGULAR, _MUTED.fontSize)
+            self.setFillColor(PRINT.muted)
+            self.drawRightString(_MARGIN + 6 + width, _MARGIN / 2, f"Page {page} of {pages}")
+            self.endForm()
+        super().save()
+
+
+def prepare() -> None:
     pdf_fonts.register()
     rl_config.useA85 = False  # A slow text encoding of pictures, which nothing needs.
+
+
+def pages_filled(report: Report) -> float:
+    """At full size, on the shorter paper."""
+    prepare()
+    width, height = pagesizes.A4[0] - 2 * _MARGIN - 12, pagesizes.LETTER[1] - 2 * _MARGIN - 12
+    blocks = [block for section in report.sections for block in section.blocks if not isinstance(block, Figure)]
+    story = [*_opening(report), *(_flowable(block, report, width, height) for block in blocks)]
+    story += [prose([Span(section.title)], _SECTION) for section in report.sections if section.is_titled]
+    text = sum(each.wrap(width, height)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in story)
+    return float(text / height + ONE_PAGE_PICTURE * len(report.figures))
+
+
+def _opening(report: Report, caution: str = "") -> list[Any]:
+    lines = ((report.title, _TITLE), (report.byline, _MUTED), (caution, _NOTICE), (report.notes, BODY))
+    return [prose([Span(text)], style) for text, style in lines if text]
+
+
+def write(report: Report, file: BinaryIO) -> str:
+    prepare()
     page = pagesizes.A4 if report.paper == "A4" else pagesizes.LETTER
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     document = platypus.SimpleDocTemplate(
         file, pagesize=page, title=report.title, author="", creator="Fourfold", initialFontName=REGULAR, **margins
     )
-    width, height = document.width - 12, document.height - 12
-    story = [
-        _prose([Span(report.title)], _TITLE),
-        _prose([Span(report.byline)], _MUTED),
-        _prose([Span(report.notes)], _BODY),
-    ]
+    width, height, caution = document.width - 12, document.height - 12, pdf_fonts.caution("".join(_texts(report)))
+    story = _opening(report, caution)
+
+    def on_one_page() -> Any:
+        return platypus.KeepInFrame(width, height, story, mode="shrink", hAlign="CENTER")
+
     for at, section in enumerate(report.each_section()):
-        story += [
-            _prose([Span(section.title)], _SECTION),
-            *(_flowable(block, report, width, height) for block in section.blocks),
-        ]
+        story += [prose([Span(section.title)], _SECTION)] if section.is_titled else []
+        story += [_flowable(block, report, width, height) for block in section.blocks]
         if at == 0 and section.stands_alone and len(report.notes) + len(report.title) < 600:
-            story = [platypus.KeepInFrame(width, height, story, mode="shrink", hAlign="CENTER"), platypus.PageBreak()]
-
-    def footer(canvas: Any, _: Any) -> None:
-        for text, style in (
-            (shortened(report.title, 80), _MUTED),
-            (f"Page {document.page}", ParagraphStyle("page", _MUTED, alignment=TA_RIGHT)),
-        ):
-            line = _prose([Span(text)], style)
-            line.wrapOn(canvas, width, _MARGIN)
-            line.drawOn(canvas, _MARGIN + 6, _MARGIN / 2)
-
-    document.build(story, onFirstPage=footer, onLaterPages=footer)
+            story = [on_one_page(), platypus.PageBreak()]
+    story = [on_one_page()] if report.is_one_page else list(_with_headings_kept(story, width, height))
+    document.afterPage = lambda: report.progress(None)
+    with ONE_AT_A_TIME:
+        document.build(story, canvasmaker=partial(_Pages, title=report.title))
+    return caution

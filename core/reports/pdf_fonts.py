@@ -1,19 +1,24 @@
 """A PDF has no font fallback of its own, so each run of text names a font that has its letters."""
 
+import re
+import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from xml.sax.saxutils import escape
 
-from matplotlib import font_manager
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 import resources
-from core.charts.render import OTHER_SCRIPTS
+from core.quoting import quoted
 
 REGULAR, BOLD = "Inter", "Inter-Bold"
+_MISSING = "□"
+# Hebrew and Arabic, the scripts of South Asia, Tibetan and Burmese, and Khmer.
+_JOINED = re.compile("[\u0590-\u0dff\u0f00-\u109f\u1780-\u17ff]")
 
 
 @cache
@@ -24,33 +29,74 @@ def register() -> None:
 
 
 @cache
-def _installed(family: str) -> TTFont | None:
-    with suppress(ValueError, TTFError):  # Not on this computer, or with outlines that ReportLab cannot embed.
-        font = TTFont(
-            family, str(font_manager.findfont(font_manager.FontProperties(family=[family]), fallback_to_default=False))
-        )
-        pdfmetrics.registerFont(font)
+def _embedded(path: str) -> TTFont | None:
+    with suppress(TTFError):  # Its outlines or its licence do not let ReportLab embed it.
+        pdfmetrics.registerFont(font := TTFont(f"Other-{len(pdfmetrics.getRegisteredFontNames())}", path))
         return font
     return None
 
 
+def _installed_with(char: str) -> Iterator[str]:
+    """The files of this computer's upright fonts that have it, those that the charts use first."""
+    from matplotlib import font_manager, ft2font
+
+    from core.charts.render import OTHER_SCRIPTS
+
+    order = {name: at for at, name in enumerate(OTHER_SCRIPTS)}
+    fonts = [font for font in font_manager.fontManager.ttflist if font.style == "normal" and "Resort" not in font.name]
+    for font in sorted(fonts, key=lambda font: (order.get(font.name, len(order)), font.weight != 400, font.fname)):
+        with suppress(OSError, RuntimeError):  # Removed or damaged since it was listed.
+            if ft2font.FT2Font(font.fname).get_char_index(ord(char)):
+                yield font.fname
+
+
 @cache
-def _font_for(char: str) -> str:
+def _font_for(char: str) -> str | None:
     if char.isspace() or ord(char) in pdfmetrics.getFont(REGULAR).face.charToGlyph:
         return REGULAR
-    for family in OTHER_SCRIPTS:
-        if (font := _installed(family)) and ord(char) in font.face.charToGlyph:
-            return family
+    for font in filter(None, map(_embedded, _installed_with(char))):
+        if ord(char) in font.face.charToGlyph:
+            return str(font.fontName)
     # The standard East Asian fonts, which PDF readers supply themselves.
     for name, repertoire in (("HeiseiKakuGo-W5", "cp932"), ("STSong-Light", "gbk"), ("HYGothic-Medium", "cp949")):
         if char.encode(repertoire, "ignore"):
             pdfmetrics.registerFont(UnicodeCIDFont(name))
             return name
-    return REGULAR
+    return None
+
+
+def is_plain(text: str) -> bool:
+    return text.isascii() or all(_font_for(char) == REGULAR for char in text)
+
+
+def _visible(text: str) -> str:
+    """Without the marks that only steer a layout, which few fonts have."""
+    return "".join(char for char in text if unicodedata.category(char) != "Cf" and not "\ufe00" <= char <= "\ufe0f")
 
 
 def markup(text: str) -> str:
-    runs = ((font, escape("".join(chars))) for font, chars in groupby(text, _font_for))
-    return "".join(run if font == REGULAR else f'<font name="{font}">{run}</font>' for font, run in runs).replace(
-        "\n", "<br/>"
-    )
+    def run(font: str | None, chars: str) -> str:
+        if font is None:
+            return _MISSING * len(chars)
+        return escape(chars) if font == REGULAR else f'<font name="{font}">{escape(chars)}</font>'
+
+    if text.isascii():
+        return escape(text).replace("\n", "<br/>")
+    runs = (run(font, "".join(chars)) for font, chars in groupby(_visible(text), _font_for))
+    return "".join(runs).replace("\n", "<br/>")
+
+
+def caution(text: str) -> str:
+    """What a PDF cannot show of this text."""
+    letters = sorted(_visible("".join(set(text))))
+    advice = "Word and web page reports do not have this limit."
+    if missing := [char for char in letters if _font_for(char) is None]:
+        script = quoted(unicodedata.name(missing[0], "unnamed letter").lower())
+        return (
+            f"No font on this computer could supply some letters, such as {script}. Each shows as {_MISSING}. {advice}"
+        )
+    if any(map(_JOINED.match, letters)):
+        return (
+            f"A PDF sets letters one by one from the left, so some names here are joined or ordered wrongly. {advice}"
+        )
+    return ""

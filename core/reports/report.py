@@ -2,27 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from core.errors import InputError, Progress, ignore_progress
-from core.evaluation import Evaluation, ManyClasses, Rows
 from core.files.disk import atomic_write
 from core.quoting import printable, quoted
-from core.sections import cases, study, topics
+from core.report_details import Reader
 from core.sections.blocks import Block, Figure, Heading, KeyFigures, Notice, Paragraph, Table, share_width
 from core.wording.text import Text, plain
-from core.wording.vocabulary import Vocabulary
 
-# Each writer is a module with `write(report, file)`, imported only when used.
+
+class Format(NamedTuple):
+    """`writer` is a module with `write(report, file)`, imported only when used. That may return a caution."""
+
+    name: str
+    writer: str
+    only_for: Reader | None = None
+
+
 FORMATS = {
-    ".pdf": ("PDF", "pdf"),
-    ".docx": ("Word", "word"),
-    ".xlsx": ("Excel", "excel"),
-    ".html": ("Web page", "html"),
+    ".pdf": Format("PDF", "pdf"),
+    ".docx": Format("Word", "word"),
+    ".xlsx": Format("Excel", "excel"),
+    ".html": Format("Web page", "html"),
+    ".pptx": Format("PowerPoint slide", "slide", Reader.DECISION),
+    ".zip": Format("Figures for a journal", "figures", Reader.PAPER),
 }
 Printed = Heading | Paragraph | Notice | Table | Figure
+ONE_PAGE_PICTURE = 0.36  # The most that it takes of the page's height.
+_LETTERS_TO_WRITE_IN = 34
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Section:
     title: str
     blocks: list[Printed]
     stands_alone: bool = False  # Has the first page to itself, for a busy reader.
+    is_titled: bool = True
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,17 @@ class Report:
     notes: str = ""
     sections: tuple[Section, ...] = ()
     paper: str = "A4"
+    reader: Reader = Reader.EVERYTHING
     progress: Progress = ignore_progress
+    dpi: int = 240  # Of its pictures.
+
+    @property
+    def is_one_page(self) -> bool:
+        return self.reader is Reader.DECISION
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Figure)]
 
     def each_section(self) -> Iterator[Section]:
         for done, section in enumerate(self.sections):
@@ -50,7 +71,7 @@ class Report:
         from core.charts.render import REPORT, picture
 
         self.progress(None)
-        return picture(figure.chart, REPORT, kind)
+        return picture(figure.chart, REPORT._replace(dpi=self.dpi, titled=not figure.caption), kind)
 
 
 def _printed_text(text: Text) -> Text:
@@ -65,63 +86,49 @@ def printed(blocks: list[Block]) -> Iterator[Printed]:
                 yield Heading(printable(text))
             case Paragraph(text) | Notice(text) as prose if plain(text):
                 yield replace(prose, text=_printed_text(text))
-            case Table(headers, rows):
-                cells = tuple(tuple(replace(cell, text=printable(cell.text)) for cell in row) for row in rows)
-                yield Table(tuple(map(printable, headers)), cells)
-            case Figure() as figure:
-                yield figure
+            case Table(headers, rows, blanks=blanks):
+                cells = tuple(
+                    tuple(cell if cell.text.isprintable() else replace(cell, text=printable(cell.text)) for cell in row)
+                    for row in rows
+                )
+                yield Table(tuple(map(printable, headers)), cells, blanks=blanks)
+            case Figure(chart, caption):
+                yield Figure(chart, printable(caption))
 
 
-def assemble(evaluation: Evaluation, progress: Progress = ignore_progress) -> Report:
-    if not evaluation.counts.total:
-        raise InputError("The table is empty, so there is nothing to report. Enter the counts first.")
-    details, sections = evaluation.project.report, []
-    for topic in topics.reported(evaluation):
-        progress(None)
-        if topic.key not in details.left_out:
-            sections.append(Section(topic.title, list(printed(topic.blocks(evaluation))), topic is topics.SUMMARY))
-    if details.list_mistakes and isinstance(evaluation, Rows):
-        title = Vocabulary(evaluation.project).text("List of {mistakes}")
-        sections.append(Section(title, list(printed(cases.mistakes(evaluation)))))
-    if details.sign_off:
-        sections.append(Section("Sign-off", list(printed(study.sign_off()))))
-    title = details.title.strip() or default_title(evaluation)
-    byline = " · ".join(filter(None, (details.author.strip(), date.today().isoformat())))
-    notes = printable(details.notes.strip())
-    return Report(printable(title), printable(byline), notes, tuple(sections), details.paper, progress)
-
-
-def default_title(evaluation: Evaluation) -> str:
-    words = Vocabulary(evaluation.project)
-    truth = (
-        "How well the {subject} tells the classes apart"
-        if isinstance(evaluation, ManyClasses)
-        else "How well the {subject} finds {positive}"
-    )
-    return words.text(truth, "How well the {subject} agrees with the comparator")
-
-
-def check_format(path: Path) -> None:
+def format_of(path: Path) -> Format:
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{quoted(path.name)} does not end in {', '.join(FORMATS)}, so its format is unknown.")
+    return FORMATS[path.suffix.lower()]
 
 
-def write_report(report: Report, path: Path) -> None:
-    check_format(path)
-    writer = import_module(f"core.reports.{FORMATS[path.suffix.lower()][1]}")
+def write_report(report: Report, path: Path) -> str:
+    """Gives a caution about what was written, if there is one."""
+    writer = import_module(f"core.reports.{format_of(path).writer}")
     with atomic_write(path) as file:
-        writer.write(report, file)
+        caution: str | None = writer.write(report, file)
+    return caution or ""
 
 
 def column_shares(table: Table, letters_across: int) -> list[float]:
     """How to divide a page's width: figures stay on one line where they can, and long text wraps."""
-    full = [row for row in table.rows if len(row) == len(table.headers)]
+    full, written = [row for row in table.rows if len(row) == len(table.headers)], len(table.headers) - table.blanks
     least, most = [], []
-    for at, header in enumerate(table.headers):
+    for at, header in enumerate(table.headers[:written]):
         texts = [row[at].text for row in full]
         words = [word for text in (header, *texts) for word in text.split()]
         most.append(min(max(map(len, (header, *texts))), 70) + 3)
         figures = [part for text in texts for part in text.split(" (")] if table.is_numeric(at) else [" " * 14]
         least.append(min(max(map(len, [*words, *figures]), default=0) + 3, 22, most[-1]))
-    widths = share_width(least, most, letters_across)
+    room = [_LETTERS_TO_WRITE_IN] * table.blanks
+    widths = share_width(least + [each * 2 // 3 for each in room], most + room, letters_across)
     return [width / sum(widths) for width in widths]
+
+
+def one_page_scale(report: Report) -> float:
+    """How far to shrink a one-page report where another program lays it out. It goes by the PDF, with room to spare."""
+    if not report.is_one_page:
+        return 1
+    from core.reports import pdf
+
+    return min(1, 0.94 / pdf.pages_filled(report))

@@ -58,7 +58,9 @@ def render_blocks(blocks: Iterable[Printed]) -> str:
 
 def render(report: Report) -> str:
     return "\n\n\n".join(
-        f"{part.title}\n{'=' * len(part.title)}\n\n{render_blocks(part.blocks)}" for part in report.sections
+        f"{part.title}\n{'=' * len(part.title)}\n\n{text}" if part.is_titled else text
+        for part in report.sections
+        if (text := render_blocks(part.blocks))
     )
 
 

@@ -4,17 +4,18 @@ import io
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, BinaryIO
+from xml.sax.saxutils import escape
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
 from core.charts.style import PRINT
-from core.quoting import printable
-from core.reports.report import Printed, Report, column_shares
+from core.quoting import printable, shortened
+from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, column_shares, one_page_scale
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table, kept_together
 from core.wording.text import Span
 
@@ -35,14 +36,24 @@ def _shading(colour: str) -> Any:
     return _element("shd", val="clear", color="auto", fill=PRINT.colour(colour)[1:])
 
 
-def _prepare(document: Any, report: Report) -> None:
+def _footer(document: Any, report: Report) -> None:
+    footer, width = document.sections[0].footer.paragraphs[0], _PAPER_MM[report.paper][0] - 2 * _MARGIN_MM
+    footer.style = "Remark"
+    footer.paragraph_format.tab_stops.add_tab_stop(Mm(width), WD_TAB_ALIGNMENT.RIGHT)
+    for text, field in ((f"{shortened(report.title, 84)}\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+        footer.add_run(text)
+        footer._p.append(number := _element("fldSimple", instr=field))
+        number.append(footer.add_run("1")._r)  # Until a program that lays out pages has counted them.
+
+
+def _prepare(document: Any, report: Report, scale: float) -> None:
     page, styles, about = document.sections[0], document.styles, document.core_properties
     page.page_width, page.page_height = map(Mm, _PAPER_MM[report.paper])
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(_MARGIN_MM)
     page.footer_distance = Mm(9)
     about.title, about.author, about.comments = report.title[:255], "", ""
     about.created = about.modified = datetime.now(UTC)
-    for name in ("Remark", "Caution", "Cell"):
+    for name in ("Answer", "Remark", "Caution", "Cell"):
         styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
     styles["Caution"].element.get_or_add_pPr().append(_shading("caution"))
     looks = {  # Size, colour, and space before and after.
@@ -50,6 +61,7 @@ def _prepare(document: Any, report: Report) -> None:
         "Title": (20, "text", 0, 4),
         "Heading 1": (14, "accent", 12, 3),
         "Heading 2": (11, "text", 6, 3),
+        "Answer": (12.5, "text", 0, 6),
         "Remark": (8.5, "muted", 0, 4),
         "Caution": (9.5, "text", 3, 5),
         "Cell": (8, "text", 2, 2),
@@ -57,81 +69,106 @@ def _prepare(document: Any, report: Report) -> None:
     for name, (size, colour, before, after) in looks.items():
         font, spacing = styles[name].font, styles[name].paragraph_format
         styles[name].element.get_or_add_rPr().get_or_add_rFonts().attrib.clear()  # A theme font would win over ours.
-        font.name, font.size, font.color.rgb = "Arial", Pt(size), _colour(colour)
-        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.0
-    footer = page.footer.paragraphs[0]
-    footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-    footer.add_run("Page ")
-    footer._p.append(_element("fldSimple", instr="PAGE"))
+        font.name, font.size, font.color.rgb = "Arial", Pt(size * scale), _colour(colour)
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before * scale), Pt(after * scale), 1.0
+    _footer(document, report)
 
 
-def _fill(paragraph: Any, parts: Iterable[Span | Cell]) -> None:
+def _cell(cell: Cell, box: str, paragraph: str) -> str:
+    """As markup with these properties, since python-docx takes a millisecond to make a cell."""
+    colour = f'<w:color w:val="{PRINT.colour(cell.outcome)[1:]}"/>' if cell.outcome else ""
+    lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in kept_together(cell).text.split("\n"))
+    run = f"<w:r><w:rPr>{'<w:b/>' if cell.bold else ''}{colour}</w:rPr>{'<w:br/>'.join(lines)}</w:r>"
+    return f'<w:tc><w:tcPr>{box}</w:tcPr><w:p><w:pPr><w:pStyle w:val="Cell"/>{paragraph}</w:pPr>{run}</w:p></w:tc>'
+
+
+def _row(table: Table, at: int, widths: list[int], numeric: list[bool]) -> str:
+    """The header is row 0."""
+    line = table.rows[at - 1] if at else tuple(Cell(header, bold=True) for header in table.headers)
+    keep = "<w:keepNext/>" if at < len(table.rows) and (len(table.rows) <= 12 or not at or len(line) == 1) else ""
+    row, box = "<w:cantSplit/>", ""
+    if not at:
+        row, box = row + "<w:tblHeader/>", f'<w:shd w:val="clear" w:color="auto" w:fill="{PRINT.window[1:]}"/>'
+    elif table.blanks:
+        row, box = row + f'<w:trHeight w:val="{Mm(10).twips}"/>', '<w:vAlign w:val="center"/>'
+    if len(line) < len(widths):
+        cells = [_cell(line[0], f'<w:gridSpan w:val="{len(widths)}"/>', keep)]
+    else:
+        cells = [
+            _cell(cell, f'<w:tcW w:type="dxa" w:w="{width}"/>{box}', keep + ('<w:jc w:val="right"/>' if right else ""))
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+        ]
+    return f"<w:tr {nsdecls('w')}><w:trPr>{row}</w:trPr>{''.join(cells)}</w:tr>"
+
+
+def _table(document: Any, table: Table, width: float) -> None:
+    grid, borders = document.add_table(0, len(table.headers)), _element("tblBorders")
+    sides, colour = ("bottom", "insideH", "insideV"), PRINT.muted if table.blanks else PRINT.border
+    borders.extend(_element(side, val="single", sz="4", color=colour[1:]) for side in sides[: 3 if table.blanks else 2])
+    grid._tbl.tblPr.find(qn("w:tblW")).addnext(borders)
+    grid.autofit = False
+    widths = [Mm(share * width) for share in column_shares(table, int(width / 1.7))]
+    for column, its_width in zip(grid.columns, widths, strict=True):
+        column.width = its_width
+    twips, numeric = [each.twips for each in widths], [table.is_numeric(at) for at in range(len(widths))]
+    grid._tbl.extend(parse_xml(_row(table, at, twips, numeric)) for at in range(len(table.rows) + 1))
+    _paragraph(document, "Cell").paragraph_format.line_spacing = Pt(7)
+
+
+def _paragraph(document: Any, style: str, parts: Iterable[Span] = ()) -> Any:
+    paragraph = document.add_paragraph()
+    paragraph._p.style = style  # By its id: python-docx searches all styles for each name.
     for part in parts:
         run = paragraph.add_run(part.text)
         run.bold = part.bold or None
         if part.outcome:
             run.font.color.rgb = _colour(part.outcome)
+    return paragraph
 
 
-def _table(document: Any, table: Table, width: float) -> None:
-    grid, style = document.add_table(0, len(table.headers)), document.styles["Cell"].style_id
-    borders = _element("tblBorders")
-    borders.extend(_element(side, val="single", sz="4", color=PRINT.border[1:]) for side in ("bottom", "insideH"))
-    grid._tbl.tblPr.find(qn("w:tblW")).addnext(borders)
-    grid.autofit = False
-    for column, share in zip(grid.columns, column_shares(table, int(width / 1.7)), strict=True):
-        column.width = Mm(share * width)
-    numeric = [table.is_numeric(at) for at in range(len(table.headers))]
-    for at, line in enumerate([tuple(Cell(header, bold=True) for header in table.headers), *table.rows]):
-        row = grid.add_row()
-        row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit",) if at else ("cantSplit", "tblHeader")))
-        boxes = [row.cells[0].merge(row.cells[-1])] if len(line) < len(numeric) else row.cells
-        for box, cell, is_figure in zip(boxes, line, numeric, strict=False):
-            paragraph = box.paragraphs[0]
-            paragraph._p.style = style  # By its id: python-docx searches all styles for each name.
-            if at < len(table.rows) and (len(table.rows) <= 12 or not at or len(line) == 1):
-                paragraph.paragraph_format.keep_with_next = True
-            if is_figure:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if not at:
-                box._tc.get_or_add_tcPr().append(_shading("window"))
-            _fill(paragraph, [kept_together(cell)])
-    document.add_paragraph(style="Cell").paragraph_format.line_spacing = Pt(7)
-
-
-def _add(document: Any, block: Printed, report: Report, picture_share: float) -> None:
+def _add(document: Any, block: Printed, report: Report, picture_shares: tuple[float, float]) -> None:
     width, height = (side - 2 * _MARGIN_MM for side in _PAPER_MM[report.paper])
     match block:
         case Heading(text):
-            document.add_heading(text, 2)
-        case Paragraph(text, muted):
-            _fill(document.add_paragraph(style="Remark" if muted else None), text)
+            _paragraph(document, "Heading2", [Span(text)])
+        case Paragraph(text, muted, leads):
+            _paragraph(document, "Remark" if muted else "Answer" if leads else "Normal", text)
         case Notice(text):
-            _fill(document.add_paragraph(style="Caution"), text)
+            _paragraph(document, "Caution", text)
         case Table():
             _table(document, block, width)
-        case Figure(chart):
+        case Figure(chart, caption):
             paragraph = document.add_paragraph()
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             picture = paragraph.add_run().add_picture(
-                io.BytesIO(report.picture(block)), width=Mm(width * picture_share)
+                io.BytesIO(report.picture(block)), width=Mm(width * picture_shares[0])
             )
-            shrink = min(1, Mm(height * 0.9) / picture.height)
+            shrink = min(1, Mm(height * picture_shares[1]) / picture.height)
             picture.width, picture.height = int(picture.width * shrink), int(picture.height * shrink)
             picture._inline.docPr.set("descr", printable(f"{chart.heading}: {chart.summary}"))
+            if caption:
+                paragraph.paragraph_format.keep_with_next = True
+                document.add_paragraph(caption)
 
 
 def write(report: Report, file: BinaryIO) -> None:
-    document = docx.Document()
-    _prepare(document, report)
+    document, scale = docx.Document(), one_page_scale(report)
+    _prepare(document, report, scale)
     document.add_heading(report.title, 0)
     document.add_paragraph(report.byline, "Remark")
     if report.notes:
         document.add_paragraph(report.notes)
     new_page = False
     for section in report.each_section():
-        document.add_heading(section.title, 1).paragraph_format.page_break_before = new_page
+        if section.is_titled:
+            _paragraph(document, "Heading1", [Span(section.title)]).paragraph_format.page_break_before = new_page
+        # Of the page's width and of its height.
+        shares = (
+            (0.86 * scale, ONE_PAGE_PICTURE * scale)
+            if report.is_one_page
+            else (0.7 if section.stands_alone else 0.86, 0.85)
+        )
         new_page = section.stands_alone
         for block in section.blocks:
-            _add(document, block, report, 0.7 if section.stands_alone else 0.86)
+            _add(document, block, report, shares)
     document.save(file)

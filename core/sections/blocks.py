@@ -53,6 +53,7 @@ class Table:
     sortable: bool = False
     opens: bool = False  # A key opens something, so it waits for a click or Enter.
     spare_columns: int = 0  # So many of the last are left off where a window is too narrow for them.
+    blanks: int = 0  # So many of the last are room to write in by hand.
 
     def is_numeric(self, column: int) -> bool:
         return any(row[column].unit for row in self.rows if len(row) > column)
@@ -61,6 +62,7 @@ class Table:
 @dataclass(frozen=True)
 class Figure:
     chart: Chart
+    caption: str = ""  # A journal's figure has this beneath it, in place of a title.
 
 
 @dataclass(frozen=True)

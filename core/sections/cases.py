@@ -9,7 +9,6 @@ from core.dataset import LEFT_OUT, Fate
 from core.evaluation import Rows, Scored
 from core.quoting import printable, quoted
 from core.sections.account import FATES, exclusion
-from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.counts import OUTCOMES, Outcome
 from core.stats.memo import once
 from core.stats.threads import cached
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from core.files.steps.sheet import Sheet
     from core.sections.case_columns import Column
 
-MOST_PRINTED = 200
 _SEARCHED = 500_000  # Rows at a time.
 # A row's code is its place among the four outcomes, then the fates, then the conditions that exclude.
 _FIRST_FATE = len(OUTCOMES)
@@ -208,20 +206,3 @@ class Cases:
 
     def lines(self, start: int, stop: int) -> list[list[str]]:
         return list(map(list, zip(*(self.texts(at, start, stop) for at in range(len(self.columns))), strict=True)))
-
-
-def _printed(evaluation: Rows, kind: Listed) -> list[Block]:
-    cases = Cases(evaluation, Selection(kind), every_model=False)
-    if not (found := len(cases.indices)):
-        return [paragraph("There were none.")]
-    table = Table(tuple(cases.headers), tuple(tuple(map(Cell, line)) for line in cases.lines(0, MOST_PRINTED)))
-    note = f"These are the first {MOST_PRINTED} of {numbers.count(found)} rows. The Data tab exports them all."
-    return [table, paragraph(note, muted=True)] if found > MOST_PRINTED else [table]
-
-
-def mistakes(evaluation: Rows) -> list[Block]:
-    """For a report, with the rows that were set aside."""
-    blocks = _printed(evaluation, Listed.WRONG)
-    if evaluation.dataset.tally[Fate.INDETERMINATE]:
-        blocks += [Heading("Set aside as equivocal"), *_printed(evaluation, Listed.INDETERMINATE)]
-    return blocks

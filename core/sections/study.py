@@ -109,13 +109,9 @@ def equivocal(evaluation: Evaluation) -> list[Block]:
 
 
 def sign_off() -> list[Block]:
-    line = Cell("\n" + "_" * 22)
-    rows = tuple(
-        (Cell(f"\n{role}"), line, line, Cell("\n" + "_" * 12))
-        for role in ("Performed by", "Reviewed by", "Approved by")
-    )
+    rows = tuple((Cell(role), Cell(), Cell(), Cell()) for role in ("Performed by", "Reviewed by", "Approved by"))
     note = (
         "Signing records a review of these figures. It does not by itself show compliance with any regulation "
         "or standard."
     )
-    return [Table(("Role", "Name", "Signature", "Date"), rows), paragraph(note, muted=True)]
+    return [Table(("Role", "Name", "Signature", "Date"), rows, blanks=3), paragraph(note, muted=True)]

@@ -1,0 +1,40 @@
+"""A laboratory's validation."""
+
+from functools import partial
+
+from core.evaluation import Evaluation, ManyClasses, Rows
+from core.reports.readers.part import Contents, Part, offered
+from core.sections import account, accuracy_tables, case_lists, laboratory, methods, steps, study
+from core.sections.blocks import Block
+from core.sections.topics import GROUPS, Topic
+
+_FIGURES = (accuracy_tables.cross_table, partial(accuracy_tables.accuracy, every_model=False), study.equivocal)
+_OPENING = (
+    Topic("particulars", "Particulars", Evaluation, (laboratory.particulars,), needs_all=False),
+    Topic("conclusion", "Conclusion", Evaluation, (laboratory.conclusion,), needs_all=False),
+    Topic("study", "Results", Evaluation, _FIGURES, needs_all=False),
+    Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class,)),
+    Topic("groups", "Subgroups", Rows, (accuracy_tables.by_group,), GROUPS.when),
+)
+_ROWS = Topic("rows", "Account of rows", Rows, (steps.table, account.rows, account.labels), needs_all=False)
+
+
+def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
+    keys = [*accuracy_tables.usual(evaluation), *(goal.metric for goal in evaluation.project.goals)]
+    keys += ["sensitivity"] * ("classes" in contents.keys)
+    return [*methods.methods(evaluation, methods.Reported(contents.keys, keys)), *methods.provenance(evaluation)]
+
+
+def parts(evaluation: Evaluation) -> list[Part]:
+    found = offered(evaluation, *_OPENING)
+    if isinstance(evaluation, Rows):
+        found += [
+            Part("mistakes", "Disagreements", lambda its: case_lists.mistakes(evaluation, its.sheet, to_resolve=True)),
+            Part("all", "Every specimen", lambda its: case_lists.every_case(evaluation, its.sheet), "list_all"),
+        ]
+    return [
+        *found,
+        *offered(evaluation, _ROWS),
+        Part("methods", "Methods", partial(_methods, evaluation)),
+        Part("signatures", "Signatures", lambda _: study.sign_off()),
+    ]

@@ -1,0 +1,126 @@
+"""What a paper needs: two paragraphs, numbered tables and figures, and the STARD list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+from core.charts.dots import dot_plot
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings.models import comparisons
+from core.reports.readers.part import Contents, Part, offered
+from core.sections import (
+    accuracy_tables,
+    calibration,
+    classes,
+    flow,
+    methods,
+    model_tables,
+    paper_results,
+    stard,
+    study,
+    threshold,
+    typed_tables,
+)
+from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, paragraph
+from core.sections.topics import BANDS, CALIBRATION, GROUPS, KEPT, MODELS, STUDY, Topic
+from core.stats.catalogue import METRICS
+from core.wording import numbers
+from core.wording.vocabulary import Vocabulary
+
+_OF_PROBABILITIES = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
+
+
+def _scores(evaluation: Rows) -> list[Scored]:
+    return [model for model in evaluation.models if isinstance(model, Scored) and model.has_both_classes]
+
+
+def _dot_plots(evaluation: Rows) -> list[Block]:
+    return [Figure(dot_plot(model)) for model in _scores(evaluation)]
+
+
+def _roc(evaluation: Rows) -> list[Block]:
+    return model_tables.roc(evaluation) if len(evaluation.models) > 1 else threshold.roc(_scores(evaluation)[0])
+
+
+def _differences(evaluation: Rows) -> list[Block]:
+    words, pairs, rows = Vocabulary(evaluation.project), comparisons(evaluation), list[tuple[Cell, ...]]()
+    for pair in (pair for pair in pairs if evaluation in (pair.a, pair.b)):
+        rows.append((model_tables.minus(pair.a.model.name, pair.b.model.name),))
+        for metric in (METRICS[key] for key in paper_results.COMPARED if key in pair.gaps):
+            gap = pair.gaps[metric.key]
+            p = Cell() if gap.adjusted_p is None else Cell(numbers.p_value(gap.adjusted_p), (gap.adjusted_p,), "number")
+            rows.append((Cell(words.name(metric)), estimated(gap.estimate, metric.unit), p))
+    notes = [f"The p-values are adjusted over all {len(pairs)} pairs."] if len(pairs) > 1 else []
+    if any(model.optimism for model in evaluation.models):
+        notes.append("Differences at a threshold chosen from the data are corrected for optimism.")
+    table = Table(("Figure", words.text("Difference ({level} CI)"), "p"), tuple(rows))
+    return [Heading(words.text("Differences on the same {cases}")), table, paragraph(" ".join(notes), muted=True)]
+
+
+def _calibration(evaluation: Scored) -> list[Block]:
+    pictures = (*calibration.reliability(evaluation), *calibration.decision_curve(evaluation))
+    return [Heading("Calibration"), *calibration.reading(evaluation), *pictures]
+
+
+_TOPICS = (
+    Topic("flow", "Flow diagram", Evaluation, (partial(flow.flow, all_classes=True),), needs_all=False),
+    Topic("medians", "Medians and dot plot", Rows, (accuracy_tables.medians, _dot_plots), _scores),
+    Topic("accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_table, accuracy_tables.accuracy), needs_all=False),
+    Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class, classes.picture)),
+    Topic("roc", "ROC curve", Rows, (_roc,), _scores),
+    Topic("threshold", "By threshold", Scored, (accuracy_tables.by_threshold,)),
+    BANDS,
+    replace(STUDY, parts=(lambda e: study.goals(e) if e.project.goals else [], study.equivocal)),
+    replace(CALIBRATION, parts=(_calibration,)),
+    replace(MODELS, title="{Models} compared", parts=(_differences,)),
+    replace(KEPT, parts=(typed_tables.figures, typed_tables.differences)),
+    replace(GROUPS, parts=(accuracy_tables.by_group,)),
+)
+
+
+def _metrics(evaluation: Evaluation, keys: frozenset[str]) -> Iterator[str]:
+    """Every figure that these sections give."""
+    rates, usual = accuracy_tables.RATES, accuracy_tables.usual(evaluation)
+    by_section = {
+        "results": [key for key in usual if not key.startswith("lr_")],
+        "accuracy": usual,
+        "classes": rates,
+        "roc": ["auc"],
+        "threshold": rates,
+        "bands": ["lr_positive"],
+        "study": [*rates, *(goal.metric for goal in evaluation.project.goals)],
+        "calibration": _OF_PROBABILITIES,
+        "models": paper_results.COMPARED,
+        "kept": model_tables.COMPARED,
+        "groups": [*rates, "auc"],
+    }
+    return (metric for key in keys for metric in by_section.get(key, ()))
+
+
+def methods_paragraph(evaluation: Evaluation, contents: Contents) -> list[Block]:
+    reported = methods.Reported(contents.keys, set(_metrics(evaluation, contents.keys)), paper_results.COMPARED)
+    return methods.methods(evaluation, reported)
+
+
+def parts(evaluation: Evaluation) -> list[Part]:
+    return [
+        Part("results", "Results", lambda its: paper_results.results(evaluation, its.keys)),
+        Part("methods", "Methods", partial(methods_paragraph, evaluation)),
+        *offered(evaluation, *_TOPICS),
+        Part("stard", "STARD 2015 items", lambda its: stard.checklist(evaluation, its.keys)),
+    ]
+
+
+def numbered(sections: list[list[Block]]) -> list[list[Block]]:
+    """A heading over a table becomes its caption, and each figure gets one."""
+    tables, figures = count(1), count(1)
+
+    def captioned(block: Block, following: Block | None) -> Block:
+        if isinstance(block, Heading) and isinstance(following, Table):
+            return Heading(f"Table {next(tables)}. {block.text}")
+        if isinstance(block, Figure):
+            return replace(block, caption=f"Figure {next(figures)}. {block.chart.title}.")
+        return block
+
+    return [list(map(captioned, blocks, [*blocks[1:], None])) for blocks in sections]

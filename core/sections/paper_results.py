@@ -1,0 +1,178 @@
+"""A results paragraph for a paper. It gives no figure that the paper's tables lack."""
+
+import math
+from collections.abc import Collection, Iterator
+
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings import models
+from core.findings.gaps import Side
+from core.findings.goals import goals
+from core.findings.groups import groups
+from core.findings.spread import quartiles
+from core.quoting import quoted
+from core.sections import accuracy_tables, flow, subgroups
+from core.sections.accuracy_tables import PREDICTIVE, RATES
+from core.sections.blocks import Block, Notice, paragraph
+from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
+from core.stats.metric import Metric
+from core.wording import cautions, decisions, design, numbers, steps, verdicts
+from core.wording.numbers import count
+from core.wording.text import capitalised, joined, one_or_many
+from core.wording.vocabulary import Vocabulary
+
+COMPARED = ("auc", *RATES, "accuracy")
+
+
+class _Writer:
+    def __init__(self, evaluation: Evaluation, sections: Collection[str]) -> None:
+        self.evaluation, self.sections, self.words = evaluation, sections, Vocabulary(evaluation.project)
+
+    def stated(self, estimate: Estimate, unit: str, fraction: str = "") -> str:
+        """Such as "87.5% (35/40; 95% CI 73.9 to 94.5%)"."""
+        if estimate.value is None:
+            return "not measurable"
+        interval = f"{self.words.terms['level']} CI {numbers.interval(estimate, unit)}" if estimate.span else ""
+        details = "; ".join(filter(None, (fraction, interval)))
+        return numbers.point(estimate, unit) + (f" ({details})" if details else "")
+
+    def difference(self, estimate: Estimate, unit: str, test: str) -> str:
+        if unit != "percent" or estimate.span is None:
+            return self.stated(estimate, unit, test)
+        size, low, high = (numbers.number(100 * each, 1) for each in estimate.span)
+        details = filter(None, (f"{self.words.terms['level']} CI {low} to {high}", test))
+        return f"{size} percentage points ({'; '.join(details)})"
+
+    def figures(self, found: list[tuple[Metric, Estimate]], with_fractions: bool = False) -> str:
+        def phrase(metric: Metric, estimate: Estimate) -> str:
+            fraction = accuracy_tables.fraction(self.evaluation, metric) if with_fractions else ""
+            return f"the {self.words.within_sentence(metric)} was {self.stated(estimate, metric.unit, fraction)}"
+
+        return joined([phrase(*each) for each in found])
+
+    def observed(self, *keys: str) -> str:
+        evaluation = self.evaluation
+        return self.figures([(each, evaluation.estimate(each.key)) for each in evaluation.among(*keys)], True)
+
+    def cases(self) -> Iterator[str]:
+        evaluation, words, seen = self.evaluation, self.words, self.evaluation.observed
+        stages, complete = flow.losses(evaluation), flow.with_both_results(evaluation)
+        if lost := sum(stage.lost for stage in stages):
+            reasons = "; ".join(f"{why}: {count(n)}" for stage in stages for why, n in stage.reasons if n)
+            template = one_or_many(
+                lost,
+                "Of {all} {cases}, 1 was not analysed ({why}).",
+                "Of {all} {cases}, {n} were not analysed ({why}).",
+            )
+            yield words.text(template, all=count(complete + lost), n=count(lost), why=reasons)
+        if aside := complete - seen.total:
+            yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
+        analysed = design.rows_of_cases(evaluation) or words.text("{n} {cases}", n=count(seen.total))
+        reference = steps.truth(evaluation.source) if isinstance(evaluation, Rows) else words.text("the {actual}")
+        if isinstance(evaluation, ManyClasses):
+            yield f"The analysis included {analysed}, in {len(evaluation.order)} classes according to {reference}."
+        else:
+            yield words.text(
+                "The analysis included {analysed}, with {n} ({share}) {positive} according to {reference}.",
+                analysed=analysed,
+                n=count(seen.positives),
+                share=numbers.percent(seen.positives / seen.total),
+                reference=reference,
+            )
+        if evaluation.is_weighted:
+            yield words.text("They were weighted to stand for {n} {cases}.", n=count(evaluation.counts.total))
+
+    def medians(self, model: Scored) -> Iterator[str]:
+        first, second = (quartiles(model, side) for side in (True, False))
+        if first and second:
+            (a, a_range), (b, b_range) = (accuracy_tables.median(model, found) for found in (first, second))
+            yield self.words.text(
+                "The median of {name} was {a} (interquartile range {a_range}) in {positive} and {b} ({b_range}) in "
+                "{negative}.",
+                **{"name": quoted(model.model.name, 40), "a": a, "a_range": a_range, "b": b, "b_range": b_range},
+            )
+
+    def accuracy(self) -> Iterator[str]:
+        evaluation, words = self.evaluation, self.words
+        name = quoted(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
+        if isinstance(evaluation, ManyClasses):
+            metrics = (evaluation.class_metrics[key] for key in accuracy_tables.usual(evaluation))
+            found = [(metric, evaluation.classes.estimate(metric)) for metric in metrics]
+            yield f"For {name}, over all the classes, {self.figures(found)}."
+            return
+        opening = f"For {name}"
+        if isinstance(evaluation, Scored):
+            yield f"{opening}, {self.observed('auc')}."
+            is_cut = math.isfinite(evaluation.threshold)
+            opening = f"Taking {decisions.flagged_scores(evaluation)} as positive" if is_cut else "With none positive"
+        yield f"{opening}, {self.observed(*RATES)}."
+        if evaluation.optimism:
+            corrected = [(metric, evaluation.judged.estimate(metric)) for metric in evaluation.among(*RATES)]
+            yield f"That threshold was chosen from the same data. Corrected for optimism, {self.figures(corrected)}."
+        yield f"{capitalised(self.observed(*PREDICTIVE) or self.observed('accuracy', 'kappa'))}."
+        if prevalence := evaluation.setting.prevalence:
+            projected = [(metric, evaluation.projected.estimate(metric)) for metric in evaluation.among(*PREDICTIVE)]
+            yield f"Projected to a prevalence of {numbers.stated_percent(prevalence)}, {self.figures(projected)}."
+
+    def goals(self) -> Iterator[str]:
+        for found in goals(self.evaluation):
+            yield f"The goal “{verdicts.aim(found, self.words)}” had the verdict “{verdicts.goal_verdict(found)}”."
+
+    def comparisons(self, shown: Rows) -> Iterator[str]:
+        """On the first figure that each pair has: the AUC, or else the rates."""
+        for pair in (pair for pair in models.comparisons(shown) if shown in (pair.a, pair.b)):
+            keys, parts = ["auc"] if "auc" in pair.gaps else [key for key in COMPARED if key in pair.gaps], []
+            for key, gap in ((key, pair.gaps[key]) for key in keys):
+                p = gap.estimate.p if gap.adjusted_p is None else gap.adjusted_p
+                test = "" if p is None else f"p {'' if p < 0.001 else '= '}{numbers.p_value(p)}"
+                name = "AUC" if key == "auc" else self.words.within_sentence(METRICS[key])
+                parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
+            a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
+            yield f"For {a} minus {b}, the difference {joined(parts)}."
+
+    def groups(self, evaluation: Rows) -> Iterator[str]:
+        if (found := groups(evaluation)) is None:
+            return
+        by = steps.grouping(evaluation.source)
+        for metric in found.main:
+            name = self.words.within_sentence(metric)
+            clear = [
+                f"{word} in {joined(names, most=6)}"
+                for side, word in ((Side.LOWER, "lower"), (Side.HIGHER, "higher"))
+                if (
+                    names := [
+                        quoted(subgroups.name_of(g), 30) for g in found.groups if found.gap(g, metric).side is side
+                    ]
+                )
+            ]
+            yield (
+                f"By {by}, the {name} was {joined(clear)} than in the other groups."
+                if clear
+                else f"By {by}, no group’s {name} clearly differed from that of the others."
+            )
+
+    def calibration(self, evaluation: Scored) -> Iterator[str]:
+        metrics = evaluation.among("calibration_slope", "calibration_intercept", "brier")
+        found = [(metric, evaluation.projected.estimate(metric)) for metric in metrics]
+        yield f"As a probability{decisions.projection(evaluation.setting.prevalence)}, {self.figures(found)}."
+
+    def sentences(self) -> Iterator[str]:
+        evaluation, has = self.evaluation, self.sections.__contains__
+        yield from self.cases()
+        if isinstance(evaluation, Scored) and has("medians"):
+            yield from self.medians(evaluation)
+        yield from self.accuracy()
+        if has("study"):
+            yield from self.goals()
+        if isinstance(evaluation, Scored) and has("calibration"):
+            yield from self.calibration(evaluation)
+        if isinstance(evaluation, Rows) and has("models"):
+            yield from self.comparisons(evaluation)
+        if isinstance(evaluation, Rows) and has("groups"):
+            yield from self.groups(evaluation)
+
+
+def results(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:
+    """`sections` are the keys of those that the paper has."""
+    text = paragraph(" ".join(_Writer(evaluation, sections).sentences()))
+    return [text, *map(Notice, cautions.reversed_score(evaluation))]

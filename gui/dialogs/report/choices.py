@@ -1,0 +1,179 @@
+"""Who the report is for, and what goes in it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QLocale, QSettings, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
+
+from core.evaluation import Evaluation, Rows
+from core.quoting import shortened
+from core.report_details import Reader, ReportDetails, ScreenedOut, Wording
+from core.reports.assembly import is_included, stored_key
+from core.reports.readers.part import Part
+from core.reports.suiting import default_title, guessed_wording, suited
+from core.sections.laboratory import FIELDS
+from gui import theme
+from gui.widgets.controls import Choice, link_button
+from gui.widgets.forms import form_of
+from gui.widgets.labels import Label, caption, heading
+from gui.widgets.layouts import column, configured, holding
+
+READERS = {
+    Reader.DECISION: ("A decision-maker", "One page or slide: what to do, and what it is worth."),
+    Reader.PAPER: ("A paper", "Results, methods, tables, figures and the STARD list."),
+    Reader.LABORATORY: ("A laboratory’s validation", "Goals, disagreements and signatures."),
+    Reader.EVERYTHING: ("Everything", "Every figure and chart."),
+}
+_WORDINGS = {Wording.CLINICAL: "Clinical: a test, its PPV", Wording.GENERAL: "General: a model, its precision"}
+
+
+def _text_box(name: str, text: str, hint: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(plainText=text, tabChangesFocus=True, placeholderText=hint)
+    return configured(box, accessibleName=name, maximumHeight=theme.px(58), minimumWidth=1)
+
+
+def _remembered(field: str) -> str:
+    return str(QSettings().value(f"report/{field}", ""))
+
+
+class Choices(QWidget):
+    changed = Signal()
+    typed_in = Signal()
+    columns_wanted = Signal()
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        super().__init__()
+        self.evaluation, self._details = evaluation, evaluation.project.report
+        details, self.ticks = self._details, dict[str, QCheckBox]()
+        self.readers = {each: QRadioButton(name, self) for each, (name, _) in READERS.items()}
+        self.readers[details.reader].setChecked(True)
+        self.about, self._ticks = Label(muted=True, size=12), column(spacing=4)
+        self.title, self.author = (
+            configured(QLineEdit(text), accessibleName=name)
+            for name, text in (("Title", details.title), ("Author", details.author))
+        )
+        self.notes = _text_box("Notes", details.notes)
+        is_filled_in = any(getattr(details, field) for field in FIELDS)
+        self.fields = {
+            field: configured(
+                QLineEdit(getattr(details, field) if is_filled_in else _remembered(field)), accessibleName=name
+            )
+            for field, name in FIELDS.items()
+        }
+        self.screened_out = _text_box(
+            "Excluded before the data", "\n".join(map(str, details.screened_out)), "One a line, such as Declined: 12"
+        )
+        self.names = configured(QCheckBox("Name them by row and ID"), checked=details.list_mistakes)
+        self.columns = link_button("", self.columns_wanted.emit)
+        self.wording, self.paper = Choice("Words", _WORDINGS), Choice("Paper", {"A4": "A4", "Letter": "Letter"})
+        is_american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+        self.paper.select("Letter" if details == ReportDetails() and is_american else details.paper)
+        self._laboratory = holding(form_of(*self.fields.values()))
+        self._screening = holding(column(Label(self.screened_out.accessibleName()), self.screened_out, spacing=4))
+        self._lists = holding(column(heading("Single cases"), self.names, self.columns, spacing=4))
+        self.setLayout(
+            column(
+                column(heading("Who is it for?"), *self.readers.values(), self.about, spacing=4),
+                self._laboratory,
+                column(heading("Include"), self._ticks, spacing=4),
+                self._lists,
+                self._screening,
+                column(heading("Details"), form_of(self.title, self.author, self.notes, self.wording, self.paper)),
+                None,
+                spacing=12,
+            )
+        )
+        self._connect()
+        self._arrange()
+
+    def _connect(self) -> None:
+        for reader, button in self.readers.items():
+            button.toggled.connect(partial(self._read_by, reader))
+        for line in (self.title, self.author, *self.fields.values()):
+            line.textChanged.connect(self.typed_in)
+        for box in (self.notes, self.screened_out):
+            box.textChanged.connect(self.typed_in)
+        self.names.toggled.connect(lambda is_on: self.change(list_mistakes=is_on))
+        self.wording.chosen.connect(lambda wording: self.change(wording=wording))
+        self.paper.chosen.connect(self.changed)
+
+    @property
+    def reader(self) -> Reader:
+        return self._details.reader
+
+    @property
+    def listed_columns(self) -> tuple[str, ...]:
+        return self._details.list_columns
+
+    def _read_by(self, reader: Reader, is_chosen: bool) -> None:
+        if is_chosen:  # Asking to name cases for one reader is not asking it for the next.
+            self.change(reader=reader, list_mistakes=False, list_all=False, list_columns=())
+
+    def change(self, **changes: Any) -> None:
+        self._details = replace(self._details, **changes)
+        self._arrange()
+        self.changed.emit()
+
+    def _arrange(self) -> None:
+        reader, details, project = self.reader, self._details, self.evaluation.project
+        self.about.say(READERS[reader][1])
+        self.title.setPlaceholderText(default_title(suited(self.evaluation, reader), reader))
+        self.wording.select(details.wording or guessed_wording(project, reader))
+        self._laboratory.setVisible(reader is Reader.LABORATORY)
+        self._screening.setVisible(
+            reader is Reader.PAPER or (reader is Reader.EVERYTHING and bool(details.screened_out))
+        )
+        has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
+        self._lists.setVisible(has_lists and isinstance(self.evaluation, Rows))
+        self.names.setVisible(reader is Reader.LABORATORY)
+        self.names.blockSignals(True)
+        configured(self.names, checked=details.list_mistakes or details.list_all, enabled=not details.list_all)
+        self.names.blockSignals(False)
+        chosen = shortened(", ".join(details.list_columns), 26)
+        self.columns.setText(caption(f"Also showing {chosen}…" if chosen else "Show more of the file’s columns…"))
+
+    def offer(self, parts: list[Part]) -> None:
+        """The present reader's sections."""
+        keys = [stored_key(self.reader, part) for part in parts]
+        if keys != list(self.ticks):
+            for box in self.ticks.values():
+                box.hide()
+                box.deleteLater()
+            self.ticks = {}
+            before: QWidget = list(self.fields.values())[-1]
+            for key, part in zip(keys, parts, strict=True):
+                box = self.ticks[key] = configured(QCheckBox(), checked=is_included(self._details, self.reader, part))
+                box.toggled.connect(partial(self._tick, key, part.asked_by))
+                self._ticks.addWidget(box)
+                self.setTabOrder(before, box)
+                before = box
+        for box, part in zip(self.ticks.values(), parts, strict=True):
+            box.setText(caption(part.title))
+
+    def _tick(self, key: str, asked_by: str, is_in: bool) -> None:
+        others = tuple(each for each in self._details.left_out if each != key)
+        self.change(**({asked_by: is_in} if asked_by else {"left_out": others if is_in else (*others, key)}))
+
+    def details(self) -> ReportDetails:
+        lines, details = self.screened_out.toPlainText().splitlines(), self._details
+        if self._screening.isVisibleTo(self):
+            details = replace(details, screened_out=tuple(ScreenedOut.parse(line) for line in lines if line.strip()))
+        if self.reader is Reader.LABORATORY:
+            typed: dict[str, Any] = {field: box.text() for field, box in self.fields.items()}
+            details = replace(details, **typed)
+        if self.reader is Reader.EVERYTHING and not details.list_mistakes:
+            details = replace(details, list_columns=())
+        return replace(
+            details,
+            title=self.title.text(),
+            author=self.author.text(),
+            notes=self.notes.toPlainText(),
+            paper=self.paper.value,
+        )
+
+    def remember(self) -> None:
+        """For the laboratory's next project."""
+        for field, box in self.fields.items() if self.reader is Reader.LABORATORY else ():
+            QSettings().setValue(f"report/{field}", box.text())
