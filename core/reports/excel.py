@@ -108,11 +108,12 @@ class _Sheet:
             case Table():
                 self.table(block)
             case Figure(chart, caption):
-                png = self.report.picture(block)
+                png = self.report.pictures[block]
                 self.sheet.insert_image(
                     self.row, 0, "chart.png", {"image_data": io.BytesIO(png), "description": printable(chart.heading)}
                 )
-                self.row += Image.open(io.BytesIO(png)).height * _ROWS_PER_INCH // self.report.dpi + 2
+                image = Image.open(io.BytesIO(png))
+                self.row += int(image.height * _ROWS_PER_INCH / image.info["dpi"][1]) + 2
                 if caption:
                     self.prose(caption)
 

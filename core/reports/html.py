@@ -17,7 +17,7 @@ def _render(template: str, report: Report, **values: Any) -> str:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.FOLDER / "templates"), autoescape=True)
     templates.filters |= {"printable": printable, "kept_together": kept_together}
     return templates.get_template(template).render(
-        report=report, style=PRINT, png=lambda figure: base64.b64encode(report.picture(figure)).decode(), **values
+        report=report, style=PRINT, png=lambda figure: base64.b64encode(report.pictures[figure]).decode(), **values
     )
 
 

@@ -1,6 +1,5 @@
 """A report as PDF."""
 
-import io
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,7 +15,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from core.charts.style import PRINT
-from core.quoting import shortened
+from core.quoting import printable, shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
 from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, column_shares
@@ -96,10 +95,9 @@ def _is_short(table: Table) -> bool:
 
 
 def _figure(figure: Figure, report: Report, width: float, height: float) -> Any:
-    """Uncompressed, since ReportLab unpacks a picture only to pack it again."""
-    size = width * 0.86, height * (ONE_PAGE_PICTURE if report.is_one_page else 0.85)
-    image = platypus.Image(io.BytesIO(report.picture(figure, "bmp")), *size, kind="proportional", mask=None)
-    image.spaceBefore = image.spaceAfter = 5
+    from core.reports.pdf_charts import PdfChart  # It loads matplotlib, which a laboratory's report can do without.
+
+    image = PdfChart(figure, width * 0.86, height * (ONE_PAGE_PICTURE if report.is_one_page else 0.85))
     if not figure.caption:
         return image
     flush = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")]
@@ -125,8 +123,10 @@ def _texts(report: Report) -> Iterator[str]:
     yield from (report.title, report.byline, report.notes)
     for block in (block for section in report.sections for block in section.blocks):
         match block:
-            case Heading(text) | Figure(_, text):
+            case Heading(text):
                 yield text
+            case Figure(chart, caption):
+                yield printable(chart.heading + chart.summary + caption)
             case Paragraph(spans) | Notice(spans):
                 yield from (span.text for span in spans)
             case Table(headers, rows):
@@ -179,7 +179,7 @@ class _Pages(Canvas):  # type: ignore[misc]
 
 def prepare() -> None:
     pdf_fonts.register()
-    rl_config.useA85 = False  # A slow text encoding of pictures, which nothing needs.
+    rl_config.useA85 = False  # A slow text encoding, which nothing needs.
 
 
 def pages_filled(report: Report) -> float:

@@ -74,16 +74,22 @@ def _visible(text: str) -> str:
     return "".join(char for char in text if unicodedata.category(char) != "Cf" and not "\ufe00" <= char <= "\ufe0f")
 
 
-def markup(text: str) -> str:
-    def run(font: str | None, chars: str) -> str:
-        if font is None:
-            return _MISSING * len(chars)
-        return escape(chars) if font == REGULAR else f'<font name="{font}">{escape(chars)}</font>'
-
+def runs(text: str, is_bold: bool = False) -> list[tuple[str, str]]:
+    """Each stretch of the text after the name of its font."""
+    own = BOLD if is_bold else REGULAR
     if text.isascii():
-        return escape(text).replace("\n", "<br/>")
-    runs = (run(font, "".join(chars)) for font, chars in groupby(_visible(text), _font_for))
-    return "".join(runs).replace("\n", "<br/>")
+        return [(own, text)]
+    found = ((font, "".join(chars)) for font, chars in groupby(_visible(text), _font_for))
+    return [
+        (font if font and font != REGULAR else own, chars if font else _MISSING * len(chars)) for font, chars in found
+    ]
+
+
+def markup(text: str) -> str:
+    parts = (
+        escape(run) if font == REGULAR else f'<font name="{font}">{escape(run)}</font>' for font, run in runs(text)
+    )
+    return "".join(parts).replace("\n", "<br/>")
 
 
 def caution(text: str) -> str:

@@ -11,6 +11,7 @@ from core.files.disk import atomic_write
 from core.quoting import printable, quoted
 from core.report_details import Reader
 from core.sections.blocks import Block, Figure, Heading, KeyFigures, Notice, Paragraph, Table, share_width
+from core.stats.threads import cached
 from core.wording.text import Text, plain
 
 
@@ -52,7 +53,6 @@ class Report:
     paper: str = "A4"
     reader: Reader = Reader.EVERYTHING
     progress: Progress = ignore_progress
-    dpi: int = 240  # Of its pictures.
 
     @property
     def is_one_page(self) -> bool:
@@ -67,11 +67,12 @@ class Report:
             self.progress(done / len(self.sections))
             yield section
 
-    def picture(self, figure: Figure, kind: str = "png") -> bytes:
-        from core.charts.render import REPORT, picture
+    @cached
+    def pictures(self) -> dict[Figure, bytes]:
+        """As PNG files."""
+        from core.reports.pictures import pngs
 
-        self.progress(None)
-        return picture(figure.chart, REPORT._replace(dpi=self.dpi, titled=not figure.caption), kind)
+        return pngs(self)
 
 
 def _printed_text(text: Text) -> Text:

@@ -141,7 +141,7 @@ def _add(document: Any, block: Printed, report: Report, picture_shares: tuple[fl
             paragraph = document.add_paragraph()
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             picture = paragraph.add_run().add_picture(
-                io.BytesIO(report.picture(block)), width=Mm(width * picture_shares[0])
+                io.BytesIO(report.pictures[block]), width=Mm(width * picture_shares[0])
             )
             shrink = min(1, Mm(height * picture_shares[1]) / picture.height)
             picture.width, picture.height = int(picture.width * shrink), int(picture.height * shrink)

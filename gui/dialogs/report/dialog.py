@@ -32,7 +32,7 @@ from gui.widgets.layouts import column, configured, row, scrolling
 if TYPE_CHECKING:
     from core.reports.pages import Pages
 
-_SLIDE, _PREVIEW_DPI, _TYPING_PAUSE = ".pptx", 144, 250
+_SLIDE, _TYPING_PAUSE = ".pptx", 250
 
 
 def _parts(state: State, _: Progress) -> list[Part]:
@@ -104,7 +104,7 @@ class ReportDialog(Dialog):
             return
 
         def pages(progress: Progress) -> "Pages":
-            return _pages(replace(_report(state, near, progress), dpi=_PREVIEW_DPI), as_slide)
+            return _pages(_report(state, near, progress), as_slide)
 
         def offer(parts: list[Part]) -> None:
             self.choices.offer(parts)
