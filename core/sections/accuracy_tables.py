@@ -9,7 +9,8 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.gaps import Side
 from core.findings.groups import groups
 from core.findings.spread import Quartiles, quartiles
-from core.quoting import shortened
+from core.findings.validation import expected, validations
+from core.quoting import quoted, shortened
 from core.sections import classes, model_tables, overview, subgroups
 from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
 from core.stats.catalogue import METRICS
@@ -198,3 +199,27 @@ def by_group(evaluation: Rows) -> list[Block]:
     names = ("AUC" if metric.key == "auc" else words.name(metric) for metric in metrics)
     title = words.text("By {groups}, with {level} confidence intervals", groups=steps.grouping(evaluation.source))
     return [Heading(title), Table(("Group", *sizes, *names, "Differs from the rest"), tuple(rows))]
+
+
+def validation(evaluation: Rows) -> list[Block]:
+    """Development beside each set of new data."""
+    words, blocks = Vocabulary(evaluation.project), list[Block]()
+    for found in validations(evaluation):
+        sets, name = (evaluation, found.new), shortened(found.cohort.name, 24)
+        rows = [(Cell(words.title("cases")), *(figure(each.observed.total, "count") for each in sets), Cell())]
+        if not isinstance(evaluation, ManyClasses):
+            rows.append((Cell("Positives"), *(figure(each.observed.positives, "count") for each in sets), Cell()))
+        for metric in (found.metrics[key] for key in usual(evaluation) if key in found.metrics and "lr_" not in key):
+            estimates = (*(expected(each).estimate(metric) for each in sets), found.gap(metric).estimate)
+            rows.append((Cell(words.name(metric)), *(estimated(estimate, metric.unit) for estimate in estimates)))
+        title = words.text(
+            "Development against validation in {name}{projected}, with {level} confidence intervals",
+            name=quoted(found.cohort.name, 40),
+            projected=decisions.projection(evaluation.setting.prevalence),
+        )
+        note = f"{found.new.source.name}: {decisions.rows_used(found.new)}."
+        if evaluation.optimism:
+            note += " The development figures at the threshold are corrected for optimism."
+        table = Table(("Figure", "Development", name, "Difference"), tuple(rows))
+        blocks += [Heading(title), table, paragraph(note, muted=True)]
+    return blocks

@@ -9,8 +9,9 @@ from core.findings.gaps import Side
 from core.findings.goals import goals
 from core.findings.groups import groups
 from core.findings.spread import quartiles
+from core.findings.validation import expected, validations
 from core.quoting import quoted
-from core.sections import accuracy_tables, flow, subgroups
+from core.sections import accuracy_tables, flow, new_data, subgroups
 from core.sections.accuracy_tables import PREDICTIVE, RATES
 from core.sections.blocks import Block, Notice, paragraph
 from core.stats.catalogue import METRICS
@@ -156,6 +157,24 @@ class _Writer:
         found = [(metric, evaluation.projected.estimate(metric)) for metric in metrics]
         yield f"As a probability{decisions.projection(evaluation.setting.prevalence)}, {self.figures(found)}."
 
+    def validation(self, evaluation: Rows) -> Iterator[str]:
+        for found in validations(evaluation):
+            figures = self.figures([(metric, expected(found.new).estimate(metric)) for metric in found.main])
+            yield self.words.text(
+                "On validation in {name} ({n} {cases}){at}, {figures}.",
+                name=quoted(found.cohort.name, 40),
+                n=count(found.new.observed.total),
+                at=", at the same threshold" if isinstance(evaluation, Scored) else "",
+                figures=figures,
+            )
+            sides = ((metric, found.gap(metric).side) for metric in found.main)
+            moved = [
+                f"the {self.words.within_sentence(metric)} was {side.value}"
+                for metric, side in sides
+                if side is not Side.UNCLEAR
+            ]
+            yield f"Against development, {joined(moved) or 'no figure clearly differed'}."
+
     def sentences(self) -> Iterator[str]:
         evaluation, has = self.evaluation, self.sections.__contains__
         yield from self.cases()
@@ -170,9 +189,14 @@ class _Writer:
             yield from self.comparisons(evaluation)
         if isinstance(evaluation, Rows) and has("groups"):
             yield from self.groups(evaluation)
+        if isinstance(evaluation, Rows) and has("new_data"):
+            yield from self.validation(evaluation)
 
 
 def results(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:
     """`sections` are the keys of those that the paper has."""
     text = paragraph(" ".join(_Writer(evaluation, sections).sentences()))
-    return [text, *map(Notice, cautions.reversed_score(evaluation))]
+    blocks: list[Block] = [text, *map(Notice, cautions.reversed_score(evaluation))]
+    if isinstance(evaluation, Rows):  # New data that could not be used, or that share cases, must not pass unseen.
+        blocks += [block for block in new_data.answer(evaluation) if isinstance(block, Notice)]
+    return blocks

@@ -65,7 +65,7 @@ def _in_methods(evaluation: Evaluation) -> dict[str, tuple[Cover, str]]:
         if evaluation.source.positive_when:
             found["12b"] = Cover.IN_PART, "Methods. Add why, and whether it was fixed beforehand"
     if scored := [model for model in accuracy_tables.models(evaluation) if isinstance(model, Scored)]:
-        is_explained = all(model.rule for model in scored)
+        is_explained = all(model.rule or model.model.set_beforehand for model in scored)
         found["12a"] = (Cover.COVERED, "Methods") if is_explained else (Cover.IN_PART, "Methods. Add why that cut-off")
     return found
 

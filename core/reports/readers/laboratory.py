@@ -1,12 +1,13 @@
 """A laboratory's validation."""
 
+from dataclasses import replace
 from functools import partial
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.reports.readers.part import Contents, Part, offered
-from core.sections import account, accuracy_tables, case_lists, laboratory, methods, steps, study
+from core.sections import account, accuracy_tables, case_lists, laboratory, methods, new_data, steps, study
 from core.sections.blocks import Block
-from core.sections.topics import GROUPS, Topic
+from core.sections.topics import GROUPS, NEW_DATA, Topic
 
 _FIGURES = (accuracy_tables.cross_table, partial(accuracy_tables.accuracy, every_model=False), study.equivocal)
 _OPENING = (
@@ -14,7 +15,8 @@ _OPENING = (
     Topic("conclusion", "Conclusion", Evaluation, (laboratory.conclusion,), needs_all=False),
     Topic("study", "Results", Evaluation, _FIGURES, needs_all=False),
     Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class,)),
-    Topic("groups", "Subgroups", Rows, (accuracy_tables.by_group,), GROUPS.when),
+    Topic("groups", "Subgroups", Rows, (accuracy_tables.by_group,), GROUPS.when, GROUPS.has_news),
+    replace(NEW_DATA, parts=(new_data.answer, accuracy_tables.validation)),
 )
 _ROWS = Topic("rows", "Account of rows", Rows, (steps.table, account.rows, account.labels), needs_all=False)
 

@@ -16,14 +16,17 @@ from core.sections import (
     flow,
     methods,
     model_tables,
+    new_data,
+    over_time,
     paper_results,
     stard,
     study,
     threshold,
     typed_tables,
+    zones,
 )
 from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, paragraph
-from core.sections.topics import BANDS, CALIBRATION, GROUPS, KEPT, MODELS, STUDY, Topic
+from core.sections.topics import BANDS, CALIBRATION, GROUPS, KEPT, MODELS, NEW_DATA, OVER_TIME, STUDY, ZONES, Topic
 from core.stats.catalogue import METRICS
 from core.wording import numbers
 from core.wording.vocabulary import Vocabulary
@@ -71,11 +74,14 @@ _TOPICS = (
     Topic("roc", "ROC curve", Rows, (_roc,), _scores),
     Topic("threshold", "By threshold", Scored, (accuracy_tables.by_threshold,)),
     BANDS,
+    replace(ZONES, parts=(lambda _: [Heading("Results in three zones")], zones.table)),
     replace(STUDY, parts=(lambda e: study.goals(e) if e.project.goals else [], study.equivocal)),
     replace(CALIBRATION, parts=(_calibration,)),
     replace(MODELS, title="{Models} compared", parts=(_differences,)),
     replace(KEPT, parts=(typed_tables.figures, typed_tables.differences)),
     replace(GROUPS, parts=(accuracy_tables.by_group,)),
+    replace(OVER_TIME, parts=(over_time.table, over_time.picture)),
+    replace(NEW_DATA, title="Validation", parts=(accuracy_tables.validation, new_data.roc)),
 )
 
 
@@ -94,6 +100,9 @@ def _metrics(evaluation: Evaluation, keys: frozenset[str]) -> Iterator[str]:
         "models": paper_results.COMPARED,
         "kept": model_tables.COMPARED,
         "groups": [*rates, "auc"],
+        "zones": rates,
+        "over_time": [*rates, "auc"],
+        "new_data": usual,
     }
     return (metric for key in keys for metric in by_section.get(key, ()))
 

@@ -1,0 +1,117 @@
+"""What someone should do, all the findings considered."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings import models, trend
+from core.findings.acceptance import Acceptance, acceptance
+from core.findings.change import Change
+from core.findings.gaps import Side
+from core.findings.guessing import Guessing, against_guessing, table_beats_guessing
+from core.findings.recommendation import recommendation
+from core.findings.validation import validations
+from core.findings.zones import zones
+from core.stats.memo import once
+
+_FAILED = (Change.WORSE, Change.TRADED)
+_RANKED_BY = ("auc", "accuracy", "balanced_accuracy")
+
+
+class Course(Enum):
+    """The first that applies is the one to take."""
+
+    CHECK_MORE = auto()
+    BACKWARDS = auto()
+    UNPROVEN = auto()
+    DID_NOT_HOLD = auto()
+    HAS_WORSENED = auto()
+    MISSES_GOALS = auto()
+    BY_CONFIDENCE = auto()
+    BY_MONEY = auto()
+    BY_ZONES = auto()
+    MOVE_THRESHOLD = auto()
+    GOALS_UNSETTLED = auto()
+    MEETS_GOALS = auto()
+    WEIGH_MISTAKES = auto()
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How many of the other models one is clearly ahead of, on the figure with this key."""
+
+    key: str
+    ahead_of: int
+    others: int
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`model` is the one to speak of, as it stands. `advised` is the same at any threshold that the prices call for."""
+
+    course: Course
+    model: Evaluation
+    advised: Evaluation
+    standing: Standing | None
+
+
+def _by_cost(shown: Rows, found: models.Cheapest) -> tuple[Rows, Standing]:
+    """The shown model keeps its place unless another clearly costs less."""
+    best, others = found.ranked[0].project.shown, len(found.ranked) - 1
+    if shown.project.shown in (model.project.shown for model in found.level_with):
+        return shown, Standing(models.COST, 0, others)
+    return shown.models[best], Standing(models.COST, others - len(found.level_with), others)
+
+
+def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
+    if len(shown.models) < 2 or not shown.sample.is_whole:
+        return shown, None
+    if found := models.cheapest_once_fitted(shown) or models.cheapest(shown):
+        return _by_cost(shown, found)
+    pairs = models.comparisons(shown)
+    if (key := next((key for key in _RANKED_BY if all(key in pair.gaps for pair in pairs)), None)) is None:
+        return shown, None
+
+    def beaten_by(model: Rows) -> list[Rows]:
+        its = (pair for pair in pairs if model in (pair.a, pair.b))
+        return [pair.other_than(model) for pair in its if pair.side_of(model, key) is Side.HIGHER]
+
+    better = [model for model in shown.models if shown in beaten_by(model)]
+    leader = max(better, key=lambda model: len(beaten_by(model)), default=shown)
+    return leader, Standing(key, len(beaten_by(leader)), len(shown.models) - 1)
+
+
+def _course(evaluation: Evaluation) -> Course:
+    if not evaluation.sample.is_whole:
+        return Course.CHECK_MORE
+    guessing, goals = against_guessing(evaluation).verdict, acceptance(evaluation)
+    if guessing is Guessing.WORSE:
+        return Course.BACKWARDS
+    if guessing is Guessing.UNCLEAR:
+        return Course.UNPROVEN
+    if isinstance(evaluation, Rows):
+        if any(found.verdict() in _FAILED for found in validations(evaluation)):
+            return Course.DID_NOT_HOLD
+        if (history := trend.history(evaluation)) and history.verdict in _FAILED:
+            return Course.HAS_WORSENED
+    if goals is Acceptance.NOT_MET:
+        return Course.MISSES_GOALS
+    if isinstance(evaluation, Rows) and evaluation.model.certainty:
+        return Course.BY_CONFIDENCE
+    if recommendation(evaluation):
+        return Course.BY_MONEY
+    if isinstance(evaluation, Scored) and (found := zones(evaluation)) and not found.is_needless:
+        return Course.BY_ZONES
+    if not (isinstance(evaluation, ManyClasses) or table_beats_guessing(evaluation)):
+        return Course.MOVE_THRESHOLD if isinstance(evaluation, Scored) else Course.UNPROVEN
+    if goals is Acceptance.NO_GOALS:
+        return Course.WEIGH_MISTAKES
+    return Course.MEETS_GOALS if goals is Acceptance.MET else Course.GOALS_UNSETTLED
+
+
+@once
+def decision(evaluation: Evaluation) -> Decision:
+    model, standing = _leader(evaluation) if isinstance(evaluation, Rows) else (evaluation, None)
+    found = recommendation(model)
+    advised = found.best if found and found.is_to_use else model
+    return Decision(_course(advised), model, advised, standing)
