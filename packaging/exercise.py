@@ -25,7 +25,6 @@ from scipy import ndimage
 
 from core import __version__
 from core.charts.style import DARK, LIGHT
-from core.reports.report import FORMATS
 
 FOLDER, WINDOW = Path(sys.argv[1]), sys.argv[2:]
 CONSOLE = [*WINDOW[:-1], "fourfold-cli".join(WINDOW[-1].rsplit("fourfold", 1))]
@@ -71,10 +70,14 @@ def exercise_console() -> None:
         check(f"reads {sample.name}", counts(sample.name, *sample.options, *saving), sample.counts)
         if saving:
             check("reopens a saved project", counts(PROJECT), sample.counts)
-    for suffix in FORMATS:
+    for suffix in (".pdf", ".docx", ".xlsx", ".html"):
         console(PROJECT, "--report", f"report{suffix}", "--title", "Größe 陽性")  # Needs a font beyond Fourfold's own.
         text = report_text(FOLDER / f"report{suffix}")
         check(f"writes {suffix}", [part for part in ("Größe", "陽性", SENSITIVITY) if not re.search(part, text)], [])
+    console(PROJECT, "--report", "slide.pptx")
+    check("writes a slide", ">83%<" in report_text(FOLDER / "slide.pptx"), True)
+    console(PROJECT, "--report", "figures.zip")
+    check("writes a journal's figures", "Figure 1.tiff" in zipfile.ZipFile(FOLDER / "figures.zip").namelist(), True)
 
 
 def false_alarm_dots(picture: Path) -> int:
@@ -84,6 +87,16 @@ def false_alarm_dots(picture: Path) -> int:
     pixels = np.asarray(screen)
     coloured = np.any([(pixels == ImageColor.getrgb(style.fp)).all(axis=2) for style in (LIGHT, DARK)], axis=0)
     return int(ndimage.label(ndimage.binary_erosion(coloured, iterations=4))[1])
+
+
+def shows_a_page(picture: Path) -> bool:
+    """A report's preview is white paper on a ground of the borders' colour, which nothing else has a patch of."""
+    screen = ImageGrab.grab().convert("RGB")
+    screen.save(picture, compress_level=1)
+    pixels = np.asarray(screen)
+    ground = np.any([(pixels == ImageColor.getrgb(style.border)).all(axis=2) for style in (LIGHT, DARK)], axis=0)
+    patches = ndimage.find_objects(ndimage.label(ndimage.binary_erosion(ground, iterations=4))[0])
+    return any((pixels[patch] == 255).all(axis=2).sum() > 100_000 for patch in patches)
 
 
 def press(title: str, key: str) -> None:
@@ -108,6 +121,10 @@ def exercise_window(name: str, dots: int, *arguments: str, meanwhile: Callable[[
         keep_trying(meanwhile, lambda: process.poll() is not None or false_alarm_dots(picture) == dots)
         check(f"the window charts the {name} (see {os.path.relpath(picture)})", false_alarm_dots(picture), dots)
         if HAS_KEYBOARD:
+            page = FOLDER / f"{name} report.png"
+            keep_trying(lambda: press(" Fourfold$", "ctrl+r"), lambda: shows_a_page(page))
+            check("the window previews its report", shows_a_page(page), True)
+            keep_trying(lambda: press("^Report", "Escape"), lambda: not shows_a_page(page))
             keep_trying(lambda: press(" Fourfold$", "ctrl+q"), lambda: process.poll() is not None)
             check("the window quits", process.poll(), 0)
     finally:

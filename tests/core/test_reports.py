@@ -1,6 +1,5 @@
 """Each format, read back, holds the same numbers as the JSON, and users' text stays text."""
 
-import html
 import re
 import subprocess
 import sys
@@ -18,46 +17,17 @@ from core.files.cases.importing import import_file
 from core.files.cases.roles import Hints
 from core.project import Model
 from core.reports.case_list import export_cases
-from core.reports.report import FORMATS, assemble
+from core.reports.assembly import assemble
 from core.sections.blocks import Figure
 from core.sections.cases import Cases
 from core.source import Source
 from core.wording.selections import Listed, Selection
 from tests import awkward
 from tests.conftest import DATA, refusal, results, run, typed
+from tests.reports import DOCUMENTS, read_back
 
 
-def read_back(path):
-    match path.suffix:
-        case ".pdf":
-            text = " ".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
-        case ".docx":
-            document = docx.Document(path)
-            boxes = [box for table in document.tables for row in table.rows for box in row.cells]
-            text = " ".join(part.text for part in (*document.paragraphs, *boxes))
-        case ".xlsx":
-            boxes = [
-                box
-                for sheet in openpyxl.load_workbook(path)
-                for row in sheet.rows
-                for box in row
-                if box.value is not None
-            ]
-            assert not [box for box in boxes if box.data_type == "f"]
-            text = " ".join(
-                f"{box.value:.1%}"
-                if "%" in box.number_format
-                else f"{box.value:.3f}"
-                if ".000" in box.number_format
-                else str(box.value)
-                for box in boxes
-            )
-        case _:
-            text = html.unescape(re.sub(r"<[^>]+>", "", path.read_text("utf-8").replace("</td>", " ")))
-    return " ".join(text.split())
-
-
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", DOCUMENTS)
 def test_a_report_has_the_numbers_of_the_json(tmp_path, suffix):
     source = DATA / "made" / "knime_scored.csv"
     figures = results(
@@ -81,7 +51,7 @@ def test_a_report_has_the_numbers_of_the_json(tmp_path, suffix):
     assert str(source.parent) not in text
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", DOCUMENTS)
 def test_users_text_stays_text(tmp_path, suffix):
     results(
         awkward.write(tmp_path),
@@ -106,8 +76,8 @@ def test_word_and_pdf_have_real_structure(tmp_path):
         "Methods",
     ]
     assert [box.text for box in document.tables[0].rows[1].cells][1:] == ["35", "15", "50"]
-    assert (pages[0].mediabox.width, len(pages[0].images)) == (612, 1)
-    assert all(part in pages[0].extract_text() for part in ("Page 1", "87.5%", "Clearly better", "plausibly"))
+    assert pages[0].mediabox.width == 612
+    assert all(part in pages[0].extract_text() for part in ("Page 1 of", "35 found", "87.5%", "Clearly better", "plausibly"))
 
 
 @pytest.fixture
