@@ -74,6 +74,8 @@ class Menus(QObject):
         self.recent.addAction("Clear this list", lambda: QSettings().remove("recent")).setEnabled(bool(recent_files()))
 
     def refresh(self) -> None:
+        if self.document.dragging:  # Letting go refreshes them.
+            return
         for command in COMMANDS:
             if action := self.actions.get(command.request):
                 action.setEnabled(bool(command.enabled(self.document)))

@@ -1,6 +1,7 @@
 """Light and dark, following the system unless the user says otherwise, and the size of text."""
 
 from dataclasses import asdict
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QSettings, Qt
@@ -21,10 +22,12 @@ def _application() -> QApplication:
     return application
 
 
+@cache
 def style() -> Style:
     return DARK if _application().property("dark") else LIGHT
 
 
+@cache
 def scale() -> float:
     return float(_application().property("text_scale") or 1)
 
@@ -34,12 +37,14 @@ def px(size: float) -> int:
     return round(size * scale())
 
 
+@cache
 def font(size: float = _BASE_PIXELS, bold: bool = False) -> QFont:
     chosen = QFont(resources.FONT_FAMILY, weight=QFont.Weight.Bold if bold else QFont.Weight.Normal)
     chosen.setPixelSize(px(size))
     return chosen
 
 
+@cache
 def tint(colour: str, strength: float) -> QColor:
     """The surface, with some of this colour mixed in."""
     top, under = QColor(colour), QColor(style().surface)
@@ -61,6 +66,8 @@ def apply() -> None:
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     application.setProperty("dark", system_is_dark if scheme == "System" else scheme == "Dark")
     application.setProperty("text_scale", TEXT_SIZES.get(str(settings.value("text_size")), 1.0))
+    for remembered in (style, scale, font, tint):  # Each frame asks for them hundreds of times.
+        remembered.cache_clear()
     colours, role = style(), QPalette.ColorRole
     palette = QPalette(QColor(colours.surface), QColor(colours.window))
     for colour, roles in (

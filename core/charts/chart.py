@@ -175,14 +175,17 @@ def pixel_axes(axes: "Axes") -> tuple[float, float]:
     return width, height
 
 
-def stroke(axes: "Axes", x: Any, y: Any, **look: Any) -> Any:
-    """A line or dots. `plot` and `fill` also work out data limits, which costs more than drawing a frame."""
-    from matplotlib.lines import Line2D
+def stroke(
+    axes: "Axes", x: Any, y: Any, transform: Any = None, clip_on: bool = True, zorder: float = 2, **look: Any
+) -> Any:
+    """A line or dots, with the options of `shapes.Look`. A chart that moves only these redraws just what has moved."""
+    from core.charts.shapes import Look, Shape
 
-    return axes.add_artist(Line2D(x, y, **look))
+    shape = Shape(np.column_stack((x, y)).astype(float), Look(**look), axes.bbox if clip_on else None)
+    shape.set_transform(transform or axes.transData)
+    shape.zorder = zorder
+    return axes.add_artist(shape)
 
 
 def area(axes: "Axes", x: Any, y: Any, **look: Any) -> Any:
-    from matplotlib.patches import Polygon
-
-    return axes.add_artist(Polygon(np.column_stack((x, y)), linewidth=0, **look))
+    return stroke(axes, x, y, zorder=1, is_area=True, **look)

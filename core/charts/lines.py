@@ -29,10 +29,12 @@ class Series:
         return Key(self.name, self.colour, self.mark)
 
     def plot(self, axes: "Axes", style: Style) -> list[Any]:
+        from matplotlib.cbook import STEP_LOOKUP_MAP
+
         colour = style.colour(self.colour)
         if self.mark not in ("dot", "ring"):
             width = 1.0 if self.colour == "muted" else 1.7
-            line = stroke(axes, self.x, self.y, linestyle=self.mark, color=colour, lw=width, drawstyle=self.steps)
+            line = stroke(axes, *STEP_LOOKUP_MAP[self.steps](self.x, self.y), ls=self.mark, color=colour, lw=width)
             if self.limits is None:
                 return [line]
             outline = np.append(self.x, self.x[::-1]), np.append(self.limits[0], self.limits[1][::-1])
@@ -43,7 +45,6 @@ class Series:
             axes,
             self.x,
             self.y,
-            ls="",
             marker="o",
             ms=7.5 if style.on_screen else 5,
             mfc=face,
@@ -60,15 +61,13 @@ def handle(
 ) -> list[Any]:
     """The upright line that shows a threshold, with a grip to drag it by."""
     across, (low, high) = axes.get_xaxis_transform(), axes.get_xlim()
-    artists = []
-    grip = {"marker": "s", "markevery": [1], "ms": 7} if has_grip and style.on_screen else {}
-    for place, look in ((pinned, {"ls": "dotted"}), (at, grip)):
-        if place is not None:
-            x = [min(max(place, low), high)] * 2
-            artists.append(
-                stroke(axes, x, [0, 1], transform=across, color=style.text, lw=1.2, clip_on=False, zorder=5, **look)
-            )
-    return artists
+    marks: list[tuple[float | None, list[int], dict[str, Any]]] = [(pinned, [0, 1], {"ls": "dotted"}), (at, [0, 1], {})]
+    marks += [(at, [1], {"marker": "s", "ms": 7})] if has_grip and style.on_screen else []
+    return [
+        stroke(axes, [min(max(place, low), high)] * len(y), y, across, False, 5, color=style.text, lw=1.2, **look)
+        for place, y, look in marks
+        if place is not None
+    ]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -84,7 +84,7 @@ class _Dots(Crowd):
     def _dots(self, axes: "Axes", style: Style, outcome: Outcome, x: Any, y: Any) -> Any:
         colour, size = style.colour(outcome), self._spacing(axes)[0] * 0.76
         edge, face = max(size * 0.075, 0.7), colour if outcome in _FLAGGED else "none"
-        return stroke(axes, x, y, ls="", marker="o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge)
+        return stroke(axes, x, y, marker="o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge)
 
 
 class IconArray(_Dots):

@@ -80,6 +80,7 @@ class Estimate:
         return self.mapped(lambda figure: float(min(max(figure, bounds[0]), bounds[1])))
 
 
+@lru_cache(64)
 def z_score(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
@@ -183,8 +184,9 @@ def phantoms(cases: float, shape: tuple[int, ...]) -> Floats:
 
 def outer_quantiles(draws: Iterable[Floats], confidence: float, technique: Technique) -> Limits:
     """The lowest lower limit and the highest upper limit among these sets of draws."""
-    tails, defined = [(1 - confidence) / 2, (1 + confidence) / 2], (values[np.isfinite(values)] for values in draws)
-    ends = np.array([np.quantile(values, tails) for values in defined if len(values)])
+    tails = np.array([1 - confidence, 1 + confidence]) / 2
+    ordered = (np.sort(values[np.isfinite(values)]) for values in draws)  # Several times as fast as `np.quantile`.
+    ends = np.array([np.interp(tails * (len(each) - 1), np.arange(len(each)), each) for each in ordered if len(each)])
     return Limits(float(ends.min()), float(ends.max()), technique)
 
 

@@ -124,7 +124,7 @@ class Sample:
 
     def of_scores(self, computed: "FromScores") -> Estimate:
         assert self.ranking is not None
-        return computed.estimate(self.ranking, self.method, self.prevalence)
+        return _of_ranking(self.ranking, computed, self.method, self.prevalence)
 
     def plausible(self, figure: "Metric | Figure") -> list[Floats] | None:
         """Draws against it and in its favour, if this sample shares its draws with others."""
@@ -166,3 +166,9 @@ class Sample:
             seen, extra = intervals.gamma_draws(cells, _DRAWS), intervals.phantoms(0.5, (_DRAWS, 4))
             tables = [seen + extra * _WRONG, seen + extra * (1 - _WRONG)]
         return [Counts(*table.T).at_prevalence(self.prevalence) for table in tables]
+
+
+@once
+def _of_ranking(ranking: Ranking, computed: "FromScores", method: Method, prevalence: float | None) -> Estimate:
+    """No threshold changes it, so it outlives the `Sample`."""
+    return computed.estimate(ranking, method, prevalence)

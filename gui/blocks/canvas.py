@@ -1,10 +1,12 @@
 """Shows a chart. The fixed layer is drawn once and kept; each frame draws only the moving layer over it."""
 
+from functools import reduce
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QFontMetrics,
     QHelpEvent,
     QImage,
     QKeyEvent,
@@ -12,12 +14,13 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from core.charts import render
-from core.charts.chart import Chart
+from core.charts.chart import Chart, Tag
+from core.charts.frames import Frames
 from gui import theme
 from gui.blocks.clipboard import copy_chart
 from gui.widgets.controls import ARROW_STEPS
@@ -36,10 +39,10 @@ class Canvas(QWidget):
         self.chart: Chart | None = None
         self._drawn: Chart | None = None
         self._backdrop: object = None
-        self._axes: Any = None
+        self._frames: Frames | None = None
+        self._image = QImage()  # A view of their pixels.
+        self._tags: dict[Tag, QRectF] = {}
         self._held: str | None = None
-        self._background: Any = None
-        self._image = QImage()
         self._resizing = QTimer(self, singleShot=True, interval=80)
         self._resizing.timeout.connect(self.update)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -53,7 +56,14 @@ class Canvas(QWidget):
         shape = Qt.CursorShape.PointingHandCursor if chart.drags else Qt.CursorShape.ArrowCursor
         if shape != self.cursor().shape():
             self.setCursor(shape)
-        self.update()
+        if self._backdrop_of(chart) == self._backdrop and not self.visibleRegion().isEmpty():
+            self.update(self._move(chart))
+        else:
+            self.update()
+
+    @property
+    def _axes(self) -> Any:
+        return self._frames and self._frames.axes
 
     def _take_turn(self) -> bool:
         """One fixed layer is drawn in each turn of the event loop, so that a page of charts never blocks it."""
@@ -65,28 +75,31 @@ class Canvas(QWidget):
         QTimer.singleShot(0, window, lambda: window.setProperty("drawing", False))
         return True
 
+    def _backdrop_of(self, chart: Chart) -> object:
+        return chart.backdrop, chart.margins, self.size(), self.devicePixelRatioF()
+
     def _render(self, chart: Chart) -> None:
-        zoom, ratio, style = theme.scale(), self.devicePixelRatioF(), theme.style()
-        backdrop = (chart.backdrop, chart.margins, self.size(), ratio)
-        if backdrop != self._backdrop:
+        if (backdrop := self._backdrop_of(chart)) != self._backdrop:
             if not self._take_turn():
                 return
-            self._axes = render.new_axes(chart, style, (self.width() / zoom, self.height() / zoom), zoom * ratio)
-            surface = self._axes.figure.canvas
-            surface.draw()
-            self._backdrop, self._background = backdrop, surface.copy_from_bbox(self._axes.figure.bbox)
+            zoom, ratio = theme.scale(), self.devicePixelRatioF()
+            self._frames = Frames(chart, theme.style(), (self.width() / zoom, self.height() / zoom), zoom * ratio)
+            self._backdrop, pixels = backdrop, self._frames.pixels
+            self._image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
+            self._image.setDevicePixelRatio(ratio)
         elif chart is self._drawn:
             return
-        surface = self._axes.figure.canvas
-        surface.restore_region(self._background)
-        for artist in chart.overlay(self._axes, style):
-            self._axes.draw_artist(artist)
-            artist.remove()
-        pixels = surface.buffer_rgba()
-        image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
-        self._image = image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the screen's own format.
-        self._image.setDevicePixelRatio(ratio)
-        self._drawn = chart
+        self._move(chart)
+
+    def _move(self, chart: Chart) -> QRegion:
+        """Draw its moving layer over the fixed one that is there. Gives what needs painting again."""
+        assert self._frames
+        before, self._tags, self._drawn = self._tags, {tag: self._box_of(tag) for tag in chart.tags}, chart
+        boxes = [(before | self._tags)[tag] for tag in before.keys() ^ self._tags.keys()]
+        if moved := self._frames.show(chart):
+            left, top, right, bottom = (edge / self.devicePixelRatioF() for edge in moved)
+            boxes.append(QRectF(left, top, right - left, bottom - top))
+        return reduce(QRegion.united, (box.toAlignedRect().adjusted(-1, -1, 1, 1) for box in boxes), QRegion())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         stretching = self._resizing.isActive() and self.chart is self._drawn
@@ -104,16 +117,17 @@ class Canvas(QWidget):
                 painter.setPen(QColor(theme.style().accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
+    def _box_of(self, tag: Tag) -> QRectF:
+        ratio, height = self.devicePixelRatioF(), theme.px(22)
+        x, y = self._axes.transAxes.transform((tag.x, tag.y)) / ratio
+        width = QFontMetrics(theme.font(tag.size, bold=True)).horizontalAdvance(tag.text) + theme.px(16)
+        left = min(max(x - width * (0.5 if tag.is_centred else tag.x), 0), self.width() - width)
+        return QRectF(left, self._image.height() / ratio - y - theme.px(tag.rise) - height / 2, width, height)
+
     def _paint_tags(self, painter: QPainter) -> None:
-        if not (self._drawn and self._drawn.tags):
-            return
-        colours, ratio = theme.style(), self.devicePixelRatioF()
-        for tag in self._drawn.tags:
+        colours = theme.style()
+        for tag, box in self._tags.items():
             painter.setFont(theme.font(tag.size, bold=True))
-            x, y = self._axes.transAxes.transform((tag.x, tag.y)) / ratio
-            width, height = painter.fontMetrics().horizontalAdvance(tag.text) + theme.px(16), theme.px(22)
-            left = min(max(x - width * (0.5 if tag.is_centred else tag.x), 0), self.width() - width)
-            box = QRectF(left, self._image.height() / ratio - y - theme.px(tag.rise) - height / 2, width, height)
             if tag.is_grip:
                 draw_sheet(painter, box, QColor(colours.text), QColor(colours.text))
             painter.setPen(QColor(colours.surface if tag.is_grip else colours.colour(tag.colour)))

@@ -132,13 +132,24 @@ class Sidebar(QScrollArea):
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
+        if not (self.document.dragging and isinstance(evaluation, Scored)):  # Such a drag changes none of them.
+            self._refresh_names(evaluation)
+        self.rule.say(decisions.prediction_rule(evaluation) if isinstance(evaluation, Rows) else "")
+        is_scored, project = isinstance(evaluation, Scored), evaluation.project
+        has_zone = is_scored and project.models[project.shown].second is not None
+        for controls, is_shown in ((self.threshold, is_scored), (self.second, has_zone)):
+            controls.setVisible(is_shown)
+            if is_shown:
+                controls.refresh()
+        self.setting.refresh()
+
+    def _refresh_names(self, evaluation: Evaluation) -> None:
         project = evaluation.project
         source, dataset = project.source, evaluation.file.dataset if evaluation.file else None
         self.origin.say(_origin(evaluation, self._last_file))
         # It never shrinks under the user's hands, or the next click would land in another cell.
         needed = self.origin.heightForWidth(self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width())
         self.origin.setMinimumHeight(max(self.origin.minimumHeight(), needed))
-        self.rule.say(decisions.prediction_rule(evaluation) if isinstance(evaluation, Rows) else "")
         self.naming.refresh()
         self.links[Action.RENAME].setText("Hide the names" if self.naming.in_full else "Rename")
         self.links[Action.RENAME].setVisible(source is not None)
@@ -147,12 +158,3 @@ class Sidebar(QScrollArea):
         self.model_row.setVisible(self.model.count() > 1)
         self.class_row.setVisible(bool(dataset and dataset.is_multiclass))
         self.focus_class.offer(dict(enumerate(map(quoted, dataset.classes if dataset else ()))), project.focus_class)
-        is_scored = isinstance(evaluation, Scored)
-        for controls, is_shown in (
-            (self.threshold, is_scored),
-            (self.second, is_scored and project.models[project.shown].second),
-        ):
-            controls.setVisible(bool(is_shown))
-            if is_shown:
-                controls.refresh()
-        self.setting.refresh()

@@ -13,6 +13,7 @@ from core.wording.text import Span, Text
 from gui import theme
 
 _SHORT_LINK = 28
+_HIDDEN = Qt.WidgetAttribute.WA_WState_Hidden
 
 
 def escaped(text: str) -> str:
@@ -109,6 +110,18 @@ class Prose(Label):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self._heights: dict[int, tuple[str, int]] = {}
         super().__init__(*arguments, **options)
+
+    def setText(self, text: str) -> None:
+        """Laying out the whole page takes longer than all else in a frame, so that is left until the height changes."""
+        before = self._heights.get(self.width())
+        if not (before and self.isVisible()):
+            super().setText(text)
+            return
+        self.setAttribute(_HIDDEN)  # Qt disturbs no layout for a widget that it takes to be hidden.
+        super().setText(text)
+        self.setAttribute(_HIDDEN, False)
+        if self.heightForWidth(self.width()) != before[1]:
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(200, 16)

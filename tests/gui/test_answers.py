@@ -18,7 +18,7 @@ def type_table(window, *counts):
 def dots(canvas):
     """How many there are of each outcome, and whether they are filled."""
     artists = canvas.chart.overlay(canvas._axes, LIGHT)
-    found = {each.get_mec(): (len(each.get_xdata()), each.get_mfc() != "none") for each in artists[:4]}
+    found = {each.look.mec: (len(each.pixels), each.look.mfc != "none") for each in artists[:4]}
     return {key: found[LIGHT.colour(key)] for key in ("tp", "fp", "fn", "tn")}
 
 
