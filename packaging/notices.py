@@ -92,7 +92,11 @@ def _distributions(bundled: set[Path]) -> Iterator[tuple[str, str]]:
         texts = [
             file
             for file in files
-            if (".dist-info/licenses/" in file.as_posix() or file.parent.name == "licenses" or re.search(r"(?i)licen[cs]e|copying|^notice", file.name))
+            if (
+                ".dist-info/licenses/" in file.as_posix()
+                or file.parent.name == "licenses"
+                or re.search(r"(?i)licen[cs]e|copying|^notice", file.name)
+            )
             and file.suffix not in (".py", ".pyc")
         ]
         if not texts:

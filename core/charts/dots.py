@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -55,7 +55,13 @@ class DotPlot(Chart):
         axes.set_xticks([0, 1], self.names)
         for at, (scores, median) in enumerate(zip(self.scores, self.medians, strict=True)):
             heights, colour = self.y.share(scores), style.colour("tn" if at else "tp")
-            look = {"ls": "", "marker": "o", "ms": 3.2, "mec": colour, "mew": 0.6, "mfc": "none" if at else colour}
+            look: dict[str, Any] = {
+                "marker": "o",
+                "ms": 3.2,
+                "mec": colour,
+                "mew": 0.6,
+                "mfc": "none" if at else colour,
+            }
             stroke(axes, at + _offsets(heights), self.y.at(heights), **look)
             stroke(axes, [at - 0.44, at + 0.44], [self.y.at(self.y.share(median))] * 2, color=style.text, lw=1.8)
         if math.isfinite(self.threshold):

@@ -14,8 +14,8 @@ from core.cli.arguments import parser
 from core.cli.evaluate import evaluated
 from core.cli.loading import read_options
 from core.cli.preparing import other_paths
-from core.cli.using import applied
 from core.cli.reporting import listed_sheet, reader_of
+from core.cli.using import applied
 from core.errors import OUT_OF_MEMORY, InputError
 from core.evaluation import Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources

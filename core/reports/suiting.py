@@ -57,7 +57,11 @@ def default_title(evaluation: Evaluation, reader: Reader) -> str:
     if reader is Reader.LABORATORY:
         return f"Validation of {name} against {reference}" if reference else f"Validation of {name}"
     if reader is Reader.DECISION and len(evaluation.project.models) > 1:
-        return words.text("Which {model} to use for {reference}", reference=reference) if reference else words.text("Which {model} to use")
+        return (
+            words.text("Which {model} to use for {reference}", reference=reference)
+            if reference
+            else words.text("Which {model} to use")
+        )
     if isinstance(evaluation, ManyClasses):
         template = "How well the {subject} tells the classes apart"
     elif _says_nothing(positive.rpartition(": ")[2]) or polarity(label_key(positive)) is not None:

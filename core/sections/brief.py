@@ -74,7 +74,9 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
     model, it = found.advised, _it(found, words)
     if isinstance(model, ManyClasses) or model.project.agreement or not (prices := break_even(model)):
         sample = model.classes if isinstance(model, ManyClasses) else model.judged
-        right = sample.estimate(model.class_metrics["accuracy"] if isinstance(model, ManyClasses) else METRICS["accuracy"])
+        right = sample.estimate(
+            model.class_metrics["accuracy"] if isinstance(model, ManyClasses) else METRICS["accuracy"]
+        )
         if right.value == 1:
             return words.say("{do} There were no {mistakes} in these {cases}.", do=bold(f"Use {it}."))
         do = words.text(
@@ -91,8 +93,7 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
         (False, False): "whatever a {miss} or a {alarm} costs",
     }
     when = words.text(templates[prices[0] > 0, math.isfinite(prices[1])], low=low, high=high)
-    do = bold(f"Use {it} {when}.")
-    return say("{do} By the best estimate, it then beats flagging everybody or nobody.", do=do)
+    return say("{do} By the best estimate, it then beats flagging everybody or nobody.", do=bold(f"Use {it} {when}."))
 
 
 def _by_money(found: Decision) -> tuple[Text, list[Text]]:
@@ -109,15 +110,20 @@ def _advice(found: Decision, words: Vocabulary) -> Text:
         do = (bold(f"Use {it}."),) if is_to_use and not isinstance(model, Scored) else _by_money(found)[0]
         return words.say("For {positive} against the rest: ") + do if isinstance(model, ManyClasses) else do
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
-        return say("{do} ", do=bold(f"Review the answers that {it} is less sure of.")) + _prose(automation.answer(model))[0]
+        return (
+            say("{do} ", do=bold(f"Review the answers that {it} is less sure of."))
+            + _prose(automation.answer(model))[0]
+        )
     if isinstance(model, Scored) and found.course is Course.BY_ZONES and (parted := zones_of(model)):
         each = "; ".join(f"{zone_name(model.project, at)}: {zone_scores(parted, at)}" for at in parted.parts)
         return say("{do} {each}.", do=bold(words.text("Sort the {cases} three ways by {it}.", it=it)), each=each)
     if found.course is Course.WEIGH_MISTAKES:
         return _weighed(found, words)
     at = decisions.threshold_text(model, model.threshold) if isinstance(model, Scored) else ""
-    do, why = (words.text(text, it=it, at=at, goals=_goals_in_question(found, words)) for text in _COURSES[found.course])
-    return say("{do} {why}", do=bold(do), why=why)
+    step, why = (
+        words.text(text, it=it, at=at, goals=_goals_in_question(found, words)) for text in _COURSES[found.course]
+    )
+    return say("{step} {why}", step=bold(step), why=why)
 
 
 def what_to_do(evaluation: Evaluation) -> list[Block]:
@@ -157,7 +163,11 @@ def _rates(model: Evaluation, words: Vocabulary) -> Text:
         return words.say("The true {accuracy} is plausibly {span}.", span=numbers.interval(right, "percent"))
     parts = [
         words.say(*templates, rate=bold(numbers.rough_percent(rate.span[0])))
-        + say(" (plausibly {low} to {high})", low=numbers.rough_percent(rate.span[1]), high=numbers.rough_percent(rate.span[2]))
+        + say(
+            " (plausibly {low} to {high})",
+            low=numbers.rough_percent(rate.span[1]),
+            high=numbers.rough_percent(rate.span[2]),
+        )
         for key, templates in _RATES.items()
         if (rate := model.judged.estimate(METRICS[key])).span
     ]
@@ -173,7 +183,9 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
         template = "Of the {all} compared on {figure}, {it} is clearly ahead of {ahead}."
     else:
         template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}."
-    figure = "cost" if standing.key == models.COST else verdicts.short_name(words, METRICS[standing.key], is_within=True)
+    figure = (
+        "cost" if standing.key == models.COST else verdicts.short_name(words, METRICS[standing.key], is_within=True)
+    )
     counts = {"all": numbers.count(standing.others + 1), "ahead": numbers.count(standing.ahead_of)}
     return words.say(template, it=_it(found, words), figure=figure, **counts)
 
@@ -232,7 +244,9 @@ def gravest_caution(evaluation: Evaluation) -> list[Block]:
 def source(evaluation: Evaluation) -> list[Block]:
     found = decision(evaluation)
     prices = [block for block in costs.in_brief(found.model) if isinstance(block, Paragraph) and block.muted]
-    texts = [block.text for block in (*overview.origin(found.advised), *prices) if isinstance(block, Paragraph | Notice)]
+    texts = [
+        block.text for block in (*overview.origin(found.advised), *prices) if isinstance(block, Paragraph | Notice)
+    ]
     level = Vocabulary(evaluation.project).say("“Plausibly” gives a {level} confidence interval.")
     spans = (Span(span.text) for text in texts for span in (*text, Span(" ")) if not span.link)
     return [Paragraph((*spans, *level), muted=True)]

@@ -31,12 +31,16 @@ def advice(found: Recommendation) -> Text:
     worth, other = _worth(found.costs, money), UNAIDED[found.otherwise]
     if not found.is_to_use:
         is_worse = found.saving.side is Side.LOWER
-        do = words.text(
+        verdict = words.text(
             "Simply {other} does better." if is_worse else "The {subject} does not clearly beat {other}.", other=other
         )
         template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
         return words.say(
-            template, do=bold(do), which=money.which, its=money.total(found.costs.unaided[found.otherwise]), **worth
+            template,
+            do=bold(verdict),
+            which=money.which,
+            its=money.total(found.costs.unaided[found.otherwise]),
+            **worth,
         )
     do = bold(words.text("Use the {subject}."))
     if isinstance(best, Scored):

@@ -12,8 +12,8 @@ from core.wording.actions import Action
 from gui import theme
 from gui.document import Document
 from gui.panels import compare, costs, data, threshold
-from gui.panels.flagging import Flagging
 from gui.panels.checking.pages import NewData, OverTime
+from gui.panels.flagging import Flagging
 from gui.panels.metrics import Metrics
 from gui.panels.one_case import OneCase
 from gui.panels.overview import Overview

@@ -6,6 +6,7 @@ import random
 import re
 import statistics
 import zipfile
+from itertools import pairwise
 
 import docx
 import openpyxl
@@ -111,7 +112,11 @@ def crowded(write):
     rng, long = random.Random(4), " with a very long name that goes on and on" * 3
     truth = [at % 2 for at in range(300)]
     scores = {f"M{at}{long}": [round(rng.gauss(y * (1 + at / 9), 1), 2) for y in truth] for at in range(10)}
-    path = write(**{f"truth{long}": [("no" + long, "yes" + long)[y] for y in truth]}, **scores, g=[f"{at % 3}{long}" for at in range(300)])
+    path = write(
+        **{f"truth{long}": [("no" + long, "yes" + long)[y] for y in truth]},
+        **scores,
+        g=[f"{at % 3}{long}" for at in range(300)],
+    )
     models = (part for name in scores for part in ("--score", name))
     return (
         *(path, "--actual", f"truth{long}", "--positive", "yes" + long, *models, "--group", "g", "--cases", long),
@@ -125,9 +130,11 @@ def test_one_page_stays_one_page(report, crowded):
     assert "of the 10 compared" in page.lower()
     deck = pptx.Presentation(report(".pptx", *crowded))
     boxes = sorted((shape for shape in deck.slides[0].shapes if shape.has_text_frame), key=lambda shape: shape.top)
-    assert all(above.top + above.height <= below.top for above, below in zip(boxes, boxes[1:], strict=False))
+    assert all(above.top + above.height <= below.top for above, below in pairwise(boxes))
     assert boxes[-1].top + boxes[-1].height <= deck.slide_height
-    assert "room for 600 letters" in refusal(*typed(9, 1, 1, 9), "--for", "decision", "--notes", "x" * 700, "--report", "r.pdf")
+    assert "room for 600 letters" in refusal(
+        *typed(9, 1, 1, 9), "--for", "decision", "--notes", "x" * 700, "--report", "r.pdf"
+    )
 
 
 def test_users_text_stays_text_in_the_slide(report, tmp_path):
@@ -153,7 +160,9 @@ def test_users_text_stays_text_for_every_reader(report, tmp_path, reader, suffix
 def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
     first, second = cohort(1), cohort(2)
     options = ("--keep", "age>=18", "--validate", write(name="second.csv", **second), "--screened-out", "Declined=12")
-    text = read_back(report(suffix, write(**first), *MARKER, "--score", "other", "--group", "site", *options, "--for", "paper"))
+    text = read_back(
+        report(suffix, write(**first), *MARKER, "--score", "other", "--group", "site", *options, "--for", "paper")
+    )
     for data in (first, second):
         ill, scores = [each == "cancer" for each in data["biopsy"][10:]], data["marker"][10:]
         of_ill = [score for score, is_ill in zip(scores, ill, strict=True) if is_ill]
@@ -187,7 +196,11 @@ def test_stard_items_are_claimed_only_when_they_are_there(write):
 
 def test_a_papers_figures_come_as_files_for_a_journal(report, write):
     files = zipfile.ZipFile(report(".zip", write(**cohort(1)), *MARKER))
-    assert re.findall(r"Figure \d\. (\S+ \S+)", files.read("Captions.txt").decode()) == ["Flow of", "“marker” in", "ROC curve."]
+    assert re.findall(r"Figure \d\. (\S+ \S+)", files.read("Captions.txt").decode()) == [
+        "Flow of",
+        "“marker” in",
+        "ROC curve.",
+    ]
     roc = Image.open(io.BytesIO(files.read("Figure 3.tiff")))
     assert (round(roc.width / roc.info["dpi"][0] * 25.4), roc.info["dpi"][0], roc.mode) == (85, 600, "RGB")
     assert files.read("Figure 2.pdf").startswith(b"%PDF")
@@ -258,7 +271,12 @@ def test_the_words_suit_the_reader(report, write):
     options = (write(**data), "--actual", "biopsy", "--score", "risk", "--score", "marker", "--group", "site")
     options += ("--prevalence", 0.1, "--cost-fn", 4, "--validate", write(name="b.csv", **data | cohort(2)))
     clinical = read_back(report(".pdf", *options))
-    assert re.findall(r".{0,30}(?:[Pp]recision(?!-recall curve:)|(?<!prognostic )[Mm]odel|Gains and lift).{0,30}", clinical) == []
+    assert (
+        re.findall(
+            r".{0,30}(?:[Pp]recision(?!-recall curve:)|(?<!prognostic )[Mm]odel|Gains and lift).{0,30}", clinical
+        )
+        == []
+    )
     general = read_back(report(".html", *options, "--wording", "general"))
     assert all(part in general for part in ("Precision", "the model", "Gains and lift"))
 
@@ -281,7 +299,9 @@ def test_many_classes_for_each_reader(write):
 def test_weighted_medians_are_those_of_the_rows_repeated(write):
     rows = [(y, score, 1 + 4 * (score < 30)) for y in ("ill", "well") for score in range(10 + 9 * (y == "ill"), 60, 2)]
     csv.writer(text := io.StringIO()).writerows([("y", "s", "w"), *rows])
-    paper = said(write(text.getvalue()), "--actual", "y", "--positive", "ill", "--score", "s", "--weight", "w", "--for", "paper")
+    paper = said(
+        write(text.getvalue()), "--actual", "y", "--positive", "ill", "--score", "s", "--weight", "w", "--for", "paper"
+    )
     median = statistics.median(score for y, score, weight in rows if y == "ill" for _ in range(weight))
     assert f"The median of “s” was {median} " in paper
 
@@ -309,4 +329,6 @@ def test_options_that_cannot_apply_are_refused(options, cause):
 
 def test_a_list_too_long_for_a_report_is_refused(write):
     path = write(y=[1, 0] * 2501, p=[1, 0] * 2501)
-    assert "at most 5,000 rows" in refusal(path, "--actual", "y", "--predicted", "p", "--for", "laboratory", "--list-all")
+    assert "at most 5,000 rows" in refusal(
+        path, "--actual", "y", "--predicted", "p", "--for", "laboratory", "--list-all"
+    )

@@ -16,8 +16,8 @@ from core.evaluation import evaluate
 from core.files.cases.importing import import_file
 from core.files.cases.roles import Hints
 from core.project import Model
-from core.reports.case_list import export_cases
 from core.reports.assembly import assemble
+from core.reports.case_list import export_cases
 from core.sections.blocks import Figure
 from core.sections.cases import Cases
 from core.source import Source
@@ -77,7 +77,9 @@ def test_word_and_pdf_have_real_structure(tmp_path):
     ]
     assert [box.text for box in document.tables[0].rows[1].cells][1:] == ["35", "15", "50"]
     assert pages[0].mediabox.width == 612
-    assert all(part in pages[0].extract_text() for part in ("Page 1 of", "35 found", "87.5%", "Clearly better", "plausibly"))
+    assert all(
+        part in pages[0].extract_text() for part in ("Page 1 of", "35 found", "87.5%", "Clearly better", "plausibly")
+    )
 
 
 @pytest.fixture
