@@ -4,12 +4,12 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from core.cli.options import given, refuse
+from core.cli.options import given, matched_columns, pair, refuse
 from core.cohort import Cohort, Meaning
 from core.dataset import Dataset
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, Rows
-from core.files.cells import label_key, name_key
+from core.files.cells import label_key
 from core.files.disk import PROJECT_SUFFIX, protect_sources
 from core.findings import groups, trend
 from core.project import Project
@@ -22,18 +22,11 @@ OF_NEW_FILES = (*_READING, "join", "dates", "repeats", "sampled_by", "unchecked_
 _SPECIAL: dict[str, Role] = {"missing": "missing", "indeterminate": "indeterminate", "measured": "measured"}
 
 
-def _pair(text: str) -> tuple[str, str]:
-    first, sign, second = text.partition("=")
-    if not (sign and first.strip()):
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not two names with = between them")
-    return first.strip(), second.strip()
-
-
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("checking").add_argument
     add("--validate", type=Path, action="append", metavar="FILE", help="judge new data at this threshold; repeatable")
-    add("--validate-column", type=_pair, action="append", metavar="OURS=THEIRS", help="a column's name in the new data")
-    add("--validate-label", type=_pair, action="append", metavar="THEIRS=OURS", help="what a new label stands for")
+    add("--validate-column", type=pair, action="append", metavar="OURS=THEIRS", help="a column's name in the new data")
+    add("--validate-label", type=pair, action="append", metavar="THEIRS=OURS", help="what a new label stands for")
     add("--validate-where", metavar="CONDITION", help="hold these rows back as new data, such as set=test")
     add("--set-beforehand", action="store_const", const=True, help="the threshold was fixed before the study")
     add("--time", metavar="COL", help="dates to follow the results by, apart from any groups; see --period")
@@ -44,13 +37,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def _cohort(cohort: Cohort, project: Project, arguments: argparse.Namespace) -> Cohort:
     from core.files.cases.cohorts import wanted_columns
 
-    ours = {name_key(name): name for name in wanted_columns(project)}
-    if unknown := [name for name, _ in arguments.validate_column or () if name_key(name) not in ours]:
-        raise InputError(
-            f"--validate-column names {listed(unknown)}, but the steps use {listed(list(ours.values()), 20)}."
-        )
-    columns = tuple((ours[name_key(name)], its or None) for name, its in arguments.validate_column or ())
-    cohort = replace(cohort, columns=columns)
+    ours = list(wanted_columns(project))
+    cohort = replace(cohort, columns=matched_columns("--validate-column", arguments.validate_column, ours))
     if arguments.file.suffix.lower() != PROJECT_SUFFIX:
         return cohort
     from core.files.cases.design import parse_sampling
@@ -65,7 +53,7 @@ def _cohort(cohort: Cohort, project: Project, arguments: argparse.Namespace) -> 
         file=replace(cohort.file, options=options),
         repeats=arguments.repeats and Repeats(arguments.repeats),
         date_order=arguments.dates and DateOrder(arguments.dates),
-        sampled_by=arguments.sampled_by and parse_sampling(arguments.sampled_by, list(ours.values())),
+        sampled_by=arguments.sampled_by and parse_sampling(arguments.sampled_by, ours),
         unchecked_at_random=bool(arguments.unchecked_at_random),
     )
 

@@ -83,8 +83,7 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
     project = checking.with_choices(project, dataset, arguments)
     evaluation = evaluate(project, Analysis(dataset) if dataset else None)
     if arguments.by_value:
-        refuse(arguments, ["threshold", "zone"], "--by-value, which chooses its own threshold")
-        evaluation = evaluation.of(using.ranked_by_value(evaluation))
+        evaluation = evaluation.of(_with_thresholds(using.ranked_by_value(evaluation), arguments))
     using.check_options(arguments, evaluation)
     check_options(arguments, evaluation)
     checking.check(arguments, evaluation)

@@ -96,5 +96,5 @@ def check_output(arguments: argparse.Namespace) -> None:
         if arguments.json or arguments.metrics:
             if arguments.reader:
                 raise InputError("--for does not apply to --json or --metrics without --report. Leave it out.")
-            unused = ("sign_off", "bands", "wording", "screened_out")
+            unused = ("sign_off", "wording", "screened_out", *(() if arguments.result else ("bands",)))
             refuse(arguments, unused, "--json or --metrics without --report or --save")

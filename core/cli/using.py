@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.cli.options import count, given, number, refuse
+from core.cli.options import count, given, matched_columns, number, pair, refuse
 from core.cohort import Cohort
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
@@ -41,6 +41,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--result", metavar="VALUE", help="one case's score or label, to get its chance of being positive")
     add("--prior", type=number, metavar="P", help="that case's chance before the result")
     add("--apply", type=Path, metavar="FILE", help="flag a file that has no outcomes")
+    add("--apply-column", type=pair, action="append", metavar="OURS=THEIRS", help="a column's name in that file")
     add("--export", type=Path, metavar="OUT", help="its rows with their predictions, as .csv or .xlsx")
     add("--by-priority", action="store_const", const=True, help="export the most urgent first")
 
@@ -134,7 +135,7 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
             arguments, ["currency"] if arguments.capacity_per else ["currency", "volume"], "an analysis with no costs"
         )
     if not arguments.apply:
-        refuse(arguments, ["export"], "a run with no --apply")
+        refuse(arguments, ["export", "apply_column"], "a run with no --apply")
     if not arguments.export:
         refuse(arguments, ["by_priority"], "a run with no --export")
     for model in evaluation.models if isinstance(evaluation, Rows) else ():
@@ -157,7 +158,7 @@ def ranked_by_value(evaluation: Evaluation) -> Project:
 
 def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: ReadOptions) -> Evaluation:
     """With the new cases flagged, and exported if that was asked for."""
-    from core.files.cases.new_cases import read_new_cases
+    from core.files.cases.new_cases import read_new_cases, wanted_columns
     from core.reports import case_list, rows
 
     if not (isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
@@ -165,7 +166,12 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
     if arguments.export and arguments.export.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("The export’s name must end in .csv or .xlsx.")
     name = printable(arguments.apply.name)
-    file = Cohort("New cases", OtherFile(name, options), date_order=arguments.dates and DateOrder(arguments.dates))
+    file = Cohort(
+        "New cases",
+        OtherFile(name, options),
+        columns=matched_columns("--apply-column", arguments.apply_column, wanted_columns(evaluation.project)),
+        date_order=arguments.dates and DateOrder(arguments.dates),
+    )
     new = read_new_cases(evaluation.project, evaluation.dataset, file, arguments.apply)
     flagged = flag(evaluation, new.dataset, name, new.unknown)
     if arguments.export:

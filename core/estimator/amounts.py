@@ -20,6 +20,10 @@ from core.stats.ranking import Ranking
 from core.stats.thresholds import Optimism, Optimum
 from core.stats.units import Units
 
+# A small study seldom holds the largest of skewed amounts, so its unseen case is this many times further above the
+# mean than the case behind a typical unit of money. With 1, intervals covered only 79% at ten positives.
+_UNSEEN = 5
+
 
 @dataclass(frozen=True)
 class Amounts:
@@ -49,7 +53,8 @@ class Amounts:
             return Counts(*tallies.drawn(tally.totals).T)
 
         def phantoms() -> Counts:
-            return Counts(*np.multiply(cases.phantoms(), np.tile(class_amounts(analysis, lens)[1], 2)))
+            means, typical = class_amounts(analysis, lens)
+            return Counts(*np.multiply(cases.phantoms(), np.tile(means + _UNSEEN * (typical - means), 2)))
 
         table = self.table(threshold)
         return Valued(cases, replace(cases, counts=table, seen=table, draws=cache(draws), phantoms=phantoms))

@@ -19,6 +19,7 @@ PAGES = (
     "preparing-a-file",
     "thresholds",
     "costs",
+    "using",
     "comparing",
     "studies",
     "saving",

@@ -49,7 +49,9 @@ def test_the_cheapest_threshold_with_amounts_is_that_of_brute_force(rows, action
     truth, scores, amounts, times = map(np.array, zip(*rows, strict=True))
     weights = times.astype(float)
     if prevalence:
-        weights *= times.sum() * np.where(truth, prevalence / times[truth].sum(), (1 - prevalence) / times[~truth].sum())
+        weights *= times.sum() * np.where(
+            truth, prevalence / times[truth].sum(), (1 - prevalence) / times[~truth].sum()
+        )
     ranked, each = -scores if lower else scores, weights * (action - works * amounts * truth)
     least = min(0, *(each[ranked >= cut].sum() for cut in ranked))
 
@@ -161,8 +163,8 @@ def test_a_daily_capacity_is_shared_out_by_the_volume_or_by_the_files_days(churn
 def test_each_zone_has_its_cases_and_wilsons_interval(write, is_lower):
     rows = pd.DataFrame(customers())
     path = write(**rows.assign(risk=-rows.risk if is_lower else rows.risk))
-    options = ["--zone", -0.5, -0.1, "--lower-is-positive"] if is_lower else ["--zone", 0.1, 0.5]
-    zones = results(path, *CHURN, *options)["models"][0]["zones"]
+    options = ["--inverse-score", "risk", "--zone", -0.5, -0.1] if is_lower else [*CHURN[-2:], "--zone", 0.1, 0.5]
+    zones = results(path, *CHURN[:-2], *options)["models"][0]["zones"]
     for zone, (_, part) in zip(zones, rows.groupby(np.digitize(rows.risk, [0.1, 0.5])), strict=True):
         left = int((part.left == "yes").sum())
         assert (zone["positives"], zone["negatives"]) == (left, len(part) - left)

@@ -61,8 +61,8 @@ def test_steps_and_a_grey_zone_run_on_the_new_rows(flagging, new):
     assert list(out["excluded because"] != "") == list(is_trial)
 
 
-def test_a_lower_score_and_a_swap_keep_the_truths_labels(flagging, new):
-    options = ["--actual", "left", "--positive", "no", "--score", "risk", "--lower-is-positive", "--threshold", 0.3]
+def test_a_score_that_runs_downwards_keeps_the_truths_labels(flagging, new):
+    options = ["--actual", "left", "--positive", "no", "--inverse-score", "risk", "--threshold", 0.3]
     results(*(arguments := flagging(new, *options)))
     assert list(as_written(arguments[-1]).prediction) == list(np.where(new.risk <= 0.3, "no", "yes"))
 
@@ -91,7 +91,7 @@ def test_percentages_where_there_were_fractions_are_refused(flagging, new):
 def test_a_missing_column_is_asked_for_by_name(flagging, new):
     arguments = flagging(new.rename(columns={"risk": "p_churn"}), *CHURN)
     assert "no column called “risk”" in refusal(*arguments)
-    assert results(*arguments, "--match", "risk=p_churn")["applied"]["flagged"] == (new.risk >= 0.5).sum()
+    assert results(*arguments, "--apply-column", "risk=p_churn")["applied"]["flagged"] == (new.risk >= 0.5).sum()
 
 
 def test_a_german_file_comes_back_as_german_excel_expects(flagging, new):

@@ -1,6 +1,7 @@
 """Do the intervals and verdicts hold for money, grey zones, confidences, one case and new cases?"""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit
@@ -121,7 +122,7 @@ def grey_zones(generator, design, area, is_chosen):
     if not evaluation.has_both_classes or (found := zones(evaluation)).is_needless:
         return
     edges, at = (-np.inf, found.loose.threshold, found.strict.threshold, np.inf), "chosen" if is_chosen else "fixed"
-    ends = dict(zip(Place, zip(edges, edges[1:], strict=False), strict=True))
+    ends = dict(zip(Place, pairwise(edges), strict=True))
     for place, part in found.parts.items():
         yield ("Chance in a zone", at, place), holds(part.chance(), _chance(design.prevalence, world, *ends[place]))
     chance = one_case(evaluation)
