@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.errors import InputError
-from core.source import Condition, DateOrder, OtherFile, Repeats, Role
+from core.source import DateOrder, OtherFile, Repeats, Role, Sampling, Untested
 
 MOST_COHORTS = 10
 _LONGEST_NAME = 200
@@ -32,7 +32,8 @@ class Cohort:
     # Answers to questions that only these rows raised.
     repeats: Repeats | None = None
     date_order: DateOrder | None = None
-    sampled_by: Condition | str | None = None
+    sampled_by: tuple[Sampling, ...] = ()
+    untested: Untested | None = None
     unchecked_at_random: bool = False
 
     def __post_init__(self) -> None:

@@ -74,7 +74,7 @@ class Account:
     labels: tuple[LabelUse, ...] = ()
     notes: tuple[str, ...] = ()
     untested: tuple[int, ...] = ()  # For each condition, how many of the rows that it excluded had no value.
-    skipped_tests: int = 0  # Rows that the first test cleared, whose missing later results count as negative.
+    skipped_tests: int = 0  # Rows that a first test settled, whose missing second counts as the same.
 
 
 @dataclass(frozen=True, eq=False)

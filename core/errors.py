@@ -42,7 +42,7 @@ class Remedy(Enum):
     IDENTIFIER = "--identifier"
     WEIGHT = "--weight with that column, in place of any --count"
     WEIGHT_OR_COUNT = "--weight with that column in place of any --count, or --as-written if it counts checked cases"
-    SECOND_TEST = '--negative "" if a gap means negative, one model at a time, or --unchecked-at-random'
+    SECOND_TEST = "--untested negative, positive or chance"
     SAMPLED_BY = "--sampled-by with a column, or a rule such as risk>=70, or --unchecked-at-random"
 
 

@@ -11,7 +11,7 @@ from core.cohort import MOST_COHORTS, Cohort
 from core.errors import InputError
 from core.quoting import quoted
 from core.report_details import ReportDetails
-from core.source import Source
+from core.source import Source, Untested
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.costs import Setting
 from core.stats.counts import MOST_CASES, Counts, Equivocal
@@ -37,6 +37,11 @@ class Combination(StrEnum):
     ANY = "any"
     ALL = "all"
     IN_TURN = "in-turn"  # As ALL, but each test is done only after a positive one.
+
+
+def untested_for(way: Combination) -> Untested:
+    """The first result that settles such a combination, whatever a second would have been."""
+    return Untested.POSITIVE if way is Combination.ANY else Untested.NEGATIVE
 
 
 # Of two tests, and of more.

@@ -92,6 +92,29 @@ class Condition:
         return replace(self, test=pair[1 - pair.index(self.test)])
 
 
+Sampling = Condition | str  # A rule, or a column's labels.
+
+
+def column_of(by: Sampling) -> str:
+    return by.column if isinstance(by, Condition) else by
+
+
+def sampling_phrase(by: Sampling) -> str:
+    return f"whether {quoted(by.column)} was {by.phrase}" if isinstance(by, Condition) else quoted(by)
+
+
+class Untested(StrEnum):
+    """What a second test counts as where the first gave that result, and no second was done."""
+
+    NEGATIVE = "negative"
+    POSITIVE = "positive"
+    CHANCE = "chance"  # Such gaps mean nothing.
+
+    def as_seen(self, is_swapped: bool) -> "Untested":
+        other = {Untested.NEGATIVE: Untested.POSITIVE, Untested.POSITIVE: Untested.NEGATIVE}
+        return other.get(self, self) if is_swapped else self
+
+
 @dataclass(frozen=True)
 class OtherFile:
     name: str
@@ -172,17 +195,17 @@ class Source:
     splits: tuple[Split, ...] = ()
     time: Split | None = None  # The dates to follow the results by, apart from any groups.
     date_order: DateOrder | None = None
-    may_skip_tests: bool = False  # Whether a negative first test may be why a row has no second.
+    untested: Untested | None = None
     amount: str | None = None  # What a catch is worth, row by row.
     # How the study was run.
     case_id: str | None = None  # A column that ties rows together where `id_column` does not. Its values are not kept.
     weight: str | None = None
     counts_are_cases: bool = False  # Although `count` is named like a weight.
-    sampled_by: Condition | str | None = None  # What decided whose actual class was checked.
+    sampled_by: tuple[Sampling, ...] = ()  # What decided whose actual class was checked.
     unchecked_at_random: bool = False
 
     def __post_init__(self) -> None:
-        if max(len(self.added), len(self.keep), len(self.raters), len(self.splits)) > MOST_STEPS:
+        if max(len(self.added), len(self.keep), len(self.raters), len(self.splits), len(self.sampled_by)) > MOST_STEPS:
             raise InputError(f"There can be at most {MOST_STEPS} steps of one kind.")
         if self.time and not self.time.period:
             raise InputError("Choose a period, such as a month.")
@@ -208,14 +231,12 @@ class Source:
         return self.case_id or self.id_column
 
     @property
-    def design_columns(self) -> list[str]:
-        by = self.sampled_by
-        return list(filter(None, (self.weight, by.column if isinstance(by, Condition) else by)))
+    def sampling_columns(self) -> list[str]:
+        return list(map(column_of, self.sampled_by))
 
     @property
-    def sampling(self) -> str | None:
-        by = self.sampled_by
-        return f"whether {quoted(by.column)} was {by.phrase}" if isinstance(by, Condition) else by and quoted(by)
+    def sampling(self) -> str:
+        return " and ".join(map(sampling_phrase, self.sampled_by))
 
     @property
     def group_columns(self) -> list[str]:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 from core.dataset import Dataset
 from core.examples import EXAMPLES
 from core.files.cases.design import with_design
-from core.files.cases.design_questions import Question, open_question
+from core.files.cases.design_questions import Question, unasked
 from core.files.disk import PROJECT_SUFFIX, fingerprint
 from core.files.project_file import open_project
 from core.project import Project
@@ -38,8 +38,7 @@ _ROUNDED = (
 
 
 def _answering(project: Project, dataset: Dataset | None, saved: Saved) -> tuple[State, Saved, Question | None]:
-    question = open_question(project.source, project.tests, dataset) if project.source and dataset else None
-    return State.of(project, dataset), saved, question
+    return State.of(project, dataset), saved, unasked(project, dataset)
 
 
 class Unsaved(Enum):

@@ -14,11 +14,11 @@ from core.files.disk import PROJECT_SUFFIX, protect_sources
 from core.findings import groups, trend
 from core.project import Project
 from core.quoting import listed, printable, quoted
-from core.source import DateOrder, HiddenRows, OtherFile, ReadOptions, Repeats, Role
+from core.source import DateOrder, HiddenRows, OtherFile, ReadOptions, Repeats, Role, Untested
 
 _READING = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
 # A project has its own answers to these, so beside one they are about the new files.
-OF_NEW_FILES = (*_READING, "join", "dates", "repeats", "sampled_by", "unchecked_at_random")
+OF_NEW_FILES = (*_READING, "join", "dates", "repeats", "untested", "sampled_by", "unchecked_at_random")
 _SPECIAL: dict[str, Role] = {"missing": "missing", "indeterminate": "indeterminate", "measured": "measured"}
 
 
@@ -53,7 +53,12 @@ def _cohort(cohort: Cohort, project: Project, arguments: argparse.Namespace) -> 
         file=replace(cohort.file, options=options),
         repeats=arguments.repeats and Repeats(arguments.repeats),
         date_order=arguments.dates and DateOrder(arguments.dates),
+<<<<<<< Updated upstream
         sampled_by=arguments.sampled_by and parse_sampling(arguments.sampled_by, ours),
+=======
+        sampled_by=parse_sampling(arguments.sampled_by or (), list(ours.values())),
+        untested=arguments.untested and Untested(arguments.untested),
+>>>>>>> Stashed changes
         unchecked_at_random=bool(arguments.unchecked_at_random),
     )
 

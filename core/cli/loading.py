@@ -104,6 +104,8 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
     if not arguments.models:
         raise InputError("Say which column holds the results.", Remedy.RESULTS)
     refuse(arguments, ["truth_in"], "a file with a row for each case")
+    if len(arguments.models) < 2:
+        refuse(arguments, ["untested"], "one test alone")
     if all(model.scored for model in arguments.models):
         refuse(arguments, ["predicted_positive"], "scores")
     (actual, *raters), groups = arguments.actual, arguments.group or []
@@ -190,10 +192,13 @@ def load(arguments: argparse.Namespace) -> tuple[Project, Dataset | None]:
         raise InputError("Give either a file or typed counts, not both.")
     if arguments.file.suffix.lower() != PROJECT_SUFFIX:
         return _imported(arguments)
+    from core.files.cases.design_questions import unasked
     from core.files.project_file import open_project
 
     project, dataset = open_project(arguments.file)
-    answers = design.ANSWERS if design.is_open(project, dataset) else ()
+    if (question := unasked(project, dataset)) and not given(arguments, *design.ANSWERS):
+        raise question
+    answers = design.ANSWERS if question else ()
     of_new_files = checking.OF_NEW_FILES if arguments.validate or arguments.apply else ()
     others = [name for name in (*_FILE_OPTIONS, "positive") if name not in (*answers, *of_new_files)]
     refuse(arguments, others, "a project, which already has its columns and classes")

@@ -8,13 +8,13 @@ from core.cli.options import names, refuse
 from core.errors import InputError
 from core.files.cells import parse_number
 from core.files.disk import fingerprint
-from core.project import Combination
+from core.project import Combination, untested_for
 from core.quoting import printable, quoted
-from core.source import DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source
+from core.source import DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source, Untested
 
 STEP_OPTIONS = (
     *("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats"),
-    *("time", "validate_where"),
+    *("time", "validate_where", "untested"),
 )
 
 
@@ -34,6 +34,7 @@ def add_step_options(parser: argparse.ArgumentParser) -> None:
     add("--repeats", choices=[each.value for each in Repeats], help="what to do with the rows of one ID")
     add("--positive-when", metavar=">=6.5", help="where the actual column is a number or a grade")
     add("--combine", choices=[each.value for each in Combination], help="add a model that combines the others")
+    add("--untested", choices=[each.value for each in Untested], help="what it means that a row has no second test")
     add("--group-bands", type=_edges, metavar="A,B", help="bands of a numeric group column")
     add("--period", choices=[each.value for each in Period], help="where a group column holds dates")
     add("--dates", choices=[each.value for each in DateOrder], help="how to read a date such as 03/04/2026")
@@ -59,5 +60,6 @@ def with_files(source: Source, arguments: argparse.Namespace) -> tuple[Source, d
     source = replace(source, sha256=fingerprint(arguments.file)) if added else source
     repeats, order = arguments.repeats and Repeats(arguments.repeats), arguments.dates and DateOrder(arguments.dates)
     source = replace(source, added=added, link=link, repeats=repeats, date_order=order)
-    source = replace(source, may_skip_tests=arguments.combine not in (None, Combination.ANY))
+    settling = untested_for(Combination(arguments.combine)) if arguments.combine else None
+    source = replace(source, untested=Untested(arguments.untested) if arguments.untested else settling)
     return source, {file.sha256: path for path, file in files.items()}

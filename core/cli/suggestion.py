@@ -25,6 +25,7 @@ def _options(data: Path | bytes, table: Table) -> Iterator[tuple[str, ...]]:
         for model in models:
             score = "--inverse-score" if model.lower_is_positive else "--score"
             yield score if model.scored else "--predicted", model.column
+        yield from (("--certainty", model.certainty) for model in models if model.certainty)
         yield from (("--order", ",".join(model.order)) for model in models if model.order)
         if not all(model.may_be_probability or model.order for model in models):
             yield ("--not-probability",)

@@ -12,7 +12,7 @@ from core.findings.preparing import raters_kappa, second_tests
 from core.quoting import quoted, shortened
 from core.sections.account import reason
 from core.sections.blocks import Block, Cell, Heading, Table, figure
-from core.source import ONE_ROW, DateOrder
+from core.source import ONE_ROW, DateOrder, Untested, sampling_phrase
 from core.wording import steps
 from core.wording.numbers import count, percent, with_interval
 from core.wording.selections import Listed, Selection
@@ -28,11 +28,15 @@ class Step(Enum):
     DATES = "Dates"
     RESULT = "Result"
     LABELS = "Labels"
+    GAPS = "Gaps"
     TRUTH = "Truth"
+    COUNT = "Cases"
     WEIGHTS = "Weights"
     CHECKED = "Checked"
     COMBINE = "Combine"
+    AMOUNT = "Amount"
     GROUPS = "Groups"
+    TIME = "Time"
 
 
 @dataclass(frozen=True)
@@ -105,10 +109,14 @@ def _truth(evaluation: Rows) -> Line:
     return Line(Step.TRUTH, text, dataset.tally[Fate.USED], losses)
 
 
-def _skipped(dataset: Dataset) -> str:
-    return (
-        f"Where the first test cleared a case and no second was done ({count(dataset.account.skipped_tests)} of the "
-        "rows), the second counts as negative, so its own figures are those of the sequence."
+def _skipped(evaluation: Rows) -> Text:
+    meant, rows = evaluation.source.untested, evaluation.dataset.account.skipped_tests
+    assert meant
+    return say(
+        "Where the first test was {meant} and no second was done ({rows} of the rows), the second counts as {meant} "
+        "too, so its own figures are those of the sequence.",
+        meant=meant.as_seen(evaluation.project.swapped).value,
+        rows=count(rows),
     )
 
 
@@ -121,51 +129,67 @@ def _combination(evaluation: Rows) -> Text:
             cases=count(saving.cases),
             share=percent(saving.saved / saving.cases, 0),
         )
-    text += say(" ") + say(_skipped(evaluation.dataset)) if evaluation.dataset.account.skipped_tests else ()
     return text
 
 
-def lines(evaluation: Rows) -> list[Line]:
-    source, dataset, project = evaluation.source, evaluation.dataset, evaluation.project
+def _rows(evaluation: Rows) -> Iterator[Line]:
+    """The steps that say which rows count."""
+    source, dataset = evaluation.source, evaluation.dataset
     left = sum(dataset.tally[fate] for fate in (Fate.USED, Fate.INDETERMINATE, Fate.REPEAT))
     left += dataset.left_out + sum(dataset.excluded_by)
-    found = list(_files(evaluation, left))
+    yield from _files(evaluation, left)
     for at, (kept, rows) in enumerate(zip(source.keep, dataset.excluded_by, strict=True)):
         left, gaps = left - rows, dataset.account.untested[at]
         loss = f"{count(rows)} excluded" + (f": {shortened(kept.reason, 60)}" if kept.reason else "")
         loss += f" ({count(gaps)} with no value)" if gaps else ""
         lost = ((loss, Selection(Listed.EXCLUDED, (at,))),) if rows else ()
-        found.append(Line(Step.KEEP, steps.condition(kept) + say("."), left, lost, at))
+        yield Line(Step.KEEP, steps.condition(kept) + say("."), left, lost, at)
     if source.repeats and source.case_column:
         text = say(
             "for each {id}, {rows}.", rows=bold(steps.REPEATS[source.repeats]), id=quoted(source.case_column, 30)
         )
         losses = _lost(dataset, Fate.REPEAT, "1 excluded", "{} excluded")
-        found.append(Line(Step.REPEATS, text, left - dataset.tally[Fate.REPEAT], losses))
+        yield Line(Step.REPEATS, text, left - dataset.tally[Fate.REPEAT], losses)
     if source.date_order:
-        meaning = "3 April" if source.date_order is DateOrder.DAY_FIRST else "4 March"
-        found.append(
-            Line(
-                Step.DATES,
-                say("03/04 is {meaning}, unless a file’s other dates show otherwise.", meaning=bold(meaning)),
-            )
-        )
+        meaning = bold("3 April" if source.date_order is DateOrder.DAY_FIRST else "4 March")
+        yield Line(Step.DATES, say("03/04 is {meaning}, unless a file’s other dates show otherwise.", meaning=meaning))
+
+
+def _results(evaluation: Rows) -> Iterator[Line]:
+    source, dataset, project = evaluation.source, evaluation.dataset, evaluation.project
     for at, model in enumerate(project.tests):
-        found.append(Line(Step.RESULT, steps.result(model, dataset.classes[0]), at=at))
+        yield Line(Step.RESULT, steps.result(model, dataset.classes[0]), at=at)
     if meanings := steps.meanings(dataset, source, project.tests):
-        found.append(Line(Step.LABELS, meanings))
-    found.append(_truth(evaluation))
-    if source.weight:
-        found.append(
-            Line(Step.WEIGHTS, say("each row stands for {column} cases.", column=bold(quoted(source.weight, 40))))
-        )
-    if source.sampling or source.unchecked_at_random:
-        found.append(Line(Step.CHECKED, say("who was checked went by {what}.", what=bold(source.sampling or "chance"))))
-    if project.models[-1].combines:
-        found.append(Line(Step.COMBINE, _combination(evaluation)))
+        yield Line(Step.LABELS, meanings)
+    if dataset.account.skipped_tests:
+        yield Line(Step.GAPS, _skipped(evaluation))
+    elif source.untested is Untested.CHANCE and len(project.tests) > 1:
+        yield Line(Step.GAPS, say("a case lacks a second test only by {chance}.", chance=bold("chance")))
+
+
+def _roles(evaluation: Rows) -> Iterator[Line]:
+    source = evaluation.source
+    for step, name, sentence in (
+        (Step.COUNT, source.count if source.shape == "rows" else None, "each row holds {column} cases."),
+        (Step.WEIGHTS, source.weight, "each row stands for {column} cases."),
+        (Step.AMOUNT, source.amount, "catching a case is worth its {column}."),
+    ):
+        if name:
+            yield Line(step, say(sentence, column=bold(quoted(name, 40))))
+    for at, what in enumerate(["chance"] if source.unchecked_at_random else map(sampling_phrase, source.sampled_by)):
+        sentence = "it also went by {what}." if at else "who was checked went by {what}."
+        yield Line(Step.CHECKED, say(sentence, what=bold(what)), at=at)
+    if evaluation.project.models[-1].combines:
+        yield Line(Step.COMBINE, _combination(evaluation))
     if source.group:
-        found.append(Line(Step.GROUPS, say("by {columns}.", columns=steps.grouping(source))))
-    return found
+        yield Line(Step.GROUPS, say("by {columns}.", columns=steps.grouping(source)))
+    if source.time:
+        yield Line(Step.TIME, say("followed by {period}.", period=steps.split_phrase(source.time.column, source.time)))
+
+
+def lines(evaluation: Rows) -> list[Line]:
+    found = (*_rows(evaluation), *_results(evaluation), _truth(evaluation), *_roles(evaluation))
+    return sorted(found, key=lambda line: list(Step).index(line.step))
 
 
 def table(evaluation: Rows) -> list[Block]:
@@ -221,6 +245,6 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
     if project.models[-1].combines:
         yield f"The tests were also combined. {plain(steps.combination(project))}"
     if dataset.account.skipped_tests:
-        yield _skipped(dataset)
+        yield plain(_skipped(evaluation))
     if source.splits or source.second_group:
         yield f"Subgroups were formed by {steps.grouping(source)}."

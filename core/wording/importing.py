@@ -73,6 +73,7 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
         f"{'low' if model.lower_is_positive else 'high'} values of {quoted(model.column, 30)}"
         if model.scored
         else f"the labels in {quoted(model.column, 30)}"
+        + (f", with their confidence in {quoted(model.certainty, 30)}" if model.certainty else "")
         for model in models
     ]
     is_counted = source.count and source.shape == "rows"

@@ -72,6 +72,10 @@ def opened(source: Source) -> Text:
 
 def result(model: Model, positive: str) -> Text:
     column = quoted(model.column, 40)
+    if model.certainty:
+        return say(
+            "the labels in {column}, with their confidence in {sure}.", column=column, sure=quoted(model.certainty, 40)
+        )
     if model.order or not model.scored:
         return scale(model) if model.order else say("the labels in {column}.", column=column)
     way = bold("low" if model.lower_is_positive else "high")
@@ -103,7 +107,7 @@ def meanings(dataset: Dataset, source: Source, models: Sequence[Model]) -> Text:
     return text
 
 
-def _split(column: str, split: Split | None) -> str:
+def split_phrase(column: str, split: Split | None) -> str:
     if split is None:
         return quoted(column, 40)
     if split.period:
@@ -113,7 +117,7 @@ def _split(column: str, split: Split | None) -> str:
 
 def grouping(source: Source) -> str:
     """Such as "“sex” and the month of “seen”"."""
-    return joined([_split(column, source.split_of(column)) for column in source.group_columns])
+    return joined([split_phrase(column, source.split_of(column)) for column in source.group_columns])
 
 
 def truth(source: Source) -> str:
@@ -137,11 +141,13 @@ def roles_of(column: str, project: Project) -> str:
     others: dict[str, Sequence[str | None]] = {
         "ID": [source.id_column, source.case_id],
         "Link": [source.link.key, source.link.its_key] if source.link and column != source.id_column else [],
+        "Confidence": [model.certainty for model in project.tests],
+        "Amount": [source.amount],
         "Cases": [source.count],
         "Weight": [source.weight],
-        "Who was checked": source.design_columns[bool(source.weight) :],
+        "Who was checked": source.sampling_columns,
         "Group": source.group_columns,
-        "Date": source.time_columns,
+        "Time": source.time_columns,
     }
     roles += [role for role, columns in others.items() if column in columns]
     roles += [f"Keep: {_in_short(kept)}" for kept in source.keep if kept.column == column]

@@ -31,7 +31,7 @@ from gui.widgets.preparing import word
 from gui.widgets.read_options import ABOUT_READING, OptionsForm
 
 _WITHOUT = ""
-_ANSWERS = ("repeats", "date_order", "sampled_by", "unchecked_at_random")
+_ANSWERS = ("repeats", "date_order", "sampled_by", "untested", "unchecked_at_random")
 
 
 @dataclass(frozen=True)

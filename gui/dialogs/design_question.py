@@ -41,7 +41,7 @@ class DesignQuestion(Dialog):
             if source is None and not self.rule.currentText().strip():
                 raise InputError("Choose the column that decided who was checked.")
             source = source or replace(
-                self.answers[0].source, sampled_by=parse_sampling(self.rule.currentText(), self.columns)
+                self.answers[0].source, sampled_by=parse_sampling([self.rule.currentText()], self.columns)
             )
         except InputError as error:
             self.fail(error)

@@ -216,7 +216,7 @@ class RowList(Page):
         if self.order:
             menu.addAction("Back to the file’s order", partial(self.sort, None))
         if source and source.shape == "rows" and model.headerData(at, Qt.Orientation.Horizontal, ROLE):
-            add_roles(menu, self.steps, name)
+            add_roles(menu, self.steps, name, model.cases.sheet if model.cases else None)
         menu.popup(where)
 
     def _export(self) -> None:

@@ -210,7 +210,29 @@ def test_a_second_test_done_only_after_a_flag_is_asked_about(write):
     options = (write(**dict(zip("yab", zip(*rows, strict=True), strict=True))), "--actual", "y")
     options += ("--predicted", "a", "--predicted", "b")
     assert "What does a gap mean?" in refusal(*options)
-    assert cells(results(*options, "--negative", ""), 1) == (15, 2, 5, 28)
+    assert cells(results(*options, "--untested", "negative"), 1) == (15, 2, 5, 28)
+    assert cells(results(*options, "--untested", "chance"), 1) == (15, 2, 3, 10)
+    assert "What does a gap mean?" in refusal(*options, "--combine", "any")
+
+
+def test_a_second_test_done_only_after_a_negative_and_a_gap_that_is_only_a_gap(write):
+    rows = [(1, 1, "")] * 15 + [(0, 1, "")] * 5 + [(1, 0, 1)] * 4 + [(1, 0, 0)] * 2 + [(0, 0, 0)] * 30 + [(1, 0, "")]
+    options = (write(**dict(zip("yab", zip(*rows, strict=True), strict=True))), "--actual", "y")
+    options += ("--predicted", "b", "--predicted", "a")
+    assert "20 cases in which “a” was positive" in refusal(*options)
+    found = results(*options, "--combine", "any")
+    assert (cells(found, 2), found["rows"]["left_out"]) == ((19, 5, 2, 30), 1)
+
+
+def test_checking_that_went_by_either_readers_flag(write):
+    """A tenth of those whom both cleared were checked, and everyone else."""
+    rows = [(1, 1, 1)] * 40 + [(1, 1, 0)] * 10 + [(1, 0, 1)] * 20 + [(0, 1, 0)] * 15 + [(0, 0, 1)] * 25
+    rows += [(1, 0, 0)] * 1 + [(0, 0, 0)] * 39 + [("", 0, 0)] * 360
+    options = (write(**dict(zip("yab", zip(*rows, strict=True), strict=True))), "--actual", "y")
+    options += ("--predicted", "a", "--predicted", "b")
+    assert "That goes with “b” and “a”" in refusal(*options)
+    found = results(*options, "--sampled-by", "a", "--sampled-by", "b")
+    assert [model["metrics"]["sensitivity"]["value"] for model in found["models"]] == pytest.approx([50 / 80, 60 / 80])
 
 
 @pytest.mark.parametrize("scale", [0.001, 1.01])

@@ -239,7 +239,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], kno
         ratings=ratings,
         periods=groups.over_time(source, columns.values, kept),
     )
-    dataset = with_skipped_tests(dataset, models) if source.may_skip_tests else dataset
+    dataset = with_skipped_tests(dataset, models, source.untested)
     if not dataset.used.any():
         raise InputError(
             "There is no data to analyse: no row has both an actual class and a result. Check the columns."

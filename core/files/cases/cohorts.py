@@ -22,7 +22,7 @@ from core.files.formats.opening import open_table
 from core.files.formats.table import Table
 from core.project import Project
 from core.quoting import listed, printable, quoted
-from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source
+from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source, column_of
 
 MOST_UNKNOWN = 30  # To ask about.
 
@@ -96,8 +96,7 @@ def _without(source: Source, column: str) -> Source:
     roles: dict[str, Any] = {
         field.name: None for field in fields(source) if field.default is None and getattr(source, field.name) == column
     }
-    if isinstance(source.sampled_by, Condition) and source.sampled_by.column == column:
-        roles["sampled_by"] = None
+    roles["sampled_by"] = tuple(by for by in source.sampled_by if column_of(by) != column)
     keep = tuple(each for each in source.keep if each.column != column)
     source = replace(source, keep=keep, raters=tuple(each for each in source.raters if each != column), **roles)
     return source if source.case_column else replace(source, repeats=None)
@@ -272,6 +271,7 @@ def read_cohort(
         repeats=cohort.repeats or source.repeats or (None if source.link else Repeats.TOGETHER),
         date_order=cohort.date_order or source.date_order,
         sampled_by=cohort.sampled_by or source.sampled_by,
+        untested=cohort.untested or source.untested,
         unchecked_at_random=cohort.unchecked_at_random or source.unchecked_at_random,
     )
     if source.shape == "rows" and source.repeats not in ONE_ROW:
@@ -280,7 +280,7 @@ def read_cohort(
     source = replace(source, roles=_roles(columns, source, cohort, original.classes))
     check_scales(project, original, columns, source.name)
     if source.sampled_by:
-        plain = replace(source, sampled_by=None)
+        plain = replace(source, sampled_by=())
         source = source if unchecked_rows(build_dataset(columns, plain, models)).any() else plain
     return NewRows(source, _in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
 

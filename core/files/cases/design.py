@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,19 @@ from core.files.steps.ids import id_codes
 from core.files.steps.values import Values
 from core.project import Model
 from core.quoting import quoted
-from core.source import ONE_ROW, Condition, Repeats, Source
+from core.source import ONE_ROW, Condition, Repeats, Sampling, Source, column_of
 from core.stats.counts import MOST_CASES, Floats
 
 LEAST_WEIGHT = 1e-9
+_MOST_STRATA = 10_000
 _NO_FILE = "A project keeps only the columns that it uses. Open the data file to choose another."
 
 
-def parse_sampling(text: str, columns: Sequence[str]) -> Condition | str:
-    is_column = label_key(text) in map(label_key, columns) or not has_sign(text)
-    return text if is_column else parse_condition(text, columns)
+def parse_sampling(texts: Sequence[str], columns: Sequence[str]) -> tuple[Sampling, ...]:
+    known = set(map(label_key, columns))
+    return tuple(
+        text if label_key(text) in known or not has_sign(text) else parse_condition(text, columns) for text in texts
+    )
 
 
 def case_codes(identifiers: pa.ChunkedArray) -> Any:
@@ -70,10 +74,8 @@ def _by_column(name: str, values: Values) -> Written:
     return Written(np.array(list(map(list(names).index, keys)), np.int16)[column.codes], tuple(names.values()))
 
 
-def _strata(dataset: Dataset, source: Source, models: Sequence[Model], values: Values | None) -> Written:
-    by = source.sampled_by
-    assert by is not None
-    name = by.column if isinstance(by, Condition) else by
+def _strata(by: Sampling, dataset: Dataset, source: Source, models: Sequence[Model], values: Values | None) -> Written:
+    name = column_of(by)
     pairs = zip(models, dataset.results, strict=False)
     model, result = next((pair for pair in pairs if label_key(pair[0].column) == label_key(name)), (None, None))
     if model and result and not model.scored and isinstance(by, str):
@@ -89,34 +91,52 @@ def _strata(dataset: Dataset, source: Source, models: Sequence[Model], values: V
     return _by_condition(by, holds, ~holds & ~np.isnan(result.values))
 
 
+def _crossed(first: Written, second: Written) -> Written:
+    if len(first.texts) * len(second.texts) > _MOST_STRATA:
+        raise InputError("Those columns make too many kinds of case to say who was checked. Use fewer, or give rules.")
+    names = tuple(f"{one}, {other}" for one in first.texts for other in second.texts)
+    return Written(first.codes * np.int16(len(second.texts)) + second.codes, names)
+
+
+def _with_cases(dataset: Dataset, source: Source, identifiers: Any) -> Dataset:
+    # A link's own key cannot repeat unasked, or the link would have been refused.
+    is_unique = source.link and not (source.identifier or source.case_id or source.repeats)
+    if source.repeats is Repeats.INDEPENDENT or is_unique:
+        return replace(dataset, case_codes=None)
+    if identifiers is None or dataset.case_codes is not None or source.repeats in ONE_ROW:
+        return dataset
+    codes = case_codes(identifiers)
+    return replace(dataset, case_codes=codes if np.bincount(codes).max() > 1 else None)
+
+
+def _with_weights(dataset: Dataset, source: Source, values: Values | None) -> Dataset:
+    if not source.weight or dataset.sampling_weights is not None:
+        return dataset
+    if values is None:  # What was taken for a count.
+        assert dataset.weights is not None
+        return replace(dataset, sampling_weights=dataset.weights.astype(float), weights=np.minimum(dataset.weights, 1))
+    if source.count and values.table.find(source.count) == values.table.find(source.weight):
+        raise InputError(f"{quoted(source.count)} cannot be both the count and the weight. Choose one.")
+    return replace(dataset, sampling_weights=_weights(dataset, source.weight, values))
+
+
+def _with_strata(dataset: Dataset, source: Source, models: Sequence[Model], values: Values | None) -> Dataset:
+    if not source.sampled_by or dataset.strata is not None:
+        return dataset
+    if source.repeats in ONE_ROW and dataset.tally[Fate.NO_PARTNER] + dataset.tally[Fate.ONLY_LINKED]:
+        raise InputError("Rows with no partner can count as unchecked only when all of an ID’s rows are kept.")
+    if not unchecked_rows(dataset).any():
+        raise InputError(
+            f"No row lacks {quoted(source.actual)}, so none went unchecked. Keep the unchecked rows in the file "
+            "with that column empty, or use a column of sampling weights."
+        )
+    strata = (_strata(by, dataset, source, models, values) for by in source.sampled_by)
+    return replace(dataset, strata=reduce(_crossed, strata))
+
+
 def with_design(
     dataset: Dataset, source: Source, models: Sequence[Model], values: Values | None = None, identifiers: Any = None
 ) -> Dataset:
     """Without `values`, as for a saved project, it makes do with what the Dataset holds."""
-    identifiers = dataset.identifiers if identifiers is None else identifiers
-    # A link's own key cannot repeat unasked, or the link would have been refused.
-    is_unique = source.link and not (source.identifier or source.case_id or source.repeats)
-    if source.repeats is Repeats.INDEPENDENT or is_unique:
-        dataset = replace(dataset, case_codes=None)
-    elif identifiers is not None and dataset.case_codes is None and source.repeats in (None, Repeats.TOGETHER):
-        codes = case_codes(identifiers)
-        dataset = replace(dataset, case_codes=codes if np.bincount(codes).max() > 1 else None)
-    if source.weight and values is not None:
-        if source.count and values.table.find(source.count) == values.table.find(source.weight):
-            raise InputError(f"{quoted(source.count)} cannot be both the count and the weight. Choose one.")
-        dataset = replace(dataset, sampling_weights=_weights(dataset, source.weight, values))
-    elif source.weight and dataset.sampling_weights is None:  # What was taken for a count.
-        assert dataset.weights is not None
-        dataset = replace(
-            dataset, sampling_weights=dataset.weights.astype(float), weights=np.minimum(dataset.weights, 1)
-        )
-    if source.sampled_by is not None and dataset.strata is None:
-        if source.repeats in ONE_ROW and dataset.tally[Fate.NO_PARTNER] + dataset.tally[Fate.ONLY_LINKED]:
-            raise InputError("Rows with no partner can count as unchecked only when all of an ID’s rows are kept.")
-        if not unchecked_rows(dataset).any():
-            raise InputError(
-                f"No row lacks {quoted(source.actual)}, so none went unchecked. Keep the unchecked rows in the file "
-                "with that column empty, or use a column of sampling weights."
-            )
-        dataset = replace(dataset, strata=_strata(dataset, source, models, values))
-    return dataset
+    dataset = _with_cases(dataset, source, dataset.identifiers if identifiers is None else identifiers)
+    return _with_strata(_with_weights(dataset, source, values), source, models, values)

@@ -4,21 +4,22 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from core.dataset import Dataset, Fate, Result
+from core.dataset import Dataset, Result
 from core.design import has_repeats, has_result, known_rows, unchecked_rows
 from core.errors import InputError, Remedy, ignore_progress
+from core.files.cases.sequence import find_skipped
+from core.files.cases.trend import MOST_COMPARED, parting
 from core.files.cells import name_key
 from core.files.formats.table import Table, mask_array
 from core.files.steps.ids import id_codes
-from core.project import Model
+from core.project import Model, Project
 from core.quoting import quoted
-from core.source import CASE_NOUNS, Condition, Repeats, Source, Test
+from core.source import CASE_NOUNS, Condition, Repeats, Sampling, Source, Test, Untested
 from core.stats.counts import Mask
 
 _NUMBER = "id|identifier|no|nr|num|number|code|key|name"
@@ -30,7 +31,6 @@ _CASE_ID = (
 _WEIGHT = r"weight|\b(wt|wgt|ipw|w)\b|(samp|final|p)wg?t\b|gewicht|poids|peso"
 _FEWEST_IDS = 5  # Fewer are labels, such as "train" and "test".
 _MOST_SLIPS = 100
-_MOST_COMPARED = 200_000
 _FEWEST_UNCHECKED, _CHANCE, _LEAST_CHANGE = 5, 0.01, 0.01
 
 
@@ -76,9 +76,9 @@ def _first_values(table: Table, at: int) -> pa.ChunkedArray:
     chunks, rows = list[pa.Array](), 0
     for (chunk,) in table.batches([at], ignore_progress):
         chunks.append(chunk.cast(pa.string()))
-        if (rows := rows + len(chunk)) >= _MOST_COMPARED:
+        if (rows := rows + len(chunk)) >= MOST_COMPARED:
             break
-    return pa.chunked_array(chunks, pa.string()).slice(0, _MOST_COMPARED)
+    return pa.chunked_array(chunks, pa.string()).slice(0, MOST_COMPARED)
 
 
 def is_repeating(table: Table, at: int) -> bool:
@@ -95,7 +95,7 @@ def repeating_id(table: Table, taken: Sequence[str]) -> str | None:
 
 def exact_duplicates(table: Table, dataset: Dataset) -> int:
     """Used rows that repeat another in every column. Only an ID makes that remarkable."""
-    if dataset.size > _MOST_COMPARED or table.origins:
+    if dataset.size > MOST_COMPARED or table.origins:
         return 0
     names = list(map(str, range(len(table.names))))
     rows = pa.table(table.read(range(len(names))), names).filter(mask_array(dataset.used))
@@ -131,17 +131,15 @@ def _roundest(low: float, high: float) -> str:
 
 
 def _parting(model: Model, scores: Any, known: Mask, unchecked: Mask) -> Condition | None:
-    """The cut at which the checked and the unchecked differ most, if more than by chance (Kolmogorov and Smirnov)."""
+    """The cut at which the checked and the unchecked differ most, if more than by chance."""
     sides = [scores[rows & np.isfinite(scores)] for rows in (known, unchecked)]
-    ours, theirs = (np.sort(side[:: len(side) // _MOST_COMPARED + 1]) for side in sides)
-    cuts = np.union1d(ours, theirs)
+    ours, theirs = (side[:: len(side) // MOST_COMPARED + 1] for side in sides)
     if not (len(ours) and len(theirs)):
         return None
-    gaps = abs(ours.searchsorted(cuts) / len(ours) - theirs.searchsorted(cuts) / len(theirs))
-    if 2 * math.exp(-2 * gaps.max() ** 2 / (1 / len(ours) + 1 / len(theirs))) > _CHANCE:
+    below, above, gap = parting(ours, theirs)
+    if 2 * math.exp(-2 * gap**2 / (1 / len(ours) + 1 / len(theirs))) > _CHANCE:
         return None
-    at = int(gaps.argmax())
-    return Condition(model.column, Test.AT_LEAST, (_roundest(float(cuts[at - 1]), float(cuts[at])),))
+    return Condition(model.column, Test.AT_LEAST, (_roundest(below, above),))
 
 
 def _would_change(dataset: Dataset, strata: Any, known: Mask, unchecked: Mask) -> tuple[float, float] | None:
@@ -163,58 +161,83 @@ def _would_change(dataset: Dataset, strata: Any, known: Mask, unchecked: Mask) -
     return (float(shares.min()), float(shares.max())) if matters else None
 
 
-def _depends(model: Model, result: Result, dataset: Dataset, rows: Mask) -> tuple[Condition | str, float, float] | None:
-    """What about this model's result set these rows apart from the used ones, and the shares that were used."""
-    rows = rows & has_result(result)
+class _Reason(NamedTuple):
+    """What set the checked rows apart, each row's kind by it, and the lowest and highest share of a kind checked."""
+
+    by: Sampling
+    kinds: Any
+    lowest: float
+    highest: float
+
+
+def _reason(model: Model, result: Result, dataset: Dataset, known: Mask, unchecked: Mask) -> _Reason | None:
+    rows = unchecked & has_result(result)
     if result.indeterminate is not None:
         rows &= ~result.indeterminate
-    if dataset.cases(rows) < _FEWEST_UNCHECKED:
+    if dataset.cases(rows) < _FEWEST_UNCHECKED or not known.any():
         return None
-    if (by := _parting(model, result.values, dataset.used, rows) if model.scored else model.column) is None:
+    if (by := _parting(model, result.values, known, rows) if model.scored else model.column) is None:
         return None
-    strata = (result.values >= float(by.values[0]) if isinstance(by, Condition) else result.values).astype(np.int64)
-    shares = _would_change(dataset, strata, dataset.used, rows)
-    return shares and (by, *shares)
+    kinds = (result.values >= float(by.values[0]) if isinstance(by, Condition) else result.values).astype(np.int64)
+    shares = _would_change(dataset, kinds, known, rows)
+    return _Reason(by, kinds, *shares) if shares else None
+
+
+def _reasons(models: Sequence[Model], dataset: Dataset, unchecked: Mask) -> list[_Reason]:
+    """The strongest first. Another model counts too if it mattered among the rest, as when either reader's flag did."""
+    found, left, rows = list[_Reason](), dict(zip(models, dataset.results, strict=False)), dataset.used | unchecked
+    while True:
+        reasons = {model: _reason(model, left[model], dataset, dataset.used & rows, unchecked & rows) for model in left}
+        if not (given := {model: reason for model, reason in reasons.items() if reason}):
+            return found
+        model, reason = max(given.items(), key=lambda each: each[1].highest - each[1].lowest)
+        found.append(reason)
+        del left[model]
+        rows = rows & (reason.kinds == np.bincount(reason.kinds[rows & unchecked & (reason.kinds >= 0)]).argmax())
 
 
 def about_checking(source: Source, models: Sequence[Model], dataset: Dataset) -> Question | None:
-    if source.sampled_by is not None or source.unchecked_at_random or dataset.actual.min() >= 0:
+    if source.sampled_by or source.unchecked_at_random or dataset.actual.min() >= 0:
         return None
     unchecked = unchecked_rows(dataset)
     if dataset.sampling_weights is not None:  # Weights for the checked alone have already made up for the others.
         unchecked = unchecked & (dataset.sampling_weights > 0)
-    for model, result in zip(models, dataset.results, strict=False):
-        if found := _depends(model, result, dataset, unchecked):
-            decided = replace(source, sampled_by=found[0])
-            return Question(
-                f"{dataset.cases(unchecked):,} cases were never checked: {quoted(source.actual)} is not known for "
-                f"them. That goes with {decided.sampling}: {found[2]:.0%} of one kind were checked, but "
-                f"{found[1]:.0%} of another. Simply leaving them out would mislead. What decided who was checked?",
-                Remedy.SAMPLED_BY,
-                Answer(f"It went by {decided.sampling}: estimate the figures for everyone", decided),
-                Answer("Nothing but chance: leave them out", replace(source, unchecked_at_random=True)),
-            )
-    return None
+    if not (found := _reasons(models, dataset, unchecked)):
+        return None
+    decided = replace(source, sampled_by=tuple(reason.by for reason in found))
+    return Question(
+        f"{dataset.cases(unchecked):,} cases were never checked: {quoted(source.actual)} is not known for "
+        f"them. That goes with {decided.sampling}: {found[0].highest:.0%} of one kind were checked, but "
+        f"{found[-1].lowest:.0%} of another. Simply leaving them out would mislead. What decided who was checked?",
+        Remedy.SAMPLED_BY,
+        Answer(f"It went by {decided.sampling}: estimate the figures for everyone", decided),
+        Answer("Nothing but chance: leave them out", replace(source, unchecked_at_random=True)),
+    )
 
 
 def about_second_tests(source: Source, models: Sequence[Model], dataset: Dataset) -> Question | None:
-    """Models are judged on the rows that all have, which misleads if one was run only after another's flag."""
-    if len(models) < 2 or source.unchecked_at_random or not dataset.tally[Fate.NO_RESULT]:
+    """Models are judged on the rows that all have, which misleads if one was run only after another's result."""
+    if source.untested is Untested.CHANCE or dataset.account.skipped_tests:
         return None
-    for (first, ours), (second, theirs) in permutations(zip(models, dataset.results, strict=True), 2):
-        if _depends(first, ours, dataset, (dataset.fates == Fate.NO_RESULT) & ~has_result(theirs)):
-            gaps = [role for role in source.roles if role.column == second.column and role.role == "missing"]
-            roles = tuple(replace(role, role="negative") if role in gaps else role for role in source.roles)
-            name = quoted(second.name)
-            return Question(
-                f"Whether {name} has a result goes with the result of {quoted(first.name)}, as when a second test is "
-                "done only after a first. Leaving out the rows without one would flatter both. What does a gap mean?",
-                Remedy.SECOND_TEST,
-                Answer(f"Negative: {name} then stands for both tests in turn", replace(source, roles=roles)),
-                Answer("Nothing but chance: leave those rows out", replace(source, unchecked_at_random=True)),
-            )
-    return None
+    if (found := find_skipped(dataset, models)) is None or dataset.cases(found.rows) < _FEWEST_UNCHECKED:
+        return None
+    first, second = (quoted(models[at].name) for at in (found.first, found.second))
+    return Question(
+        f"{second} has no result for {dataset.cases(found.rows):,} cases in which {first} was {found.meant}, as when "
+        "the first test settles a case. Leaving those rows out would mislead about both. What does a gap mean?",
+        Remedy.SECOND_TEST,
+        Answer(
+            f"{found.meant.capitalize()}: {second} then stands for both tests in turn",
+            replace(source, untested=found.meant),
+        ),
+        Answer("Nothing but chance: leave those rows out", replace(source, untested=Untested.CHANCE)),
+    )
 
 
 def open_question(source: Source, models: Sequence[Model], dataset: Dataset, duplicates: int = 0) -> Question | None:
     return about_counts(source) or about_repeats(source, dataset, duplicates) or about_checking(source, models, dataset)
+
+
+def unasked(project: Project, dataset: Dataset | None) -> Question | None:
+    """For a project that was saved before the question could be put."""
+    return open_question(project.source, project.tests, dataset) if project.source and dataset else None

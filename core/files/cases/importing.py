@@ -68,7 +68,9 @@ def resolved(
         free = [column for column in free if column != splits[-1].column]
     keep = tuple(replace(condition, column=name(condition.column)) for condition in source.keep)
     source = replace(source, group=group, second_group=second, splits=tuple(splits), keep=keep)
-    source = replace(source, amount=source.amount and name(source.amount))
+    time = source.time and replace(source.time, column=name(source.time.column))
+    source = replace(source, amount=source.amount and name(source.amount), time=time)
+    models = [replace(model, certainty=model.certainty and name(model.certainty)) for model in models]
     return replace(source, raters=tuple(map(name, source.raters))), tuple(with_scales(table, models, order))
 
 

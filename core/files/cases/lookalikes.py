@@ -112,7 +112,25 @@ def verdict_beside(score: Profile, actual: Profile, columns: Sequence[Profile]) 
     verdicts = [column for column in columns if column not in (score, actual) and column.could_predict(actual)]
     if any(_sets_the_label(score, verdict) for verdict in verdicts):
         return None
-    return min(verdicts, key=lambda verdict: abs(verdict.place - score.place), default=None)
+
+    def distance(verdict: Profile) -> tuple[int, int]:
+        """ "v2 confidence" goes with "v2 label", wherever that is."""
+        return -len(set(verdict.words.split()) & set(score.words.split())), abs(verdict.place - score.place)
+
+    return min(verdicts, key=distance, default=None)
+
+
+def certainty_beside(verdict: Profile, actual: Profile, columns: Sequence[Profile]) -> str | None:
+    """The one column that is called a confidence, and plainly belongs to these labels."""
+
+    def belongs(column: Profile) -> bool:
+        if not (column.is_score and re.search(_CERTAINTY, column.words)):
+            return False
+        fits = could_be_certainty(column.name, min(column.numbers), max(column.numbers), actual.labels)
+        return fits and verdict_beside(column, actual, columns) is verdict
+
+    found = list(filter(belongs, columns))
+    return found[0].name if len(found) == 1 else None
 
 
 def _rises_both_ways(score: Profile, verdict: Profile, actual: Profile, positives: Collection[str]) -> bool:

@@ -79,7 +79,7 @@ def _steps(project: Project, file: Cohort, table: Table) -> Source:
         repeats=old.repeats if one_row else None,
         date_order=file.date_order or old.date_order,
         amount=old.amount if any(model.by_value for model in project.tests) else None,
-        may_skip_tests=old.may_skip_tests,
+        untested=old.untested,
     )
 
 

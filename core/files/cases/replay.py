@@ -29,25 +29,15 @@ Places = Mapping[str, Path]  # Where the other files are, by their SHA-256.
 
 def side_columns(source: Source, models: Sequence[Model]) -> list[str]:
     """Those that are read once the cases are known."""
-    return list(filter(None, (*source.design_columns, source.amount, *(model.certainty for model in models))))
+    return list(
+        filter(None, (source.weight, *source.sampling_columns, source.amount, *(model.certainty for model in models)))
+    )
 
 
 def role_columns(source: Source, models: Sequence[Model]) -> list[str]:
     names = (source.actual, *(model.column for model in models if not model.combines), *source.raters)
-    names += (*source.time_columns,)
-    return list(
-        filter(
-            None,
-            (
-                *names,
-                source.count,
-                *source.group_columns,
-                source.id_column,
-                source.case_id,
-                *side_columns(source, models),
-            ),
-        )
-    )
+    others = (*source.time_columns, source.count, *source.group_columns, source.id_column, source.case_id)
+    return list(filter(None, (*names, *others, *side_columns(source, models))))
 
 
 def used_columns(source: Source, models: Sequence[Model]) -> list[str]:
@@ -133,13 +123,12 @@ class Replay:
             return with_heaps(columns, models)
 
         with reading(self.data):
-            if (
-                source.has_steps or side_columns(source, models)
-            ) and source.shape == "rows":  # One pass then serves them all.
+            if (source.has_steps or side_columns(source, models)) and source.shape == "rows":
+                # One pass then serves them all.
                 table = store.table
                 store.hold([*map(table.find, used_columns(source, models)), *leading_columns(table)], progress)
             roles = replace(
                 source, keep=(), roles=(), repeats=None, counts_are_cases=False, unchecked_at_random=False, sha256=""
             )
-            columns = self._remembered("columns", (store, roles, models), read)
+            columns = self._remembered("columns", (store, replace(roles, untested=None), models), read)
             return with_kept_rows(columns, source, is_strict) if source.keep or source.link else columns

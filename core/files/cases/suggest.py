@@ -1,14 +1,14 @@
 """First guesses at which columns to use, for the user to confirm."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from core.errors import InputError
-from core.files.cases.lookalikes import add_up, class_named, could_be_certainty, verdict_beside
+from core.files.cases.lookalikes import add_up, certainty_beside, class_named, could_be_certainty, verdict_beside
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
 from core.files.cases.replay import used_columns
 from core.files.cases.roles import WELL
@@ -93,17 +93,15 @@ def _as_result(column: Profile, actual: Profile) -> float:
     return 3 * named + (3.5 if column.shares_labels(actual) else paired * 1.5) - 2 * (len(column.labels) < 2)
 
 
-def model_for(column: Profile, actual: Profile) -> Model:
+def model_for(column: Profile, actual: Profile, columns: Sequence[Profile]) -> Model:
     if are_titres(list(column.labels.elements())):
         return Model(column.name, scored=True, is_titre=True)
     scored = is_scored(column, actual)
     if not scored:
         order = () if column.shares_labels(actual) or len(actual.labels) > 3 else known_order(column.texts)
-        return (
-            Model(column.name, scored=True, may_be_probability=False, order=tuple(order))
-            if order
-            else Model(column.name)
-        )
+        if order:
+            return Model(column.name, scored=True, may_be_probability=False, order=tuple(order))
+        return Model(column.name, certainty=certainty_beside(column, actual, columns))
     is_lab_value = re.search(_MEASURED, column.words) and not is_called_probability(column.name)
     detected = [number for number in column.numbers if number > 0] or [30]  # With none, the name alone decides.
     lower = is_cycles(column.name, min(detected)) and max(detected) >= 20
@@ -142,15 +140,16 @@ def _misleads(column: Profile, actual: Profile, columns: list[Profile]) -> bool:
     return any(other.is_score and class_named(other.name, classes) == positive for other in columns)
 
 
-def best_result(columns: list[Profile], actual: Profile) -> Model | None:
-    fitting = [column for column in columns if column.is_score or column.is_labels]
+def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] = ()) -> Model | None:
+    free = (column for column in columns if column is not actual and column.name not in taken)
+    fitting = [column for column in free if column.is_score or column.is_labels]
 
     def merit(column: Profile) -> float:
         # A column with many gaps, such as a value measured only in the positives, would lose those rows.
         return _as_result(column, actual) - 8 * max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
 
     safe = (column for column in sorted(fitting, key=merit, reverse=True) if not _misleads(column, actual, columns))
-    return next((model_for(column, actual) for column in safe), None)
+    return next((model_for(column, actual, columns) for column in safe), None)
 
 
 def second_score(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
@@ -171,7 +170,8 @@ def second_score(columns: list[Profile], source: Source, models: Sequence[Model]
         is_named = re.search(f"{RESULT_WORDS}|{SCORE_WORDS}", column.words)
         return bool(is_named or abs(lean) >= CLEAR) and not _misleads(column, actual, columns)
 
-    return best_result(list(filter(is_likely, columns[:_MOST_JUDGED])), actual)
+    likely = {column.name for column in columns[:_MOST_JUDGED] if is_likely(column)}
+    return best_result(columns, actual, found.keys() - likely)
 
 
 def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
@@ -183,7 +183,7 @@ def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model,
     candidates = candidates or [column for column in others if not column.is_identifier] or others
     # All else equal, the truth comes first in a short list of results, and last in a wide data set.
     actual = max(candidates[:: -1 if len(others) > 8 else 1], key=_as_actual)
-    result = best_result([column for column in others if column is not actual], actual)
+    result = best_result(others, actual)
     return Source(name, actual.name, count=count.name if count else None), (result,) if result else ()
 
 

@@ -1,6 +1,7 @@
 """Which way a score leans, judged on few enough rows to cost nothing in a large file."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from core.files.cleaning.numbers import Numbers
 from core.stats.counts import Floats
 
 CLEAR = 2.5  # Standard errors. Chance alone leans this far one way in under 1% of files.
+MOST_COMPARED = 200_000
 _MOST_ROWS = 20_000
 
 
@@ -22,6 +24,22 @@ def trend(values: Floats, flags: NDArray[np.bool_], weights: Floats | None = Non
     ranks = np.cumsum(tied) - tied / 2 - total / 2
     variance = (tied * ranks**2).sum() * flagged * (total - flagged) / max(total * (total - 1), 1)
     return float((ranks[places] * weights)[flags].sum() / np.sqrt(variance)) if variance > 0 else 0
+
+
+class Parting(NamedTuple):
+    """The values on either side of a cut, and how far apart two samples' shares beneath it are."""
+
+    below: float
+    above: float
+    gap: float
+
+
+def parting(first: Floats, second: Floats) -> Parting:
+    """The cut at which two samples differ most (Kolmogorov and Smirnov)."""
+    cuts = np.union1d(first, second)
+    gaps = abs(np.sort(first).searchsorted(cuts) / len(first) - np.sort(second).searchsorted(cuts) / len(second))
+    at = int(gaps.argmax())
+    return Parting(float(cuts[at - 1]), float(cuts[at]), float(gaps[at]))
 
 
 @dataclass(frozen=True, eq=False)

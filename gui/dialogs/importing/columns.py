@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.files.cases import profiles, suggest
+from core.files.cases.replay import used_columns
 from core.files.cases.suggest import Kind
 from core.files.cases.suggest_link import Linkable
 from core.files.cells import as_text, parse_number
@@ -72,7 +73,6 @@ class ColumnsForm(QWidget):
             "identifier": Choice("ID to list cases by"),
             "count": Choice("Cases in each row"),
             "weight": Choice("Sampling weights"),
-            "sampled_by": Choice("Who was checked went by"),
         }
         self.rows = [ModelRow() for _ in range(MOST_MODELS)]
         self.add = link_button("Compare another column", self._add_model)
@@ -117,7 +117,8 @@ class ColumnsForm(QWidget):
         self.shape.chosen.connect(self._reshape)
 
     def _model_for(self, name: str) -> Model:
-        return suggest.model_for(self.profiles[name], self.profiles.get(self.source.actual, self.profiles[name]))
+        found = self.profiles
+        return suggest.model_for(found[name], found.get(self.source.actual, found[name]), list(found.values()))
 
     def _set_source(self, **changes: Any) -> None:
         self.choose(replace(self.source, **changes), self.models)
@@ -187,9 +188,8 @@ class ColumnsForm(QWidget):
             self.set_model(at, suggest.as_kind(old, kind, self.profiles[old.column].texts[:MOST_CLASSES]))
 
     def _add_model(self) -> None:
-        taken = {self.source.actual, self.source.count, self.source.group, *(model.column for model in self.models)}
-        free = [profile for name, profile in self.profiles.items() if name not in taken]
-        best = suggest.best_result(free, self.profiles[self.source.actual])
+        taken = used_columns(self.source, self.models)
+        best = suggest.best_result(list(self.profiles.values()), self.profiles[self.source.actual], taken)
         self.set_model(len(self.models), best or self._model_for(next(iter(self.profiles))))
 
     def _reshape(self, shape: str) -> None:
@@ -250,7 +250,6 @@ class ColumnsForm(QWidget):
         for key, box in self.extras.items():
             chosen = getattr(source, key)
             shown[box] = by_row and (key in ("group", "identifier") or self.expanded or chosen)
-            rule = {chosen: f"{chosen.column} {chosen.phrase}"} if isinstance(chosen, Condition) else {}
-            box.offer({None: "None", **rule, **(names if shown[box] else {})}, chosen)
+            box.offer({None: "None", **(names if shown[box] else {})}, chosen)
         for widget, applies in shown.items():
             self.form.setRowVisible(widget, bool(applies))

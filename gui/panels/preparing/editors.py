@@ -9,9 +9,9 @@ from core.files.cases.changing import Proposal
 from core.files.cases.suggest_link import with_keys
 from core.files.cells import label_key
 from core.files.steps.sheet import Holds
-from core.project import Combination, Model
+from core.project import Combination, Model, untested_for
 from core.quoting import quoted, shortened
-from core.source import Condition, Link, Period, Repeats, Split, Test
+from core.source import Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
@@ -169,7 +169,10 @@ class Combining(Editor):
 
     def proposal(self) -> Proposal:
         way = self.way.value
-        chosen = self.bench.present.having(may_skip_tests=way is not Combination.ANY)
+        untested = untested_for(way).as_seen(self.bench.project.swapped)
+        assert self.bench.state.analysis
+        is_answered = self.source.untested is Untested.CHANCE or self.bench.state.analysis.dataset.account.skipped_tests
+        chosen = self.bench.present if is_answered else self.bench.present.having(untested=untested)
         return replace(chosen, then=lambda project: project.with_combination(way).showing(len(project.tests)))
 
 
@@ -216,3 +219,21 @@ class Grouping(Editor):
         first, second, *_ = [*filter(None, (form.column.value for form in self.forms)), None, None]
         splits = tuple(filter(None, (form.split() for form in self.forms)))
         return self.bench.present.having(group=first, second_group=second, splits=splits)
+
+
+class Timing(Editor):
+    undo = "change the dates"
+
+    def __init__(self, bench: Bench, name: str | None = None) -> None:
+        super().__init__(bench)
+        time, dated = self.source.time, (each for each in bench.names if bench.sheet.holds(each) is Holds.DATES)
+        self.column = Choice("Column of dates", letters=14)
+        self.period = Choice("Period", {each: f"by {each}" for each in Period})
+        self.column.offer(bench.names, name or (time.column if time else next(dated, None)))
+        self.period.select(time.period if time else Period.MONTH)
+        self.setLayout(Wrapping(word("Follow the results"), self.period, word("of"), self.column))
+
+    def proposal(self) -> Proposal:
+        if self.column.value is None:
+            raise InputError("Choose the column that says when each case was seen.")
+        return self.bench.present.having(time=Split(self.column.value, period=self.period.value))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
@@ -11,12 +10,16 @@ from PySide6.QtWidgets import QHeaderView, QMenu
 
 from core.files.cases.changing import Proposal
 from core.files.cases.suggest import Kind
+from core.files.steps.sheet import Holds, Sheet
+from core.quoting import quoted
 from core.sections.steps import Step
+from core.source import column_of
 from gui import theme
 from gui.panels.cases_model import ROLE, CasesModel
 from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.panels.preparing.steps import Steps
+from gui.widgets.labels import caption
 
 UNUSED = "Use as…"
 _MARGIN = 6
@@ -85,16 +88,24 @@ def _dropped(now: Proposal, name: str) -> Proposal:
         time=None if name in source.time_columns else source.time,
         count=None if source.count == name else source.count,
         weight=None if source.weight == name else source.weight,
+        amount=None if source.amount == name else source.amount,
+        sampled_by=tuple(by for by in source.sampled_by if column_of(by) != name),
     )
-    if name in source.design_columns[bool(source.weight) :]:
-        dropped = dropped.having(sampled_by=None)
     if source.identifier == name:
         dropped = dropped.having(identifier=None, repeats=source.repeats if source.link else None)
-    return replace(dropped, models=tuple(each for each in now.models if each.column != name) or now.models)
+    models = tuple(replace(each, certainty=None) if each.certainty == name else each for each in now.models)
+    return replace(dropped, models=tuple(each for each in models if each.column != name) or models)
 
 
-def add_roles(menu: QMenu, steps: Steps, name: str) -> None:
-    project = steps.document.project
+def _as_certainty(bench: Bench, name: str, at: int) -> Proposal:
+    now = bench.present
+    return replace(now, models=spliced(now.models, at, replace(now.models[at], certainty=name)))
+
+
+def add_roles(menu: QMenu, steps: Steps, name: str, sheet: Sheet | None) -> None:
+    """Without a `sheet`, nothing is known of what the column holds."""
+    project, known = steps.document.project, sheet if sheet and sheet.table.matches(name) else None
+    is_numeric = known is None or known.values.are_numbers(known.table.find(name))
     assert project.source
     now = Proposal(project.source, project.tests)
     source, at = now.source, next((at for at, model in enumerate(now.models) if model.column == name), None)
@@ -107,13 +118,14 @@ def add_roles(menu: QMenu, steps: Steps, name: str) -> None:
             title, lambda: steps.with_bench(lambda bench: steps.changes.apply("change a column’s role", propose(bench)))
         )
 
-    def giving(menu: QMenu, title: str, **role: Any) -> None:
-        freed = {other: None for other in ("count", "weight") if getattr(source, other) == name}
-        applying(menu, title, lambda bench: bench.present.having(**freed | role))
+    def giving(role: roles.NumberRole, bench: Bench) -> Proposal:
+        return role.given(bench.present, name)
 
     menu.addSeparator()
     editing(menu, "Keep rows by this…", Step.KEEP, editors.Keep)
     editing(menu, "Compare groups by this…", Step.GROUPS, editors.Grouping)
+    if known and known.holds(name) is Holds.DATES:
+        editing(menu, "Follow it over time by this…", Step.TIME, editors.Timing)
     menu.addSeparator()
     if at is None or not now.models[at].scored:
         editing(menu, "Use as the truth…", Step.TRUTH, editors.Truth)
@@ -129,8 +141,12 @@ def add_roles(menu: QMenu, steps: Steps, name: str) -> None:
         others = menu.addMenu("Use as something else")
         applying(others, "The ID", lambda bench: bench.present.having(identifier=name))
         editing(others, "The ID, with one row for each…", Step.REPEATS, editors.Repeating)
-        giving(others, "The number of cases in each row", count=name, counts_are_cases=False)
-        giving(others, "Sampling weights", weight=name)
+        for role in roles.NUMBER_ROLES.values() if is_numeric else ():
+            applying(others, role.title, partial(giving, role))
+        for place, model in enumerate(now.models if is_numeric else ()):
+            if not model.scored:
+                title = caption(f"The confidence in {quoted(model.column, 30)}")
+                applying(others, title, partial(_as_certainty, name=name, at=place))
         editing(others, "What decided who was checked…", Step.CHECKED, roles.Checked)
     if _dropped(now, name) != now:
         menu.addSeparator()

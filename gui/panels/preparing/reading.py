@@ -83,7 +83,8 @@ class Reading(Editor):
         if self.source.two_columns:
             is_same = (first, second) == self.source.two_columns
             return chosen if is_same else replace(chosen.having(two_columns=(first, second)), positives=(first,))
-        return replace(chosen.having(actual=first), models=(model_for(self.found[second], self.found[first]),))
+        model = model_for(self.found[second], self.found[first], list(self.found.values()))
+        return replace(chosen.having(actual=first), models=(model,))
 
 
 class Adding(Editor):

@@ -1,6 +1,6 @@
-"""Editors for the columns that are results, weights, or the reason why a case was checked."""
+"""Editors for the columns that are results, numbers that go with a case, or the reason why it was checked."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from PySide6.QtWidgets import QCheckBox
@@ -8,17 +8,19 @@ from PySide6.QtWidgets import QCheckBox
 from core.errors import InputError
 from core.files.cases.changing import Proposal
 from core.files.cases.replay import used_columns
+from core.files.cases.sequence import find_skipped
 from core.files.cases.suggest import Kind, as_kind, best_result, kind_of, model_for
 from core.files.cells import label_key
 from core.files.cleaning.scales import likely_order
 from core.files.steps.sheet import Holds
 from core.project import Model
 from core.quoting import quoted
-from core.source import Condition
+from core.sections.steps import Step
+from core.source import Condition, Untested, column_of
 from core.wording.actions import Action
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
-from gui.widgets.layouts import column
+from gui.widgets.layouts import column, holding
 from gui.widgets.preparing import Ordering, word
 from gui.widgets.wrapping import Wrapping
 
@@ -40,19 +42,21 @@ class Result(Editor):
             "Type four counts instead…",
             lambda: self.requested.emit(Action.ADD_MODEL.of(len(bench.project.kept))),
         )
+        self.certainty = Choice("Column of confidences", letters=14)
+        self.sure = holding(Wrapping(word("The confidence in each label is in"), self.certainty))
         sentence = Wrapping(self.column, word("holds"), self.kind)
-        self.setLayout(column(sentence, self.ordering, self.is_probability, self.typed, spacing=6))
+        self.setLayout(column(sentence, self.sure, self.ordering, self.is_probability, self.typed, spacing=6))
         self.typed.setVisible(at is None and name is None)
         names = [each for each in bench.names if each not in others] if self.has_columns else [models[0].column]
-        name = name or (self.start.column if self.start else self._likeliest(names))
+        name = name or (self.start.column if self.start else self._likeliest())
         self.column.offer({each: each for each in names}, name)
         self.column.chosen.connect(self._set_column)
         self.kind.chosen.connect(self._set_kind)
         self._set_column(name, kind)
 
-    def _likeliest(self, names: list[str]) -> str | None:
-        found, used = self.bench.profiles, used_columns(self.source, ())
-        best = best_result([found[name] for name in names if name not in used], found[self.source.actual])
+    def _likeliest(self) -> str | None:
+        found, used = self.bench.profiles, used_columns(self.source, self.bench.present.models)
+        best = best_result(list(found.values()), found[self.source.actual], used)
         return best.column if best else None
 
     def _set_column(self, name: str | None, kind: Kind | None = None) -> None:
@@ -73,6 +77,9 @@ class Result(Editor):
         name, model = self.model.column, self.model
         self.ordering.setVisible(kind is Kind.WORDS)
         self.ordering.offer(model.order)
+        numbers = self.bench.spare_numbers(model.certainty)
+        self.certainty.offer({None: "no column", **numbers}, model.certainty)
+        self.sure.setVisible(kind is Kind.LABELS and bool(numbers))
         self.is_probability.setChecked(model.may_be_probability)
         self.is_probability.setVisible(kind is Kind.HIGH and self._could_be_probability)
         if kind is Kind.WORDS and name and not (model is self.start and model.order):
@@ -95,6 +102,8 @@ class Result(Editor):
             model = replace(model, order=order)
         elif kind is Kind.HIGH:
             model = replace(model, may_be_probability=self.is_probability.isChecked())
+        elif kind is Kind.LABELS:
+            model = replace(model, certainty=self.certainty.value)
         # What a label meant as a prediction, or among scores, says nothing once the column is read otherwise.
         is_same = self.start is not None and self.start.scored == model.scored
         ranked = set(map(label_key, model.order))
@@ -105,21 +114,61 @@ class Result(Editor):
 
 
 def suggested_model(bench: Bench, name: str) -> Model:
-    model = model_for(bench.profiles[name], bench.profiles[bench.present.source.actual])
+    model = model_for(bench.profiles[name], bench.profiles[bench.present.source.actual], list(bench.profiles.values()))
     return Model(name, scored=True) if bench.sheet.holds(name) is Holds.NUMBERS and not model.scored else model
 
 
-class Weights(Editor):
-    undo = "change the weights"
+@dataclass(frozen=True)
+class NumberRole:
+    """`field` is the Source's."""
+
+    field: str
+    title: str
+    sentence: str
+
+    def given(self, now: Proposal, name: str | None) -> Proposal:
+        """One column cannot be both the count and the weight."""
+        freed = {each.field: None for each in NUMBER_ROLES.values() if getattr(now.source, each.field) == name}
+        changed = now.having(**freed | {self.field: name})
+        return changed.having(counts_are_cases=False) if changed.source.count != now.source.count else changed
+
+
+NUMBER_ROLES = {
+    Step.AMOUNT: NumberRole("amount", "The amount at stake", "Catching a case is worth the amount in"),
+    Step.COUNT: NumberRole("count", "The number of cases in each row", "Each row holds as many cases as it has in"),
+    Step.WEIGHTS: NumberRole("weight", "Sampling weights", "Each row stands for as many cases as it has in"),
+}
+
+
+class Numbers(Editor):
+    undo = "change a column’s role"
+
+    def __init__(self, bench: Bench, role: NumberRole) -> None:
+        super().__init__(bench)
+        self.role, self.column, name = role, Choice(role.title, letters=14), getattr(self.source, role.field)
+        self.column.offer(bench.spare_numbers(name), name)
+        self.setLayout(Wrapping(word(role.sentence), self.column))
+
+    def proposal(self) -> Proposal:
+        return self.role.given(self.bench.present, self.column.value)
+
+
+class Gaps(Editor):
+    undo = "change what a gap means"
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.column = Choice("Sampling weights", letters=14)
-        self.column.offer(bench.names, self.source.weight)
-        self.setLayout(Wrapping(word("Each row stands for as many cases as it has in"), self.column))
+        meant = self.source.untested
+        if meant is Untested.CHANCE and bench.state.analysis:
+            found = find_skipped(bench.state.analysis.dataset, bench.present.models)
+            meant = found.meant if found else Untested.NEGATIVE
+        ways = {meant: "the first test had settled it", Untested.CHANCE: "of chance alone: leave it out"}
+        self.way = Choice("Why a case has no second test", ways, 24)
+        self.way.select(self.source.untested)
+        self.setLayout(Wrapping(word("A case has no second test because"), self.way))
 
     def proposal(self) -> Proposal:
-        return self.bench.present.having(weight=self.column.value)
+        return self.bench.present.having(untested=self.way.value)
 
 
 class _WentBy(Enum):
@@ -131,12 +180,14 @@ class _WentBy(Enum):
 class Checked(Editor):
     undo = "change who was checked"
 
-    def __init__(self, bench: Bench, name: str | None = None) -> None:
+    def __init__(self, bench: Bench, at: int = 0, name: str | None = None) -> None:
+        """A `name` that is not yet one of the reasons becomes another."""
         super().__init__(bench)
-        by = name or self.source.sampled_by
-        rule = by if isinstance(by, Condition) else None
-        name = by.column if isinstance(by, Condition) else by
-        is_rule = rule or (name and by != self.source.sampled_by and bench.sheet.holds(name) is not Holds.LABELS)
+        columns = self.source.sampling_columns
+        self.at = [*columns, name].index(name) if name else at
+        by = next(iter(self.source.sampled_by[self.at :]), None)
+        rule, name = by if isinstance(by, Condition) else None, column_of(by) if by else name
+        is_rule = rule or (name and not by and bench.sheet.holds(name) is not Holds.LABELS)
         self.way = Choice("What decided who was checked", {way: way.value for way in _WentBy}, 18)
         self.way.select(_WentBy.RULE if is_rule else _WentBy.COLUMN if name else _WentBy.CHANCE)
         self.column, self.form = Choice("Column that decided", letters=14), ConditionForm(bench, name, rule)
@@ -151,8 +202,10 @@ class Checked(Editor):
 
     def proposal(self) -> Proposal:
         if self.way.value is _WentBy.CHANCE:
-            return self.bench.present.having(sampled_by=None, unchecked_at_random=True)
+            return self.bench.present.having(sampled_by=(), unchecked_at_random=True)
         by = self.form.condition() if self.way.value is _WentBy.RULE else self.column.value
         if by is None:
             raise InputError("Choose the column that decided who was checked.")
-        return self.bench.present.having(sampled_by=by, unchecked_at_random=False)
+        return self.bench.present.having(
+            sampled_by=spliced(self.source.sampled_by, self.at, by), unchecked_at_random=False
+        )

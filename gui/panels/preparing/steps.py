@@ -55,12 +55,16 @@ def _without(line: Line, project: Project) -> Proposal | None:
             return now.having(date_order=None)
         case Step.RESULT if len(now.models) > 1:
             return replace(now, models=spliced(now.models, line.at))
-        case Step.WEIGHTS:
-            return now.having(weight=None)
+        case Step.GAPS:
+            return now.having(untested=None)
+        case step if step in roles.NUMBER_ROLES:
+            return roles.NUMBER_ROLES[step].given(now, None)
         case Step.CHECKED:
-            return now.having(sampled_by=None, unchecked_at_random=False)
+            return now.having(sampled_by=spliced(source.sampled_by, line.at), unchecked_at_random=False)
         case Step.COMBINE:
-            return replace(now.having(may_skip_tests=False), then=lambda project: project.with_combination(None))
+            return replace(now, then=lambda project: project.with_combination(None))
+        case Step.TIME:
+            return now.having(time=None)
         case Step.GROUPS:
             return now.having(group=None, second_group=None, splits=())
     return None
@@ -77,9 +81,13 @@ def _editor(line: Line, bench: Bench) -> Editor:
             return editors.Keep(bench, line.at)
         case Step.RESULT:
             return roles.Result(bench, line.at)
+        case Step.CHECKED:
+            return roles.Checked(bench, line.at)
+        case step if step in roles.NUMBER_ROLES:
+            return roles.Numbers(bench, roles.NUMBER_ROLES[step])
     plain_ones: dict[Step, Maker] = {
-        Step.WEIGHTS: roles.Weights,
-        Step.CHECKED: roles.Checked,
+        Step.GAPS: roles.Gaps,
+        Step.TIME: editors.Timing,
         Step.REPEATS: editors.Repeating,
         Step.DATES: editors.Dates,
         Step.TRUTH: editors.Truth,
@@ -289,8 +297,9 @@ class Steps(Surface):
             self.edit_at_once(Step.LABELS, reading.Meanings)
 
     def offer(self, step: Step, back_to: str) -> None:
-        """For a page that lacks a score, another model or groups."""
-        self.edit(step, editors.Grouping if step is Step.GROUPS else roles.Result, back_to)
+        """For a page that lacks a score, another model, groups or dates."""
+        makers: dict[Step, Maker] = {Step.GROUPS: editors.Grouping, Step.TIME: editors.Timing}
+        self.edit(step, makers.get(step, roles.Result), back_to)
 
     def remove(self, line: Line) -> None:
         self.close_editor()
