@@ -53,12 +53,8 @@ def _cohort(cohort: Cohort, project: Project, arguments: argparse.Namespace) -> 
         file=replace(cohort.file, options=options),
         repeats=arguments.repeats and Repeats(arguments.repeats),
         date_order=arguments.dates and DateOrder(arguments.dates),
-<<<<<<< Updated upstream
-        sampled_by=arguments.sampled_by and parse_sampling(arguments.sampled_by, ours),
-=======
-        sampled_by=parse_sampling(arguments.sampled_by or (), list(ours.values())),
+        sampled_by=parse_sampling(arguments.sampled_by or (), ours),
         untested=arguments.untested and Untested(arguments.untested),
->>>>>>> Stashed changes
         unchecked_at_random=bool(arguments.unchecked_at_random),
     )
 
