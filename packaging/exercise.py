@@ -16,8 +16,10 @@ from collections.abc import Callable
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 from threading import Thread
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pypdf
 import samples
 from PIL import ImageColor, ImageGrab
@@ -30,7 +32,7 @@ FOLDER, WINDOW = Path(sys.argv[1]), sys.argv[2:]
 CONSOLE = [*WINDOW[:-1], "fourfold-cli".join(WINDOW[-1].rsplit("fourfold", 1))]
 PATIENCE = 60
 HAS_KEYBOARD = sys.platform == "linux"  # xdotool works on X alone.
-WORKBOOK, PROJECT = "second_sheet.xlsx", "saved.fourfold"
+WORKBOOK, PROJECT, STUDY = "second_sheet.xlsx", "saved.fourfold", "study.fourfold"
 SENSITIVITY = r"83\.3%|>0\.8333"  # The workbook's 15 of 18, as text or as a spreadsheet's number.
 WORKBOOK_DOTS, EXAMPLE_DOTS = 6, 15  # The false alarms, each of which is a dot in the first chart.
 
@@ -50,8 +52,12 @@ def console(*arguments: str) -> str:
     return done.stdout
 
 
+def results(*arguments: str) -> Any:
+    return json.loads(console(*arguments, "--json"))
+
+
 def counts(*arguments: str) -> object:
-    return json.loads(console(*arguments, "--json"))["models"][0]["counts"]
+    return results(*arguments)["models"][0]["counts"]
 
 
 def report_text(path: Path) -> str:
@@ -63,13 +69,33 @@ def report_text(path: Path) -> str:
     return path.read_text("utf-8")
 
 
-def exercise_console() -> None:
+def exercise_formats() -> None:
     check("version", console("--version").strip(), f"Fourfold {__version__}")
     for sample in samples.gather(FOLDER):
         saving = ("--save", PROJECT) if sample.name == WORKBOOK else ()
         check(f"reads {sample.name}", counts(sample.name, *sample.options, *saving), sample.counts)
         if saving:
             check("reopens a saved project", counts(PROJECT), sample.counts)
+
+
+def exercise_steps() -> None:
+    """Two files become a project, which then judges a second cohort and flags new cases."""
+    adults = samples.write_study(FOLDER)
+    steps = ("--append", "reruns.csv", "--join", "reference.xlsx", "--on", "record", "--repeats", "last")
+    roles = ("--keep", "age>=18", "--actual", "hba1c", "--positive-when", ">=6.5", "--score", "glucose")
+    found = results("analyser.csv", *steps, *roles, "--threshold", "120", "--time", "seen", "--save", STUDY)
+    check("stacks, links and filters", found["models"][0]["counts"], adults)
+    check("judges new data", results(STUDY, "--validate", "second.parquet")["validation"][0]["counts"], adults)
+    console(STUDY, "--apply", "unknown.csv", "--export", "flagged.xlsx")
+    flagged = pd.read_excel(FOLDER / "flagged.xlsx", engine="calamine").groupby("prediction")["glucose"].unique()
+    check("flags new cases", sorted(map(list, flagged)), [[90], [150]])
+    console(STUDY, "--validate", "second.parquet", "--for", "paper", "--report", "paper.pdf")
+    check("writes a paper", "Development against validation" in report_text(FOLDER / "paper.pdf"), True)
+    console(STUDY, "--for", "laboratory", "--list-columns", "age", "--report", "laboratory.docx")
+    check("writes a validation", "Resolution" in report_text(FOLDER / "laboratory.docx"), True)
+
+
+def exercise_reports() -> None:
     for suffix in (".pdf", ".docx", ".xlsx", ".html"):
         console(PROJECT, "--report", f"report{suffix}", "--title", "Größe 陽性")  # Needs a font beyond Fourfold's own.
         text = report_text(FOLDER / f"report{suffix}")
@@ -131,7 +157,9 @@ def exercise_window(name: str, dots: int, *arguments: str, meanwhile: Callable[[
         process.kill()
 
 
-exercise_console()
+exercise_formats()
+exercise_steps()
+exercise_reports()
 exercise_window("project", WORKBOOK_DOTS, PROJECT)
 exercise_window("example", EXAMPLE_DOTS)
 if HAS_KEYBOARD:

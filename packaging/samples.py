@@ -73,3 +73,20 @@ def gather(folder: Path) -> Iterator[Sample]:
         yield _copied(shared / "expected.json", shared / "real" / "mtcars.sas7bdat", folder)
     else:
         print("SKIPPED .sas7bdat: no free library writes one, and the sample in ../shared is absent")
+
+
+def write_study(folder: Path) -> dict[str, int]:
+    """A simulated study in several files. Gives the adults' counts, after their reruns."""
+    counts = {"tp": 30, "fp": 8, "fn": 6, "tn": 40}
+    rows = {"tp": (7.5, 150), "fp": (5.5, 150), "fn": (7.5, 90), "tn": (5.5, 90)}
+    cases = [(*rows[cell], 50) for cell in counts for _ in range(counts[cell])] + [(*rows["fp"], 12)] * 5
+    frame = pd.DataFrame(cases, columns=["hba1c", "glucose", "age"])
+    frame["record"] = [f"R{at:03}" for at in frame.index]
+    frame["seen"] = [f"2025-{at % 6 + 1:02}-15" for at in frame.index]
+    results = frame.drop(columns="hba1c")
+    results.assign(glucose=results["glucose"].mask(results.index < 3, 1)).to_csv(folder / "analyser.csv", index=False)
+    results[:3].to_csv(folder / "reruns.csv", index=False)
+    frame[["record", "hba1c"]].to_excel(folder / "reference.xlsx", index=False)
+    frame.assign(record="S" + frame["record"]).to_parquet(folder / "second.parquet")
+    results.to_csv(folder / "unknown.csv", index=False)
+    return counts

@@ -20,7 +20,8 @@ from tests import awkward
 from tests.conftest import refusal, run, said, typed
 from tests.reports import DOCUMENTS, pages, read_back
 
-MARKER = ("--actual", "biopsy", "--score", "marker", "--threshold", 55)
+BIOPSY = ("--actual", "biopsy", "--positive", "cancer")
+MARKER = (*BIOPSY, "--score", "marker", "--threshold", 55)
 ASSAY = ("--actual", "PCR", "--predicted", "assay", "--identifier", "specimen", "--indeterminate", "Invalid")
 ASSAY += ("--negative", "NEG", "--for", "laboratory")
 
@@ -65,10 +66,10 @@ def specimens(write):
 
 @pytest.mark.parametrize("suffix", [*DOCUMENTS, ".pptx"])
 def test_a_decision_maker_is_told_what_to_do_and_what_it_is_worth(report, suffix):
-    stakes = ("--cost-fn", 1000, "--cost-fp", 200, "--currency", "€", "--for", "decision")
+    stakes = ("--cost-fn", 1000, "--cost-fp", 500, "--currency", "€", "--for", "decision")
     text = read_back(report(suffix, *typed(35, 15, 5, 45), *stakes))
-    # 5 × 1,000 + 15 × 200, against 60 × 200 for flagging everybody.
-    assert text.index("Use the model.") < text.index("a cost of €8,000") < text.index("€4,000 better")
+    # 5 × 1,000 + 15 × 500, against 60 × 500 for flagging everybody.
+    assert text.index("Use the model.") < text.index("a cost of €12,500") < text.index("€17,500 better")
     low, high = wilson(35, 40)
     assert f"88% of those in “positive” (plausibly {low:.0%} to {high:.0%})" in text
     assert text.count("Caution.") == 1
@@ -100,7 +101,7 @@ def test_a_saving_is_no_reason_to_use_what_failed_on_new_data(write):
 def test_the_better_model_is_advised_and_a_gap_between_groups_is_the_caution(write):
     data = cohort(3, size=900)
     data["marker"] = [x - 9 * (site == "south") for x, site in zip(data["marker"], data["site"], strict=True)]
-    options = ("--actual", "biopsy", "--score", "other", "--score", "marker", "--group", "site", "--for", "decision")
+    options = (*BIOPSY, "--score", "other", "--score", "marker", "--group", "site", "--for", "decision")
     text = said(write(**data), *options)
     assert "Use “marker” if" in text
     assert re.search("Caution. Sensitivity is .* lower in “south”", text)
@@ -268,7 +269,7 @@ def test_a_saved_project_keeps_its_details_and_finds_its_other_columns(report, s
 def test_the_words_suit_the_reader(report, write):
     rng, data = random.Random(1), cohort(1)
     data["risk"] = [round(rng.uniform(0, 0.6) + 0.35 * (each == "cancer"), 2) for each in data["biopsy"]]
-    options = (write(**data), "--actual", "biopsy", "--score", "risk", "--score", "marker", "--group", "site")
+    options = (write(**data), *BIOPSY, "--score", "risk", "--score", "marker", "--group", "site")
     options += ("--prevalence", 0.1, "--cost-fn", 4, "--validate", write(name="b.csv", **data | cohort(2)))
     clinical = read_back(report(".pdf", *options))
     assert (

@@ -98,7 +98,7 @@ def test_every_chart_saves_as_svg_and_pdf_and_has_its_data(evaluation):
         for block in section.blocks
         if isinstance(block, Figure)
     ]
-    assert len(charts) == 16
+    assert len(charts) == 17
     for chart in charts:
         assert ElementTree.fromstring(render.picture(chart, render.ONE_COLUMN, "svg")).tag.endswith("svg")
         headers, rows = chart.data()

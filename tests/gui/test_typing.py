@@ -206,9 +206,11 @@ def test_the_model_can_be_called_a_test(window):
 def test_a_section_left_out_of_a_report_leaves_page_one_too(window, tmp_path):
     window.set_costs(cost_fn="300")
     window.click("Report…")
+    window.click("Everything")
+    assert "a cost of" in window.dialog.preview.pages.first_text
     window.click("Costs")
     window.export(tmp_path / "report.html", "Web page")
-    assert "using the model costs" not in (tmp_path / "report.html").read_text("utf-8")
+    assert "a cost of" not in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_new_ratio_keeps_the_price_of_a_false_alarm(window):
