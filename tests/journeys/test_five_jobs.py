@@ -104,6 +104,8 @@ def test_a_churn_model(window, tmp_path):
     verdict = f"“New score” finds {100 * lead:.0f} more of every 100 positives"
     assert verdict in window.text()
     assert "“New score” does best" in window.text()
+    window.click("Report…")
+    window.click("Everything")
     window.export(tmp_path / "churn.docx", "Word")
     first_page = " ".join(part.text for part in docx.Document(tmp_path / "churn.docx").paragraphs).split("All metrics")[
         0
@@ -153,8 +155,8 @@ def test_a_rapid_test_against_pcr(window, write, tmp_path):
     model = window.page.table.cases
     assert [model.text(at, 1) for at in range(model.rowCount())] == [f"{at:04}" for at in range(94, 102)]
     window.click("Report…")
-    window.click("A list of the disagreements, row by row")
-    window.click("Lines for signatures")
+    window.click("A laboratory’s validation")
+    window.click("Name them by row and ID")
     window.export(tmp_path / "validation.pdf", "PDF")
     text = " ".join(
         " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "validation.pdf").pages).split()
