@@ -126,8 +126,10 @@ def shows_a_page(picture: Path) -> bool:
 
 
 def press(title: str, key: str) -> None:
-    command = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "sleep", "0.3", "key", key]
-    subprocess.run(command, capture_output=True)
+    """In two commands: if one loses its window half-way through a key, the key stays down for the next window."""
+    focus = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "sleep", "0.3"]
+    if subprocess.run(focus, capture_output=True).returncode == 0:
+        subprocess.run(["xdotool", "key", key], check=True)
 
 
 def keep_trying(action: Callable[[], object], is_done: Callable[[], bool]) -> None:
@@ -149,7 +151,7 @@ def exercise_window(name: str, dots: int, *arguments: str, meanwhile: Callable[[
         if HAS_KEYBOARD:
             page = FOLDER / f"{name} report.png"
             keep_trying(lambda: press(" Fourfold$", "ctrl+r"), lambda: shows_a_page(page))
-            check("the window previews its report", shows_a_page(page), True)
+            check("the window previews its report", (shows_a_page(page), process.poll()), (True, None))
             keep_trying(lambda: press("^Report", "Escape"), lambda: not shows_a_page(page))
             keep_trying(lambda: press(" Fourfold$", "ctrl+q"), lambda: process.poll() is not None)
             check("the window quits", process.poll(), 0)
