@@ -130,6 +130,8 @@ class Canvas(QWidget):
             painter.setFont(theme.font(tag.size, bold=True))
             if tag.is_grip:
                 draw_sheet(painter, box, QColor(colours.text), QColor(colours.text))
+            elif not tag.is_centred:  # A threshold's line may pass behind it.
+                painter.fillRect(box.adjusted(5, 3, -5, -3), QColor(colours.surface))
             painter.setPen(QColor(colours.surface if tag.is_grip else colours.colour(tag.colour)))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)
 

@@ -25,7 +25,7 @@ def _with_word(key: str, project: Project, word: str) -> Project:
 
 
 class Naming(QWidget):
-    """A typed table always shows the first three boxes. The rest wait for Rename."""
+    """The user's own table always shows the first three boxes. The rest wait for Rename."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -33,11 +33,11 @@ class Naming(QWidget):
         self.fields = {key: Field(document, name, WORDS, partial(_with_word, key)) for key, name in _NAMES.items()}
         self.fields["label"] = Field(document, "Name for the results", WORDS, Project.with_label)
         self._rows = {key: holding(labelled(box.accessibleName(), box, 170)) for key, box in self.fields.items()}
-        self.setLayout(column(heading("What is being classified"), *self._rows.values(), spacing=5))
+        self.setLayout(column(heading("In your own words"), *self._rows.values(), spacing=5))
 
     def refresh(self) -> None:
         project = self.document.evaluation.project
-        self.setVisible(project.source is None or self.in_full)
+        self.setVisible(self.in_full or not (project.source or project.example))
         self._rows["subject"].setVisible(self.in_full and not project.agreement)
         self._rows["label"].setVisible(project.model is not None)
         # A default stands in grey, so that typing replaces it.

@@ -37,7 +37,7 @@ class Overview(Page):
 
     def _of_the_table(self) -> QLayout:
         self.crowd, self.look = Switch("These cases", "Per 100"), Switch("Icons", "Ring")
-        self.headline = self.card(overview.headline, bare=True)
+        self.headline = self.card(lambda e: overview.headline(e) if e.counts.total else [], bare=True)
         self.meaning = self.card(
             lambda e: answer.what_happened(e, self.crowd.index == 1), title="What happened", switch=self.crowd
         )

@@ -1,4 +1,4 @@
-"""Where the model will be used: the prevalence, and the cost of each mistake."""
+"""Where the model will be used: the prevalence, and a way back to any costs."""
 
 from functools import partial
 
@@ -9,7 +9,6 @@ from core.wording.actions import Action
 from gui.document import Document
 from gui.panels.fields import labelled, setting_field
 from gui.widgets.controls import link_button
-from gui.widgets.labels import Label, heading
 from gui.widgets.layouts import column, holding, row
 
 
@@ -19,9 +18,8 @@ class SettingControls(QWidget):
         self.document = document
         self.prevalence = setting_field(document, "Prevalence where it will be used", "prevalence")
         self._prevalence_row = holding(labelled("Prevalence where used", self.prevalence, 112))
-        self.stakes = link_button("", partial(document.requested.emit, Action.COSTS))
-        stakes = row(Label("What is at stake"), self.stakes, stretch=(1,))
-        self.setLayout(column(heading("Your setting"), self._prevalence_row, stakes, spacing=5))
+        self.stakes = link_button("Change what is at stake", partial(document.requested.emit, Action.COSTS))
+        self.setLayout(column(self._prevalence_row, row(self.stakes, None), spacing=5))
 
     def refresh(self) -> None:
         project, counts = self.document.project, self.document.evaluation.counts
@@ -30,4 +28,4 @@ class SettingControls(QWidget):
         here = f"{numbers.rough_percent(counts.positives / counts.total)} here" if is_known else "not set"
         self.prevalence.setPlaceholderText(here)
         self.prevalence.show_value(project.setting.prevalence)
-        self.stakes.setText("Change the costs" if project.setting.has_costs else "Set costs or gains")
+        self.stakes.setVisible(project.setting.has_costs)

@@ -84,21 +84,20 @@ class Sidebar(QScrollArea):
                 Action.RENAME: "Rename",
                 Action.SWAP: "Swap positive",
                 Action.TRANSPOSE: "Transpose",
-                Action.ADD_MODEL: "Add a model",
             }.items()
         }
         links = self.links
         content = column(
             self.origin,
-            self.naming,
             column(self.model_row, self.class_row, spacing=4),
             column(
-                row(heading("Confusion matrix"), links[Action.FILL], links[Action.RENAME], stretch=(1,)),
+                row(heading("Confusion matrix"), links[Action.FILL], stretch=(1,)),
                 self.grid,
-                row(links[Action.SWAP], None, links[Action.TRANSPOSE], None, links[Action.ADD_MODEL]),
+                row(links[Action.SWAP], links[Action.TRANSPOSE], links[Action.RENAME], None, spacing=18),
                 self.rule,
                 spacing=3,
             ),
+            self.naming,
             self.threshold,
             self.second,
             self.setting,
@@ -151,8 +150,8 @@ class Sidebar(QScrollArea):
         needed = self.origin.heightForWidth(self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width())
         self.origin.setMinimumHeight(max(self.origin.minimumHeight(), needed))
         self.naming.refresh()
-        self.links[Action.RENAME].setText("Hide the names" if self.naming.in_full else "Rename")
-        self.links[Action.RENAME].setVisible(source is not None)
+        self.links[Action.RENAME].setText("Hide names" if self.naming.in_full else "Rename")
+        self.links[Action.RENAME].setVisible(self.naming.in_full or self.naming.isHidden())
         self.links[Action.FILL].setVisible(source is None)
         self.model.offer(*_models(project))
         self.model_row.setVisible(self.model.count() > 1)

@@ -88,7 +88,7 @@ def test_the_glossary_is_current():
         ("actual", "10", "1", "Of the 3 in “1”, the model finds"),
         ("y_true", "10", "1", "Of the 3 in “1”, the model finds"),
         ("expert", "10", "1", "Of the 3 in “1”, the model finds"),
-        ("has_cancer", ("Positive", "Negative"), "Positive", "Of the 3 in “cancer”, the model finds"),
+        ("has_cancer", ("Positive", "Negative"), "Positive", "Of the 3 in “cancer”, the test finds"),
         ("not_fraud", "10", "1", "Of the 3 in “1”, the model finds"),
         ("V7", "10", "1", "Of the 3 in “1”, the model finds"),
         ("fraud", "21", "2", "Of the 3 in “2”, the model finds"),

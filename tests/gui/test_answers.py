@@ -68,7 +68,7 @@ def test_moving_the_threshold_says_what_it_gains_and_loses(window):
     assert f"Moving from 0.5 to 0.65 means {fewer} fewer false alarms, and {more} more misses." in window.text()
     assert f"if one false alarm is worse than {more / fewer:.1f} misses" in window.text()
     assert f"{window.cells[2]} missed" in [tag.text for tag in window.charts()["Where the scores fall"].chart.tags]
-    window.click("Pin to compare")
+    window.click("Pin")
     window.type(window.sidebar.threshold.box, "0.5")
     assert f"Moving from 0.65 to 0.5 means {more} fewer misses, and {fewer} more false alarms." in window.text()
 
@@ -129,7 +129,7 @@ def test_the_heat_map_lies_as_the_grid_does(window):
 
 
 def test_several_typed_tables(window, tmp_path):
-    window.click("Add a model")
+    window.click("Add a model", window.go("Compare"))
     window.click("Compare")
     assert "Fill in “True positive”" in window.text(window.dialog)
     window.press(Qt.Key.Key_Escape)

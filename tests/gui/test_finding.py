@@ -26,9 +26,9 @@ def test_every_example_has_its_story_and_the_same_pages(window, example):
     assert EXAMPLES[example].story in window.text(window.sidebar)
     assert ("simulated" in EXAMPLES[example].title) or window.document.project.source is None
     seen = {page.accessibleName().removesuffix(" page"): window.text() for page in window.every_page()}
-    assert list(seen)[:11] == [
+    assert list(seen)[:15] == [
         *("Overview", "Metrics", "Choose", "Curves", "Table", "Calibration", "What is at stake", "Gains"),
-        *("Models", "Groups", "Another prevalence"),
+        *("Models", "Groups", "Over time", "New data", "One case", "Another prevalence", "Flag new cases"),
     ]
     assert [name for name, text in seen.items() if not text.strip()] == []
 
@@ -73,11 +73,11 @@ def test_the_search_finds_preferences(window):
 def test_the_cheapest_threshold_asks_for_the_costs_and_follows_them(window):
     window.example("spam")
     find(window, "cheapest")
-    assert window.page.fields["cost_fn"].hasFocus()
+    assert window.page.stakes.fields["cost_fn"].hasFocus()
     even = window.document.evaluation.threshold
     window.press(Qt.Key.Key_9)
     assert window.document.evaluation.threshold < even
-    assert "No other threshold does better" in window.text()
+    assert ("Flag the" in window.text(), "The threshold in use" in window.text()) == (True, False)
 
 
 def test_a_lesson_keeps_its_full_height_beside_the_results(window):

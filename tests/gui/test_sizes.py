@@ -60,6 +60,7 @@ def test_long_class_names_are_shown_whole(window, size):
     pixels, preference = SIZES[size]
     window.menu(preference)
     resize(window, pixels)
+    window.click("Rename")
     for key, name in {"positive": "Readmitted after discharge", "negative": "No hospital discharge"}.items():
         window.type(window.sidebar.naming.fields[key], name)
     assert "…" not in "".join(window.charts()["Out of 100 patients"].chart.classes)

@@ -65,6 +65,7 @@ def test_the_largest_counts(window):
 
 
 def test_undo_and_redo_cover_every_edit(window):
+    window.click("Rename")
     edits = [
         lambda: window.type(window.cell("fn"), "123"),
         lambda: window.type(window.sidebar.naming.fields["cases"], "people"),
@@ -81,7 +82,7 @@ def test_undo_and_redo_cover_every_edit(window):
     for state in states[-2::-1]:
         window.press(Key.Key_Z, CONTROL)
         assert window.document.project == state
-    assert (window.cells, window.page.fields["cost_fn"].text()) == ((35, 15, 5, 45), "")
+    assert (window.cells, window.page.stakes.fields["cost_fn"].text()) == ((35, 15, 5, 45), "")
     for state in states[1:]:
         window.menu("redo")
         assert window.document.project == state
@@ -216,8 +217,8 @@ def test_a_section_left_out_of_a_report_leaves_page_one_too(window, tmp_path):
 def test_a_new_ratio_keeps_the_price_of_a_false_alarm(window):
     window.set_costs(cost_fn="200", cost_fp="20")
     for ratio in ("", "5"):
-        window.type(window.go("Costs").ratio, ratio)
-    assert [window.page.fields[key].text() for key in ("cost_fn", "cost_fp")] == ["100", "20"]
+        window.type(window.go("Costs").stakes.ratio, ratio)
+    assert [window.page.stakes.fields[key].text() for key in ("cost_fn", "cost_fp")] == ["100", "20"]
 
 
 @pytest.mark.locale("de_DE")

@@ -15,7 +15,7 @@ _TOPIC = (
     r"(?:is|has) (.+)|(?:actual |true )?"
     r"(fraud|churn(?:ed)?|spam|default(?:ed)?|diseased?|cancer|malignant|sepsis|diabetes|stroke|infect(?:ed|ion)"
     r"|pregnant|died|dead|death|survived|readmitted|relapsed?|converted|responded|renewed|clicked|purchased"
-    r"|defect(?:ive)?)(?: flag)?"
+    r"|defect(?:ive)?|left|cancell?ed|lapsed|ill|sick)(?: flag)?"
 )
 _LONGEST_LABEL = 40
 
