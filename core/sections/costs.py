@@ -46,7 +46,7 @@ def _break_even(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
     return Paragraph(words.say(template, low=bold(ratio(low)), high=bold(ratio(high)), unit=unit, basis=basis))
 
 
-def _prices(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
+def prices_given(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
     setting, source, money, sentences = evaluation.setting, evaluation.project.source, Money(evaluation), []
     if setting.has_mistake_costs:
         sentences.append("One {miss} costs {fn} and one {alarm} {fp}.")
@@ -73,7 +73,7 @@ def in_brief(evaluation: Evaluation) -> list[Block]:
     if costs(evaluation) is None:
         return recommendation.money_caught(evaluation)
     advice = [*recommendation.what_to_do(evaluation), *recommendation.money_caught(evaluation)]
-    return [Heading("What to do"), *advice, _prices(evaluation, Vocabulary(evaluation.project))]
+    return [Heading("What to do"), *advice, prices_given(evaluation, Vocabulary(evaluation.project))]
 
 
 def _choices(evaluation: Evaluation, found: Costs, words: Vocabulary) -> Table:
@@ -118,7 +118,7 @@ def choices(evaluation: Evaluation) -> list[Block]:
     if found is None:
         return []
     prices = [] if evaluation.priced_amounts else [_break_even(evaluation, words)]
-    return [_choices(evaluation, found, words), *prices, _prices(evaluation, words)]
+    return [_choices(evaluation, found, words), *prices, prices_given(evaluation, words)]
 
 
 def cost_curve(evaluation: Evaluation) -> list[Block]:

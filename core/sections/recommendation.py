@@ -12,7 +12,7 @@ from core.sections.blocks import Block, Paragraph, lead
 from core.wording import decisions, numbers
 from core.wording.actions import Action
 from core.wording.money import Money
-from core.wording.text import Text, bold, link
+from core.wording.text import Span, Text, bold, link
 from core.wording.vocabulary import Vocabulary
 
 UNAIDED = {Unaided.EVERYBODY: "flagging everybody", Unaided.NOBODY: "flagging nobody"}
@@ -26,34 +26,40 @@ def _flags(evaluation: Evaluation, money: Money) -> str:
     return numbers.count(evaluation.projected.table.flagged * money.scale)
 
 
-def advice(found: Recommendation) -> Text:
-    best, words, money = found.best, Vocabulary(found.best.project), Money(found.best)
-    worth, other = _worth(found.costs, money), UNAIDED[found.otherwise]
+def step(found: Recommendation) -> str:
+    best, words = found.best, Vocabulary(found.best.project)
     if not found.is_to_use:
         is_worse = found.saving.side is Side.LOWER
-        verdict = words.text(
-            "Simply {other} does better." if is_worse else "The {subject} does not clearly beat {other}.", other=other
-        )
-        template = "{do} Over {which}, that comes to {its}, and the {subject} to {total} ({span})."
+        template = "Simply {other} does better." if is_worse else "The {subject} does not clearly beat {other}."
+        return words.text(template, other=UNAIDED[found.otherwise])
+    if isinstance(best, Scored):
+        rule = {"column": quoted(best.model.name, 40), "cut": decisions.flagged_scores(best)}
+        return words.text("Flag the {cases} whose {column} is {cut}.", **rule)
+    return words.text("Use the {subject}.")
+
+
+def total(found: Recommendation) -> Text:
+    words, money = Vocabulary(found.best.project), Money(found.best)
+    worth = _worth(found.costs, money)
+    if not found.is_to_use:
         return words.say(
-            template,
-            do=bold(verdict),
+            "Over {which}, {other} comes to {its}, and the {subject} to {total} ({span}).",
             which=money.which,
+            other=UNAIDED[found.otherwise],
             its=money.total(found.costs.unaided[found.otherwise]),
             **worth,
         )
-    do = bold(words.text("Use the {subject}."))
-    if isinstance(best, Scored):
-        rule = {"column": quoted(best.model.name, 40), "cut": decisions.flagged_scores(best)}
-        do = bold(words.text("Flag the {cases} whose {column} is {cut}.", **rule))
     return words.say(
-        "{do} Over {which}, expect {flags} flags and {total} ({span}).",
-        do=do,
+        "Over {which}, expect {flags} flags and {total} ({span}).",
         which=money.which,
-        flags=_flags(best, money),
+        flags=_flags(found.best, money),
         total=bold(worth["total"]),
         span=worth["span"],
     )
+
+
+def advice(found: Recommendation) -> Text:
+    return (bold(step(found)), Span(" "), *total(found))
 
 
 def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
@@ -116,9 +122,7 @@ def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, mo
     )
 
 
-def what_to_do(evaluation: Evaluation) -> list[Block]:
-    if (found := recommendation(evaluation)) is None:
-        return []
+def grounds(evaluation: Evaluation, found: Recommendation) -> list[Text]:
     words, money, leeway = Vocabulary(evaluation.project), Money(evaluation), found.leeway
     texts = [
         _saving(found, words, money),
@@ -126,16 +130,21 @@ def what_to_do(evaluation: Evaluation) -> list[Block]:
         *_capacity(evaluation, found, words, money),
         _in_use(evaluation, found, words, money),
     ]
-    return [lead(advice(found)), *map(Paragraph, filter(None, texts))]
+    return list(filter(None, texts))
 
 
-def money_caught(evaluation: Evaluation) -> list[Block]:
+def what_to_do(evaluation: Evaluation) -> list[Block]:
+    found = recommendation(evaluation)
+    return [lead(advice(found)), *map(Paragraph, grounds(evaluation, found))] if found else []
+
+
+def money_caught(evaluation: Evaluation, where: str = "") -> list[Block]:
     found, source = amounts.caught(evaluation), evaluation.project.source
     if found is None or found.expected.value is None or source is None:
         return []
     text = Vocabulary(evaluation.project).say(
         "{where}, it catches {money} of the {column} in {acted_on} (plausibly {span}), with {share} of those {cases}.",
-        where="At the threshold in use" if isinstance(evaluation, Scored) else "As it stands",
+        where=where or ("At the threshold in use" if isinstance(evaluation, Scored) else "As it stands"),
         money=bold(numbers.rough_percent(found.expected.value)),
         column=quoted(source.amount or "", 40),
         span=numbers.interval(found.expected, "percent"),
