@@ -43,8 +43,8 @@ def _classes(evaluation: Rows, words: Vocabulary) -> Iterator[str]:
         yield words.text("{positive} is not clearly commoner or rarer.")
     elif len(found) == 1 and (alone := found[0].precision_by_prevalence):
         before, now = (each.judged.estimate(METRICS["precision"]) for each in (evaluation, found[0].new))
-        shares = (numbers.point(each, "percent") for each in (before, alone, now))
-        yield "That alone would move precision from {} to {}, and it is in fact {}.".format(*shares)
+        a, b, c = (numbers.point(each, "percent") for each in (before, alone, now))
+        yield words.text("That alone would move {ppv} from {a} to {b}, and it is in fact {c}.", a=a, b=b, c=c)
 
 
 def _results(evaluation: Rows) -> str:

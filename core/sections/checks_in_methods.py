@@ -15,6 +15,7 @@ from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
 Using = Callable[[Technique], str]  # Names a technique, and cites it.
+Has = Callable[[str], bool]  # Whether the report has the topic with this key.
 
 
 def _named(evaluation: Rows, metrics: list[Metric]) -> str:
@@ -41,7 +42,7 @@ def _time(evaluation: Rows) -> Iterator[str]:
             yield f"Periods from {quoted(found.pending[0].name)} on were left out of this, as outcomes were incomplete."
 
 
-def _new_data(evaluation: Rows, using: Using) -> Iterator[str]:
+def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     if not (found := validations(evaluation)):
         return
     sets = [
@@ -60,11 +61,13 @@ def _new_data(evaluation: Rows, using: Using) -> Iterator[str]:
         f"The {_named(evaluation, found[0].main)} there and in the original data{corrected} were compared as "
         f"independent samples, by {using(Technique.INDEPENDENT)}, with Bonferroni’s allowance for the number of sets "
         f"and figures. It was said to hold up if none was clearly lower and a drop of over {numbers.points(TOLERATED)} "
-        f"points{in_auc} was ruled out. The shift in results was measured by the population stability index."
+        f"points{in_auc} was ruled out."
     )
+    if has("case_mix"):
+        yield "The shift in results was measured by the population stability index."
 
 
-def sentences(evaluation: Rows, using: Using) -> Iterator[str]:
-    yield from _groups(evaluation, using)
-    yield from _time(evaluation)
-    yield from _new_data(evaluation, using)
+def sentences(evaluation: Rows, using: Using, has: Has = lambda _: True) -> Iterator[str]:
+    yield from _groups(evaluation, using) if has("fairness") else ()
+    yield from _time(evaluation) if has("over_time") else ()
+    yield from _new_data(evaluation, using, has) if has("new_data") else ()

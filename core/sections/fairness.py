@@ -22,7 +22,7 @@ _NAMES = {
     "flag_rate": ("Flag rate", "flagged, of all"),
     "false_negative_rate": ("Miss rate", "missed, of those that are {positive}"),
     "false_positive_rate": ("False-alarm rate", "flagged, of those that are {negative}"),
-    "precision": ("Precision", "right, of those flagged"),
+    "precision": ("{Ppv}", "right, of those flagged"),
     "prevalence": ("Prevalence", "how many are {positive}"),
 }
 _WHY_NOT_ALL = (
@@ -35,7 +35,7 @@ _NO_LAW = "This describes these data. It does not show why groups differ, or whe
 
 
 def _name(metric: Metric, words: Vocabulary) -> str:
-    return words.name(metric) if words.project.agreement else _NAMES[metric.key][0]
+    return words.name(metric) if words.project.agreement else words.text(_NAMES[metric.key][0])
 
 
 def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
