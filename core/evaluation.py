@@ -257,7 +257,7 @@ class Scored(Rows):
             if self._priced and self.rule.kind == "cost":
                 found = self._priced.cheapest(setting)
             else:
-                found = thresholds.choose(self.ranking, self._applied or Rule(self.rule.kind, 1), setting)
+                found = thresholds.choose(self.ranking, self._applied or self._nearest, setting)
             self.optimum = found if self._applied else replace(found, reached=False)
             self.threshold = found.threshold
         elif model.threshold is not None:
@@ -268,13 +268,25 @@ class Scored(Rows):
 
     def _as_applied(self, project: Project, rule: Rule) -> Rule | None:
         """None where it cannot be: too few cases to assure a target, or no volume to share a capacity among."""
-        if not rule.per:
+        if rule.kind != "top":
             return self.estimator.assured(rule) if rule.assured else rule
-        total, period = self.ranking.positives.total + self.ranking.negatives.total, Period(rule.per)
-        if arriving := project.volume.per(period):
-            return replace(rule, target=rule.target * total / arriving)
-        periods = self.periods(period)
-        return replace(rule, target=rule.target * len(periods.names)) if periods else None
+        most, total = rule.target, self.ranking.positives.total + self.ranking.negatives.total
+        if rule.per and (arriving := project.volume.per(Period(rule.per))):
+            most *= total / arriving
+        elif rule.per and (periods := self.periods(Period(rule.per))):
+            most *= len(periods.names)
+        elif rule.per:
+            return None
+        if project.reviews_between:
+            blocked = Scored(project.exchanged(), self.analysis)
+            most += (blocked.projected.table if rule.per else blocked.counts).flagged
+        return replace(rule, target=most)
+
+    @property
+    def _nearest(self) -> Rule:
+        """What stands in for a rule that cannot be applied."""
+        assert self.rule
+        return Rule(self.rule.kind, self.rule.target if self.rule.per else 1)
 
     def periods(self, length: Period) -> Calendar | None:
         """The file's own, if they are of this length."""
@@ -312,7 +324,7 @@ class Scored(Rows):
             return self._origin.optimism and self._origin.optimism.mirrored()
         if self._priced and self.rule.kind == "cost":
             return self._priced.optimism(self.setting)
-        return self.estimator.optimism(self._applied or Rule(self.rule.kind, 1), self.setting)
+        return self.estimator.optimism(self._applied or self._nearest, self.setting)
 
     @property
     def lacks_cases_to_assure(self) -> bool:

@@ -226,6 +226,13 @@ class Project:
         """The models that are columns."""
         return tuple(model for model in self.models if not model.combines)
 
+    @property
+    def reviews_between(self) -> bool:
+        """Whether the shown model's capacity is for the middle zone alone, since the blocked need no review."""
+        model = self.models[self.shown]
+        kinds = [cut.rule and cut.rule.kind for cut in (model.cut, model.second) if cut]
+        return self.zone_names is ZoneNames.REVIEW and len(kinds) == 2 and kinds[0] == "top" != kinds[1]
+
     def with_combination(self, way: Combination | None) -> "Project":
         tests = self.tests
         if way is None:

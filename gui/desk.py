@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.errors import InputError
 from core.evaluation import Rows, Scored
 from core.findings.amounts import by_value
-from core.findings.zones import first_guess
+from core.findings.zones import with_first_zone
 from core.project import KeptTable
 from core.sections.steps import Step
 from core.stats.counts import Equivocal
@@ -117,11 +117,10 @@ class Desk:
             self.set_costs()
 
     def toggle_zone(self) -> None:
-        """A new second threshold starts on whichever side of the first leaves room for a zone."""
         evaluation = self.document.evaluation
         assert isinstance(evaluation, Scored)
-        second = None if evaluation.model.second else first_guess(evaluation)
-        self.document.edit("change grey zone", self.document.project.with_model(second=second))
+        without = evaluation.project.with_model(second=None)
+        self.document.edit("change grey zone", without if evaluation.model.second else with_first_zone(evaluation))
         self.tabs.go_to(threshold.Choose)
 
     def rank_by_value(self) -> None:

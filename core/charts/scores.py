@@ -160,8 +160,9 @@ class Distributions(Chart):
         y.apply(axes, "y", lambda value: y.tick_text(abs(value)) if y.percent or value % 1 == 0 else "")
         axes.axhline(0, color=style.muted, linewidth=0.6)
         handle(axes, style, None, self.pinned)
-        for text, edge, rise in zip(self.sides, (1, 0), (-_LINE / 2, _LINE / 2), strict=True):
-            axes.text(0.012, edge + rise / height, text, transform=axes.transAxes, va="center", color=style.muted)
+        for tag in () if style.on_screen else _headings(self.sides):
+            place = 0.012, tag.y + tag.rise / height
+            axes.text(*place, tag.text, transform=axes.transAxes, va="center", color=style.muted)
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
         x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
@@ -192,6 +193,10 @@ class Distributions(Chart):
         return ("From", "To", *self.sides), list(
             map(tuple, np.column_stack([self.lefts, self.rights, *self.heights]).tolist())
         )
+
+
+def _headings(sides: tuple[str, str]) -> tuple[Tag, ...]:
+    return Tag(sides[0], 0, 1, "muted", -_LINE // 2, 12), Tag(sides[1], 0, 0, "muted", _LINE // 2, 12)
 
 
 def _tags(loose: Scored, strict: Scored, axis: Axis, words: Vocabulary) -> tuple[Tag, ...]:
@@ -225,8 +230,8 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
         half_width = 0.4 * (float(np.diff(shares).min()) if len(shares) > 1 else 1)
         lefts, rights = axis.at(shares - half_width), axis.at(shares + half_width)
         edges = np.clip((places[1:] + places[:-1]) / 2, *_just_outside(evaluation))
-        sides = lefts if ranking.sign > 0 else rights
-        flagged = (sides[ranking.sign * places >= ranking.sign * split] for split in splits)
+        starts = lefts if ranking.sign > 0 else rights
+        flagged = (starts[ranking.sign * places >= ranking.sign * split] for split in splits)
         splits = [each[:: ranking.sign][0] if len(each) else ranking.nobody for each in flagged]
     else:
         bins = min(_BINS, max(12, int(ranking.counts_at(0).total ** 0.5 * 1.5)))
@@ -245,6 +250,10 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
     tallest = max(above.max(), below.max())
     top, bottom = (float(bars.max() + tallest / 50) for bars in (above, below))
     counts = evaluation.counts
+    sides = (
+        f"{words.terms['actual_axis']} “{shortened(words.label(True), 40)}” ({numbers.count(counts.positives)})",
+        f"{words.terms['actual_axis']} “{shortened(words.label(False), 40)}” ({numbers.count(counts.negatives)})",
+    )
     return Distributions(
         title="Where the scores fall",
         summary=threshold_readout(evaluation, evaluation.threshold),
@@ -253,14 +262,11 @@ def distributions(evaluation: Scored, as_shares: bool = False, start: float | No
         lefts=lefts,
         rights=rights,
         heights=(above, below),
-        sides=(
-            f"{words.terms['actual_axis']} “{shortened(words.label(True), 40)}” ({numbers.count(counts.positives)})",
-            f"{words.terms['actual_axis']} “{shortened(words.label(False), 40)}” ({numbers.count(counts.negatives)})",
-        ),
+        sides=sides,
         splits=(splits[0], splits[1]),
         second=None if loose is strict or not evaluation.second else evaluation.second.threshold,
         grabs=lambda x, _: _nearer(evaluation, axis, x) if loose is not strict else "threshold",
-        tags=_tags(loose, strict, axis, words),
+        tags=_headings(sides) + _tags(loose, strict, axis, words),
         margins=Margins(top=26),
         sign=ranking.sign,
         **dragging,

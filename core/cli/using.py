@@ -17,7 +17,7 @@ from core.project import Model, Project
 from core.quoting import printable, quoted
 from core.sections.automation import out_of_reach
 from core.source import DateOrder, OtherFile, Period, ReadOptions
-from core.stats.thresholds import Rule
+from core.stats.thresholds import TARGETED, Rule
 from core.uses import Cut, Volume, ZoneNames
 from core.wording import decisions
 from core.wording.scores import parse_score
@@ -83,13 +83,13 @@ def _cut(model: Model, text: str) -> Cut:
     kind, is_target, target = text.partition("=")
     if not is_target:
         return Cut(parse_score(model, text))
-    if kind not in ("sensitivity", "specificity"):
-        raise InputError("Give --zone two thresholds, or targets such as sensitivity=0.95 specificity=0.9.")
-    return Cut(rule=Rule("sensitivity" if kind == "sensitivity" else "specificity", parse_score(Model(""), target)))
+    for known in (each for each in TARGETED if each == kind):
+        return Cut(rule=Rule(known, parse_score(Model(""), target)))
+    raise InputError("Give --zone two thresholds, or targets such as sensitivity=0.95 specificity=0.9.")
 
 
 def with_zone(project: Project, arguments: argparse.Namespace) -> Project:
-    """The model's own threshold is the one that rules in."""
+    """The model's own threshold is the one that rules in, unless the other is a capacity."""
     model = project.models[project.shown]
     low, high = (replace(_cut(model, text), set_while_swapped=project.swapped) for text in arguments.zone)
     if low.threshold is not None and high.threshold is not None:
@@ -98,7 +98,8 @@ def with_zone(project: Project, arguments: argparse.Namespace) -> Project:
         low, high = (high, low) if model.lower_is_positive != project.swapped else (low, high)
     elif (low.rule and low.rule.kind == "specificity") or (high.rule and high.rule.kind == "sensitivity"):
         low, high = high, low
-    return project.with_threshold(high.threshold, high.rule).with_model(second=low)
+    project = project.with_threshold(high.threshold, high.rule).with_model(second=low)
+    return project.exchanged() if low.rule and low.rule.kind == "top" else project
 
 
 def with_uses(project: Project, arguments: argparse.Namespace) -> Project:

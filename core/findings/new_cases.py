@@ -113,7 +113,7 @@ def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
         return share.mapped(lambda each: each * cases)
     value, low, high = share.span
     luck = wilson_corrected(value * cases, cases, confidence)
-    below, above = np.hypot(value - low, luck.high - value), np.hypot(high - value, value - luck.low)
+    below, above = np.hypot(value - low, value - luck.low), np.hypot(high - value, luck.high - value)
     return (
         Estimate(value, value - below, value + above, share.technique).within((0, 1)).mapped(lambda each: each * cases)
     )

@@ -12,7 +12,7 @@ from core.findings.costs import Costs, Unaided, at_cheapest_threshold, costs, sa
 from core.findings.gaps import Gap, Side
 from core.source import Period
 from core.stats.costs import Setting
-from core.stats.counts import Counts
+from core.stats.counts import Counts, Floats
 from core.stats.memo import once
 
 NEAR = 0.9  # Near the best is keeping this much of the best saving to be had.
@@ -119,5 +119,10 @@ def busiest(evaluation: Rows) -> Busiest | None:
         return None
     origin = evaluation.as_set
     estimator = estimator_for(by_period(origin.analysis, periods), origin.lens, origin.project.method)
-    flagged = [sample.counts.flagged for sample in estimator.groups(origin.threshold)[:-1]]
-    return Busiest(len(flagged), sum(cases > rule.target for cases in flagged), max(flagged))
+
+    def flagged_at(threshold: float) -> Floats:
+        return np.array([sample.counts.flagged for sample in estimator.groups(threshold)[:-1]])
+
+    blocked = origin.second if origin.project.reviews_between else None
+    flagged = flagged_at(origin.threshold) - (flagged_at(blocked.threshold) if blocked else 0)
+    return Busiest(len(flagged), int((flagged > rule.target).sum()), float(flagged.max()))

@@ -1,7 +1,7 @@
 """What a result means: for each side of the threshold, each of three zones, or each band of scores."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 from typing import TypeVar
@@ -9,13 +9,14 @@ from typing import TypeVar
 import numpy as np
 
 from core.evaluation import Evaluation, Scored
+from core.project import Project
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
 from core.stats.intervals import Estimate
 from core.stats.memo import once
 from core.stats.sample import Sample
 from core.stats.thresholds import Rule
-from core.uses import Cut
+from core.uses import Cut, ZoneNames
 
 Evidence = TypeVar("Evidence", bound=Evaluation)
 
@@ -124,8 +125,12 @@ def bands(evaluation: Scored) -> list[Stretch]:
     return [_within(evaluation, *ends) for ends in pairwise([-math.inf, *ranked, math.inf])][::sign]
 
 
-def first_guess(evaluation: Scored) -> Cut:
-    """For a new grey zone: the usual target for whichever of ruling out and ruling in the threshold serves worse."""
-    counts = evaluation.counts
-    misses_more = counts.fn * counts.negatives >= counts.fp * counts.positives
-    return Cut(None, Rule("sensitivity" if misses_more else "specificity", 0.95), evaluation.project.swapped)
+def with_first_zone(evaluation: Scored) -> Project:
+    """Reviewers are spared the surest cases. Otherwise the second threshold does what the first does worse."""
+    project, counts = evaluation.project, evaluation.counts
+    if evaluation.rule and not evaluation.is_fitted and evaluation.can_project:
+        project, rule = replace(project, zone_names=ZoneNames.REVIEW), Rule("precision", 0.8)
+    else:
+        misses_more = counts.fn * counts.negatives >= counts.fp * counts.positives
+        rule = Rule("sensitivity" if misses_more else "specificity", 0.95)
+    return project.with_model(second=Cut(None, rule, project.swapped))

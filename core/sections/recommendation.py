@@ -143,7 +143,7 @@ def money_caught(evaluation: Evaluation, where: str = "") -> list[Block]:
     if found is None or found.expected.value is None or source is None:
         return []
     text = Vocabulary(evaluation.project).say(
-        "{where}, it catches {money} of the {column} in {acted_on} (plausibly {span}), with {share} of those {cases}.",
+        "{where}, it catches {share} of the {cases} in {acted_on}, and {money} of their {column} (plausibly {span}).",
         where=where or ("At the threshold in use" if isinstance(evaluation, Scored) else "As it stands"),
         money=bold(numbers.rough_percent(found.expected.value)),
         column=quoted(source.amount or "", 40),

@@ -31,6 +31,7 @@ class DrawnSample(Sample):
     draws: Callable[[], Counts]
     phantoms: Callable[[], Counts]
     curves: Callable[[], CurveDraws] | None = None
+    hopeful: Callable[[], Counts] | None = None  # The draws for the better limit, where they are not the same.
     unchecked: tuple[bool, bool] = (False, False)  # Whether some of the flagged, or of the cleared, have no stand-in.
 
     @property
@@ -52,7 +53,13 @@ class DrawnSample(Sample):
             super().mapped(function, *others),
             seen=function(*(part.seen for part in parts)),
             draws=cache(lambda: function(*(part.draws() for part in parts))),
+            hopeful=self.hopeful and cache(lambda: function(*((part.hopeful or part.draws)() for part in parts))),
         )
+
+    def corrected(self, sensitivity: float, specificity: float) -> Self:
+        """Few units leave the optimism itself in doubt, so one limit allows for none of it and the other for twice."""
+        doubled = super().corrected(2 * sensitivity, 2 * specificity)
+        return replace(super().corrected(sensitivity, specificity), draws=doubled.draws, hopeful=self.draws)
 
     def limits(self, formula: FromTable) -> Limits:
         return self.drawn(lambda table: formula.value(table, self.method))
@@ -86,9 +93,9 @@ class DrawnSample(Sample):
 
     def with_phantoms(self) -> list[Floats]:
         """The draws, a row for each cell: with half a phantom in each wrong cell, and then in each right one."""
-        draws = self.draws()
+        draws, is_wrong = self.draws(), np.array(_WRONG)[:, None]
         halves = intervals.phantoms(0.5, (4, len(draws.tp))) * np.array(self.phantoms())[:, None]
-        return [draws + halves * (np.array(_WRONG) == wrong)[:, None] for wrong in (1, 0)]
+        return [draws + halves * is_wrong, (self.hopeful() if self.hopeful else draws) + halves * (1 - is_wrong)]
 
     @cached
     def _tables(self) -> list[Counts]:

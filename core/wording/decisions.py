@@ -122,7 +122,9 @@ def rule_aim(evaluation: Scored) -> str:
         "sensitivity": "the best {specificity} with {sensitivity} of at least {share}",
         "specificity": "the best {sensitivity} with {specificity} of at least {share}",
         "precision": "the best {sensitivity} with {ppv} of at least {share}",
-        "top": "flagging no more than {most} {cases}" + (f" a {rule.per}, on average" if rule.per else ""),
+        "top": ("reviewing" if origin.project.reviews_between else "flagging")
+        + " no more than {most} {cases}"
+        + (f" a {rule.per}, on average" if rule.per else ""),
     }
     aim = aims[rule.kind] + projection(origin.setting.prevalence if rule.kind in FOLLOW_PREVALENCE else None)
     if rule.assured:
@@ -168,8 +170,9 @@ def out_of_reach(evaluation: Scored) -> str | None:
 
 def _flagged_by_budget(evaluation: Scored) -> str:
     counts, budget = evaluation.as_set.counts, evaluation.budget or 0
+    does = "With the blocked, that flags" if evaluation.project.reviews_between else "That flags"
     text = (
-        f"That flags {count(counts.flagged)}, and reaches {count(counts.tp)} of the {count(counts.positives)} "
+        f"{does} {count(counts.flagged)} in all, and reaches {count(counts.tp)} of the {count(counts.positives)} "
         "positives."
     )
     return f"{text} Equal scores are never split." if counts.flagged < min(int(budget), counts.total) else text

@@ -10,8 +10,11 @@ from core.wording.vocabulary import Vocabulary
 
 def crowd(evaluation: Evaluation, scaled: bool = False) -> Counts:
     """The people of the story and of its picture. Projected or `scaled`, they are a round number."""
-    is_own = evaluation.setting.prevalence is None and not scaled
-    return Counts(*map(half_up, evaluation.counts)) if is_own else natural_frequencies(evaluation.projected.table)
+    if scaled or evaluation.setting.prevalence:
+        return natural_frequencies(evaluation.projected.table)
+    counts = evaluation.counts  # With weights they are fractions, and must still add up once rounded.
+    tp, fp, positives, total = map(half_up, (counts.tp, counts.fp, counts.positives, counts.total))
+    return Counts(tp, min(fp, total - positives), positives - tp, max(total - positives - fp, 0))
 
 
 def _flagged(words: Vocabulary, people: Counts, precision: float) -> Text:

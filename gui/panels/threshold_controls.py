@@ -209,7 +209,8 @@ class ThresholdControls(QWidget):
         )
         self.rule.setEnabled(evaluation.ranking.has_both_classes)
         self.target.kind = COUNT if kind == "top" else PERCENT
-        self.target_label.say(words.text("Most {cases} to flag") if kind == "top" else "At least")
+        most = "Most {cases} to review" if evaluation.project.reviews_between else "Most {cases} to flag"
+        self.target_label.say(words.text(most) if kind == "top" else "At least")
         self.target_row.setVisible(kind in TARGETED)
         self.target.show_value(rule.target if rule else None)
         self.assured.setVisible(kind in ASSURABLE)

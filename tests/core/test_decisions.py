@@ -159,6 +159,15 @@ def test_a_daily_capacity_is_shared_out_by_the_volume_or_by_the_files_days(churn
     assert f"passed in {(daily > 4).sum()} of the 30 periods, with up to {daily.max()} flags" in said(*by_day, *OFFER)
 
 
+def test_the_blocked_take_up_none_of_the_capacity_for_review(churn):
+    rows, path = churn
+    zone = ["--zone", "top=4", 0.6, "--zone-names", "approve", "--capacity-per", "day", "--volume", 100, "--per", "day"]
+    _, reviewed, blocked = (
+        each["positives"] + each["negatives"] for each in results(path, *CHURN, *zone)["models"][0]["zones"]
+    )
+    assert (reviewed, blocked) == (48, (rows.risk >= 0.6).sum())
+
+
 @pytest.mark.parametrize("is_lower", [False, True])
 def test_each_zone_has_its_cases_and_wilsons_interval(write, is_lower):
     rows = pd.DataFrame(customers())

@@ -1,0 +1,47 @@
+"""Two tests together, with rule-out and rule-in cut-offs, and one patient's result in people."""
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import confusion_matrix
+
+from tests.data_tab import DataTab, both_ways
+
+
+@both_ways
+def test_one_patient(window, tmp_path):
+    generator = np.random.default_rng(21)
+    ill = generator.random(400) < 0.2
+    troponin = np.exp(2 + 1.8 * ill + generator.normal(size=400)).round()
+    ecg = generator.random(400) < np.where(ill, 0.6, 0.08)
+    rows = {
+        "Patient": [f"{at:04}" for at in range(400)],
+        "Troponin (ng/L)": [f"{value:.0f}" if value >= 3 else "<3" for value in troponin],
+        "ECG": np.where(ecg, "Positive", "negative "),
+        "Final diagnosis": np.where(ill, "MI", "No MI"),
+    }
+    data = DataTab(window, tmp_path)
+    window.open(data.saved(pd.DataFrame(rows), "chest pain.xlsx"))
+    assert window.document.project.model.column == "Troponin (ng/L)"
+    window.type(window.sidebar.threshold.box, "52")
+    window.click("Add a grey zone")
+    window.type(window.sidebar.second.box, "5")
+    assert f"Rule out | below 5 | {(troponin < 5).mean():.1%} | {ill[troponin < 5].mean():.1%} (" in window.text()
+
+    def people(result):
+        odds = result[ill].mean() / result[~ill].mean() * 0.3 / 0.7
+        return f"about {100 * odds / (1 + odds):.0f} are truly “MI”"
+
+    page = window.go("Use", "One case")
+    window.type(page.score, "20")
+    window.type(page.prior, "30")
+    assert people((troponin >= 5) & (troponin < 52)) in window.text()
+
+    window.go("Data")
+    data.heading("ECG", "Compare as another result")
+    window.click("Combine tests")
+    data.apply()
+    either = ecg | (troponin >= 52)
+    assert window.cells == tuple(confusion_matrix(ill, either)[::-1, ::-1].T.ravel())
+    page = window.go("Use", "One case")
+    window.choose(page.result, "“MI”")
+    assert people(either) in window.text()

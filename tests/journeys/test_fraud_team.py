@@ -1,0 +1,55 @@
+"""Every flag was checked but 2% of the rest, and 200 a day can be reviewed."""
+
+import numpy as np
+import pandas as pd
+import pypdf
+import pytest
+
+from core.findings.zones import zones
+from tests.data_tab import both_ways
+
+DAYS, DAILY = 10, 4000
+
+
+@both_ways
+def test_approve_review_and_block(window, tmp_path):
+    generator, size = np.random.default_rng(3), DAYS * DAILY
+    fraud = generator.random(size) < 0.02
+    risk = (1 / (1 + np.exp(4.5 - 1.5 * (generator.normal(size=size) + 2.2 * fraud)))).round(5)
+    amount, alerted = generator.lognormal(4.5 + fraud, 1).round(2), risk >= 0.1
+    checked = alerted | (generator.random(size) < 0.02)
+    columns = {
+        "Txn": [f"T{at:06}" for at in range(size)],
+        "Amount": [f"${each:,.2f}" for each in amount],
+        "Risk score": risk,
+        "Fraud": np.where(checked, np.where(fraud, "Yes", "no "), ""),
+    }
+    pd.DataFrame(columns).to_csv(tmp_path / "payments.csv", index=False)
+    window.open(tmp_path / "payments.csv")
+    window.click("Continue")
+
+    controls = window.sidebar.threshold
+    window.choose(controls.rule, "We can review only")
+    window.type(controls.target, "200")
+    window.choose(controls.per, "each day")
+    window.type(controls.arriving, str(DAILY))
+    window.click("Add a grey zone")
+    found = zones(window.document.evaluation)
+    approve, block = found.loose.threshold, found.strict.threshold
+    assert ((risk >= approve) & (risk < block)).sum() / DAYS == pytest.approx(200, abs=1)
+    assert fraud[risk >= block].mean() == pytest.approx(0.8, abs=0.005)
+    assert "5% to “review”" in window.text()
+
+    window.go("Costs")
+    window.click("What acting saves")
+    window.click("Take each amount from a column…")
+    window.choose(window.page.stakes.amount.box, "From the column “Amount”")
+    stands_for = checked * np.where(alerted, 1, (~alerted).sum() / (checked & ~alerted).sum()) * fraud
+    cases, money = (np.average(risk >= approve, weights=stands_for * worth) for worth in (1, amount))
+    caught = f"catches {cases:.0%} of the cases in “Fraud”, and {money:.0%} of their “Amount”"
+    assert caught in window.text()
+
+    window.export(tmp_path / "bands.pdf", "PDF")
+    (page,) = pypdf.PdfReader(tmp_path / "bands.pdf").pages
+    text = " ".join(page.extract_text().split())
+    assert [part for part in ("Approve", "Review", "Block", caught) if part not in text] == []
