@@ -45,3 +45,8 @@ class Cohort:
     @property
     def files(self) -> list[OtherFile]:
         return list(filter(None, (self.file, self.linked)))
+
+    @property
+    def spared(self) -> list[str]:
+        """The columns that it does without."""
+        return [name for name, its in self.columns if its is None]

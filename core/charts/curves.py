@@ -1,11 +1,12 @@
 """What happens as the threshold moves: the trade-off, ROC, precision–recall and gains curves."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core.charts.chart import DASHES, Axis, Chart, Mark
+from core.charts.chart import DASHES, Axis, Chart, Key, Mark
 from core.charts.lines import LineChart, Series
 from core.charts.scores import across_axis, dragging_across, threshold_readout
 from core.evaluation import Rows, Scored
@@ -157,19 +158,22 @@ def overlaid(models: Sequence[Rows], with_precision: bool) -> Chart:
     )
 
 
-def of_samples(title: str, samples: Mapping[str, Sample], words: Vocabulary) -> Chart:
-    """One model's ROC curve on several sets of cases, each with both classes."""
+def of_samples(title: str, samples: Mapping[str, Sample], words: Vocabulary, named: Collection[str]) -> Chart:
+    """One model's ROC curve on several sets of cases, each with both classes. Those not `named` are faint."""
     lines, dots = [], []
-    for at, (name, sample) in enumerate(samples.items()):
-        area = numbers.with_interval(sample.estimate(METRICS["auc"]), "number").replace(" ", "\xa0")
-        lines.append(_line(sample, _roc_point, f"{shortened(name, 24)}, AUC\xa0{area}", at))
-        dots.append(_dot(sample.counts, _roc_point, lines[-1].name, at))
+    for at, name in enumerate(named):
+        area = numbers.with_interval(samples[name].estimate(METRICS["auc"]), "number").replace(" ", "\xa0")
+        lines.append(_line(samples[name], _roc_point, f"{shortened(name, 24)}, AUC\xa0{area}", at))
+        dots.append(_dot(samples[name].counts, _roc_point, lines[-1].name, at))
+    faint = [
+        replace(_line(each, _roc_point, name), colour="muted") for name, each in samples.items() if name not in named
+    ]
     return LineChart(
         title=title,
         detail=words.text("dots are the threshold; {level} intervals"),
         summary=f"One curve for each of {'; '.join(line.name for line in lines)}.",
-        legend=tuple(line.key for line in lines),
-        series=(Series("Guessing", [0, 1], [0, 1], "muted", "dotted"), *lines, *dots),
+        legend=(*(line.key for line in lines), *([Key("The others", "muted", "solid")] if faint else [])),
+        series=(Series("Guessing", [0, 1], [0, 1], "muted", "dotted"), *faint, *lines, *dots),
         height=300,
         **_axes(words, _roc_point),
     )

@@ -24,7 +24,7 @@ def overlaid(sets: Mapping[str, Scored]) -> Chart:
         bins = [part for part in calibration.calibrated(evaluation).bins if part.cases >= _FEWEST_IN_A_BIN]
         stated, happened = [part.stated for part in bins], [part.happened.value or 0 for part in bins]
         lines.append(Series(shortened(name, 24), stated, happened, at, DASHES[at % 4]))
-        points += [Series(name, stated, happened, at, "dot")] if len(sets) <= 3 or len(bins) == 1 else []
+        points += [Series(name, stated, happened, at, "dot")]
         pairs = (f"says {percent(x, 0)}, happens {percent(y, 0)}" for x, y in zip(stated, happened, strict=True))
         summaries.append(f"{name}: {'; '.join(pairs)}.")
     perfect = Series("Perfect", [0, 1], [0, 1], "muted", "dotted")

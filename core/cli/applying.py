@@ -7,7 +7,7 @@ from core.cli.options import refuse
 from core.cli.reporting import check_output
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
-from core.findings import groups
+from core.findings import groups, trend
 from core.quoting import listed, quoted
 from core.sections import topics
 from core.stats.catalogue import CLASS_METRICS, METRICS
@@ -61,7 +61,9 @@ def _check_groups(arguments: argparse.Namespace, models: Sequence[Evaluation]) -
     ]
     if not grouped:
         refuse(arguments, ["group_metric"], "an analysis with no groups")
-    keys = dict.fromkeys(key for model in grouped for key in groups.comparable(model))
+    keys = dict.fromkeys(
+        key for model in grouped for key in (trend.followable if trend.calendar(model) else groups.comparable)(model)
+    )
     if arguments.group_metric and arguments.group_metric not in keys:
         raise InputError(
             f"--group-metric {arguments.group_metric} cannot be compared across these groups. Choose among "

@@ -11,7 +11,7 @@ from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, Rows
 from core.files.cells import label_key
 from core.files.disk import PROJECT_SUFFIX, protect_sources
-from core.findings import groups, trend
+from core.findings import groups, trend, validation
 from core.project import Project
 from core.quoting import listed, printable, quoted
 from core.source import DateOrder, HiddenRows, OtherFile, ReadOptions, Repeats, Role, Untested
@@ -83,6 +83,7 @@ def with_new_data(
     if project.source is None or dataset is None:
         raise InputError("--validate needs a file or a project with rows, whose steps the new data go through.")
     from core.files.cases import cohorts
+    from core.files.cases.cohort_labels import UnknownLabels
     from core.files.cases.finding import Files
 
     files, is_saved = Files(), arguments.file.suffix.lower() == PROJECT_SUFFIX
@@ -106,7 +107,7 @@ def with_new_data(
                 else ""
             )
             raise InputError(f"{error} Use --validate-column OURS=THEIRS, or OURS= to do without.{join}") from error
-        except cohorts.UnknownLabels as error:
+        except UnknownLabels as error:
             raise InputError(f"{error} Use --validate-label THEIRS=OURS, or THEIRS=missing.") from error
         except InputError as error:
             advice = "" if is_saved or not error.remedy else " Save a project first, and give the option beside that."
@@ -158,6 +159,10 @@ def check(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
             refuse(arguments, ["reference_group"], "an analysis with no groups")
         elif not any(any(group.sizes) for group in found.groups if group.name == evaluation.project.reference_group):
             raise InputError(f"No row of {quoted(arguments.reference_group)} could be used. Choose another group.")
+    added = evaluation.project.cohorts[-len(arguments.validate) :] if arguments.validate else ()
+    for cohort, reason in validation.left_out(evaluation).items():
+        if cohort in added:
+            raise InputError(f"In the new data {quoted(cohort.name)}: {reason}")
     read = evaluation.dataset.read_cohorts(evaluation.project.cohorts)
     for target in filter(None, (arguments.report, arguments.save)):
         protect_sources(target, [rows.source for rows in read.values()])

@@ -14,6 +14,7 @@ import pydantic
 from core import __version__
 from core.dataset import Dataset, NewRows
 from core.errors import InputError
+from core.files.cases.cohorts import as_read
 from core.files.disk import atomic_write, plain_errors
 from core.files.project_rows import DataFacts, TooLarge, allowance, from_parquet, to_parquet
 from core.project import Project
@@ -127,12 +128,10 @@ def _read(file: BinaryIO) -> tuple[Project, Dataset | None]:
             raise ValueError("new data with other classes")
         return from_parquet(_unpacked(archive, name, most), most, its, of)
 
-    cohorts = {
-        project.cohorts[at]: NewRows(
-            each.source, rows(_NEW_ROWS.format(at), replace(project, source=each.source), each.data)
-        )
-        for at, each in {each.place: each for each in manifest.cohorts}.items()
-    }
+    cohorts = {}
+    for at, each in {each.place: each for each in manifest.cohorts}.items():
+        its = as_read(project, project.cohorts[at], each.source)
+        cohorts[project.cohorts[at]] = NewRows(each.source, rows(_NEW_ROWS.format(at), its, each.data))
     return project, replace(rows(_ROWS, project, facts), cohorts=cohorts)
 
 

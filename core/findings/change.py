@@ -20,6 +20,10 @@ class Change(Enum):
     UNCLEAR = "unclear"
 
 
+def figures_of(evaluation: Rows) -> dict[str, Metric]:
+    return evaluation.class_metrics if isinstance(evaluation, ManyClasses) else evaluation.metrics
+
+
 def watched(evaluation: Rows, samples: Sequence[Sample | ClassSample]) -> list[Metric]:
     """Figures that do not move with how common the classes are. Higher is better on each."""
     if not isinstance(evaluation, ManyClasses):
@@ -34,5 +38,6 @@ def change_of(sides: Mapping[str, Side]) -> Change:
     """From where each watched figure went, by its key."""
     if Side.LOWER not in sides.values():
         return Change.BETTER if Side.HIGHER in sides.values() else Change.UNCLEAR
-    is_traded = Side.HIGHER in sides.values() and sides.get("auc") is not Side.LOWER
+    rates = {sides.get("sensitivity"), sides.get("specificity")}
+    is_traded = rates == {Side.HIGHER, Side.LOWER} and sides.get("auc") is not Side.LOWER
     return Change.TRADED if is_traded else Change.WORSE

@@ -12,7 +12,7 @@ from core.analysis import Lens
 from core.estimator import estimator_for, periods
 from core.estimator.periods import Calendar
 from core.evaluation import ManyClasses, Rows
-from core.findings.change import Change, change_of, watched
+from core.findings.change import Change, change_of, figures_of, watched
 from core.findings.gaps import Side
 from core.stats import drift
 from core.stats.catalogue import METRICS
@@ -52,11 +52,12 @@ class Spell:
 
 @dataclass(frozen=True)
 class Trend:
-    """`spells` are those that it rests on, which `drift` indexes."""
+    """`spells` are those that it rests on, which `drift` indexes. With no drift, one may still be a `lapse`."""
 
     spells: list[Spell]
     slope: Estimate
     drift: Drift | None = None
+    lapse: Spell | None = None
 
     @property
     def direction(self) -> Direction:
@@ -117,7 +118,9 @@ class History:
             used[0].method.confidence,
             _correlation(used, metric) if self.has_repeats else None,
         )
-        return Trend(list(spans), drift.slope(readings), drift.drift(readings, len(self.main)))
+        spells, moved = list(spans), drift.drift(readings, len(self.main))
+        low = None if moved or metric not in self.main else drift.lapse(readings, len(self.main))
+        return Trend(spells, drift.slope(readings), moved, None if low is None else spells[low])
 
     @once
     def trend(self, metric: Metric) -> Trend:
@@ -127,6 +130,19 @@ class History:
     @once
     def flag_trend(self) -> Trend:
         return self._trend({spell: spell.flags for spell in self.spells}, METRICS["flag_rate"])
+
+    @once
+    def prevalence_trend(self) -> Trend:
+        """As observed, whatever prevalence was stated. Needs two classes."""
+        known = (spell for spell in self.spells if not spell.is_pending)
+        tables = {spell: spell.sample.at(None) for spell in known if isinstance(spell.sample, Sample)}
+        return self._trend(tables, METRICS["prevalence"])
+
+    def may_be_too_soon(self, is_swapped: bool) -> bool:
+        """Whether the class to be found grew rarer late on, as it does when “not yet” is written down as “no”."""
+        if self.pending or self.verdict is not Change.WORSE or (moved := self.prevalence_trend().drift) is None:
+            return False
+        return (moved.size < 0) != is_swapped and moved.around[1] >= len(self.spells) / 2
 
     @property
     def verdict(self) -> Change:
@@ -149,6 +165,16 @@ def _still_pending(known: list[int], awaiting: list[int]) -> int:
 def calendar(evaluation: Rows) -> Calendar | None:
     """Takes no pass over the rows."""
     return periods.calendar(evaluation.analysis, evaluation.source)
+
+
+def followable(evaluation: Rows) -> dict[str, Metric]:
+    """Every figure that has an interval."""
+    return {key: metric for key, metric in figures_of(evaluation).items() if key != "partial_auc"}
+
+
+def followed(evaluation: Rows) -> Metric:
+    metrics = followable(evaluation)
+    return metrics.get(evaluation.project.group_metric) or next(iter(metrics.values()))
 
 
 def groups_are_periods(evaluation: Rows) -> bool:

@@ -9,10 +9,14 @@ import numpy as np
 from core.analysis import Analysis
 from core.cohort import Cohort
 from core.dataset import NewRows
+from core.estimator.amounts import class_amounts
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored, evaluate
-from core.findings.change import Change, change_of, watched
+from core.findings.at_work import Use, at_work
+from core.findings.automation import automation
+from core.findings.change import Change, change_of, figures_of, watched
 from core.findings.gaps import Gap, Side
 from core.project import Model
+from core.quoting import quoted
 from core.stats import comparison, shift
 from core.stats.catalogue import METRICS
 from core.stats.counts import Floats
@@ -23,14 +27,18 @@ from core.stats.multiclass import ClassSample
 from core.stats.ranking import Ranking
 from core.stats.sample import Sample
 from core.stats.shift import Shift
+from core.uses import Cut
 
 # "It held up" needs a larger drop than this to be ruled out. An AUC has half a rate's range above guessing.
 TOLERATED, TOLERATED_IN_AUC = 0.10, 0.05
 _deciles = row_pass(shift.deciles)
 
 
-def figures_of(evaluation: Rows) -> dict[str, Metric]:
-    return evaluation.class_metrics if isinstance(evaluation, ManyClasses) else evaluation.metrics
+Figure = Metric | Use
+
+
+def tolerated(figure: Figure) -> float:
+    return TOLERATED_IN_AUC if figure.key == "auc" else TOLERATED
 
 
 def expected(evaluation: Rows) -> Sample | ClassSample:
@@ -61,6 +69,23 @@ class Validation:
         return watched(self.original, [expected(self.original), expected(self.new)])
 
     @property
+    def uses(self) -> list[Use]:
+        return [use for use in at_work(self.original, self.original) if use in at_work(self.new, self.original)]
+
+    @property
+    def watched(self) -> list[Figure]:
+        """Those that the verdict rests on."""
+        return [*self.main, *(use for use in self.uses if use.is_watched)]
+
+    def estimates(self, figure: Figure) -> tuple[Estimate, Estimate]:
+        """The original one, and the new."""
+        old, new = (
+            at_work(each, self.original)[figure] if isinstance(figure, Use) else expected(each).estimate(figure)
+            for each in (self.original, self.new)
+        )
+        return old, new
+
+    @property
     def threshold(self) -> float:
         """As it reads for the class that is positive now. Needs scores."""
         assert isinstance(self.original, Scored) and isinstance(self.new, Scored)
@@ -70,38 +95,54 @@ class Validation:
         """IDs that are in both, so far as IDs were kept."""
         return _shared(self.new.analysis, self.original.analysis, self.cohort.file is None)
 
-    def _minus(self, metric: Metric, new: Sample | ClassSample, old: Sample | ClassSample) -> Gap:
+    @property
+    def _looks(self) -> int:
+        return len(self.watched) * self.cohorts
+
+    def _minus(self, metric: Metric, new: Sample | ClassSample, old: Sample | ClassSample, looks: int) -> Gap:
         """The two studies share no cases, and so no draws."""
         estimate = comparison.difference(new.estimate(metric), old.estimate(metric))
         if (side := Side.of(estimate)) is not Side.UNCLEAR:
-            looks = len(self.main) * self.cohorts
             side = Side.of(comparison.difference(new.among(looks).estimate(metric), old.among(looks).estimate(metric)))
         return Gap(estimate, side)
 
     @once
-    def gap(self, metric: Metric) -> Gap:
-        new, original = expected(self.new), self.original
-        if metric.key == "prevalence":  # Projecting would make both the stated one.
-            return self._minus(metric, self.new.sample, original.sample)
-        found = self._minus(metric, new, expected(original))
-        if not (original.optimism and metric.formula):
+    def gap(self, figure: Figure) -> Gap:
+        new, original, looks = expected(self.new), self.original, self._looks
+        if isinstance(figure, Use):
+            confidence = original.project.method.confidence
+            estimate = comparison.difference(*self.estimates(figure)[::-1])
+            is_clear = looks * (comparison.with_p(estimate, confidence).p or 0) < 1 - confidence
+            return Gap(estimate, Side.of(estimate) if is_clear else Side.UNCLEAR)
+        if figure.key == "prevalence":  # Projecting would make both the stated one.
+            return self._minus(figure, self.new.sample, original.sample, self.cohorts)
+        found = self._minus(figure, new, expected(original), looks)
+        if not (original.optimism and figure.formula):
             return found
-        return replace(found, observed=self._minus(metric, new, original.projected).estimate)
+        return replace(found, observed=self._minus(figure, new, original.projected, looks).estimate)
 
-    def largest_drop(self, metric: Metric) -> float | None:
+    @once
+    def class_gap(self, index: int) -> Gap:
+        """In the share of one of many classes that is found."""
+        new, old = (each.estimator.of_class(index) for each in (self.new, self.original))
+        return self._minus(METRICS["sensitivity"], new, old, len(self.new.dataset.classes) * self.cohorts)
+
+    def largest_drop(self, figure: Figure) -> float | None:
         """That the data leave room for."""
-        new, old = (expected(each).guarded().recommended().estimate(metric) for each in (self.new, self.original))
-        low = comparison.difference(new, old).low
+        if isinstance(figure, Use):
+            low = self.gap(figure).estimate.low
+        else:
+            new, old = (expected(each).guarded().recommended().estimate(figure) for each in (self.new, self.original))
+            low = comparison.difference(new, old).low
         return None if low is None else -low
 
     @once
     def verdict(self) -> Change:
-        found = change_of({metric.key: self.gap(metric).side for metric in self.main})
+        found = change_of({figure.key: self.gap(figure).side for figure in self.watched})
         if found in (Change.WORSE, Change.TRADED):
             return found
-        for metric in self.main:
-            drop = self.largest_drop(metric)
-            if drop is None or drop > (TOLERATED_IN_AUC if metric.key == "auc" else TOLERATED):
+        for figure in self.watched:
+            if (drop := self.largest_drop(figure)) is None or drop > tolerated(figure):
                 return Change.UNCLEAR
         return Change.HELD if found is Change.UNCLEAR else found
 
@@ -153,21 +194,27 @@ def _worth(analysis: Analysis) -> float:
     return design.effective_cases(used) if design else analysis.dataset.cases(used)
 
 
-def _fixed(model: Rows) -> Model:
+def _written(scored: Scored) -> Cut:
     """A chosen threshold goes to new cases as it is written for the user, who could type it again."""
-    if not isinstance(model, Scored):
-        return model.model
-    origin = model.as_set
-    is_rounded = origin.rule and not model.model.has_notation
+    origin = scored.as_set
+    is_rounded = origin.rule and not scored.model.has_notation
     threshold = origin.ranking.shortest(origin.threshold) if is_rounded else origin.threshold
-    return replace(model.model, threshold=threshold, rule=None)
+    return Cut(threshold, None, scored.model.set_while_swapped)
+
+
+def _fixed(rows: Rows) -> Model:
+    """With no rule left that could choose anything."""
+    if isinstance(rows, Scored):
+        return replace(rows.model, **vars(_written(rows)), second=_written(rows.second) if rows.second else None)
+    answers = automation(rows)
+    return replace(rows.model, unreviewed=Cut(answers.passing.threshold)) if answers else rows.model
 
 
 def chosen_afresh(before: Evaluation, after: Evaluation) -> float | None:
     """The earlier threshold, if the file has changed and the same rule now makes a difference by choosing another."""
     if not (isinstance(before, Scored) and isinstance(after, Scored) and before.rule and before.model == after.model):
         return None
-    earlier, now = _fixed(before).threshold, after.as_set
+    earlier, now = _written(before).threshold, after.as_set
     if before.source.sha256 == after.source.sha256 or earlier is None or np.isinf(earlier):
         return None
     return earlier if now.ranking.counts_at(earlier) != now.ranking.counts_at(now.threshold) else None
@@ -178,20 +225,35 @@ def _analysis_of(_: Analysis, rows: NewRows) -> Analysis:
     return Analysis(rows.dataset)
 
 
+def _obstacle(evaluation: Rows, cohort: Cohort) -> str | None:
+    """Why a cohort cannot be judged, if it cannot."""
+    rows = evaluation.dataset.cohorts.get(cohort, "Its file has to be read again.")
+    if isinstance(rows, str):
+        return rows
+    if not (amount := next((model.by_value for model in evaluation.project.models if model.by_value), None)):
+        return None
+    # Amounts that were written down only where something was lost would give the outcome away.
+    means = rows.source.amount and class_amounts(_analysis_of(evaluation.analysis, rows), evaluation.lens)[0].all()
+    return None if means else f"Ranking by expected value needs {quoted(amount)} for the cases of both classes."
+
+
+def left_out(evaluation: Rows) -> dict[Cohort, str]:
+    """The cohorts that cannot be judged, each with the reason."""
+    return {cohort: reason for cohort in evaluation.project.cohorts if (reason := _obstacle(evaluation, cohort))}
+
+
 @once
 def validations(evaluation: Rows) -> list[Validation]:
-    """Of the cohorts that could be read."""
-    read = evaluation.dataset.read_cohorts(evaluation.project.cohorts)
-    models, found = tuple(map(_fixed, evaluation.models)) if read else (), []
+    project, found = evaluation.project, []
+    if not (
+        read := evaluation.dataset.read_cohorts(each for each in project.cohorts if not _obstacle(evaluation, each))
+    ):
+        return []
+    from core.files.cases.cohorts import as_read  # Typed counts never wait for Arrow.
+
+    project = replace(project, models=tuple(map(_fixed, evaluation.models)))
     for cohort, rows in read.items():
-        project = replace(evaluation.project, source=rows.source, models=models, cohorts=())
-        new = evaluate(project, _analysis_of(evaluation.analysis, rows))
+        new = evaluate(as_read(project, cohort, rows.source), _analysis_of(evaluation.analysis, rows))
         assert isinstance(new, Rows)
         found.append(Validation(cohort, evaluation, new, len(read)))
     return found
-
-
-def unread(evaluation: Rows) -> dict[Cohort, str]:
-    """The others, each with the reason if that is known."""
-    found = {cohort: evaluation.dataset.cohorts.get(cohort, "") for cohort in evaluation.project.cohorts}
-    return {cohort: reason for cohort, reason in found.items() if isinstance(reason, str)}

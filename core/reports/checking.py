@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable
 
 from core.evaluation import ManyClasses, Rows, Scored
 from core.findings import fairness, groups, trend, validation
+from core.findings.at_work import SAVING
 from core.findings.validation import Validation
+from core.reports import uses
 from core.reports.json_values import Json, estimate_json, gap_json, present, threshold_json
 from core.stats import ratios
 from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 
+_AT_WORK = ("amounts", "zones", "automation")
 Wanted = Callable[[Iterable[Metric]], list[Metric]]
 
 
@@ -23,13 +26,24 @@ def _cohort(found: Validation, wanted: Wanted) -> Json:
     else:
         result["counts"] = new.observed._asdict()
         result |= present(estimated_counts=new.counts._asdict() if new.is_weighted and new.sample.is_whole else None)
+    shown = (*_AT_WORK, *(["costs"] if SAVING in found.uses else []))  # Prices may need amounts that it lacks.
     sample = new.classes if isinstance(new, ManyClasses) else new.sample
-    return result | {
-        "metrics": {metric.key: estimate_json(sample.estimate(metric)) for metric in metrics},
-        "differences": {metric.key: gap_json(found.gap(metric)) for metric in metrics},
-        "psi": shift and shift.psi,
-        "verdict": found.verdict().value,
-    }
+    return (
+        result
+        | {
+            "metrics": {metric.key: estimate_json(sample.estimate(metric)) for metric in metrics},
+            "differences": {metric.key: gap_json(found.gap(metric)) for metric in metrics},
+            "psi": shift and shift.psi,
+            "verdict": found.verdict().value,
+        }
+        | present(
+            uses={
+                use.key: {"estimate": estimate_json(found.estimates(use)[1]), "difference": gap_json(found.gap(use))}
+                for use in found.uses
+            },
+            **{key: value for key, value in uses.of_model(new, in_full=False).items() if key in shown},
+        )
+    )
 
 
 def validations(evaluation: Rows, wanted: Wanted) -> list[Json]:
@@ -47,13 +61,13 @@ def _trend(found: trend.Trend) -> Json:
         since, *around = (found.spells[at].name for at in (drift.since, *drift.around))
         shape = {"shape": drift.shape.value, "is_shape_clear": drift.is_shape_clear, "size": drift.size}
         result |= shape | {"since": since, "since_between": around}
-    return result
+    return result | present(lapse=found.lapse and found.lapse.name)
 
 
 def over_time(evaluation: Rows) -> Json | None:
     if (found := trend.history(evaluation)) is None:
         return None
-    shown = groups.shown_metric(evaluation)
+    shown = trend.followed(evaluation)
     periods = [
         {"name": spell.name, "cases": spell.known + spell.awaiting, "no_outcome": spell.awaiting}
         | {"is_pending": spell.is_pending, "flag_rate": estimate_json(spell.flag_rate)}

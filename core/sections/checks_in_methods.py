@@ -36,7 +36,8 @@ def _time(evaluation: Rows) -> Iterator[str]:
         yield (
             f"Changes in {_named(evaluation, found.main)} by {found.calendar.timeline.period} were sought by fitting "
             "a step, and a linear trend, from every period by weighted least squares. The best fit was judged against "
-            "the simulated distribution of the best by chance, with Bonferroni’s allowance for those figures."
+            "the simulated distribution of the best by chance, with Bonferroni’s allowance for those figures and "
+            "for any scatter between periods beyond chance."
         )
         if found.pending:
             yield f"Periods from {quoted(found.pending[0].name)} on were left out of this, as outcomes were incomplete."
@@ -53,7 +54,7 @@ def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     at = ", at the original threshold, which was not chosen again" if isinstance(evaluation, Scored) else ""
     yield f"The same steps were applied to {joined(sets)} for validation{at}."
     for each in found:
-        if spared := [quoted(name) for name, its in each.cohort.columns if its is None]:
+        if spared := list(map(quoted, each.cohort.spared)):
             yield f"In {quoted(each.cohort.name)}, the steps that use {joined(spared)} were left out."
     corrected = ", corrected for optimism," if evaluation.optimism else ""
     in_auc = f", or {numbers.exact(TOLERATED_IN_AUC)} in AUC," if isinstance(evaluation, Scored) else ""

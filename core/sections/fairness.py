@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from core.charts import curves
 from core.evaluation import ManyClasses, Rows, Scored
-from core.findings.fairness import Fairness, fairness
+from core.findings.fairness import Fairness, fairness, has_lasting_groups
 from core.findings.gaps import Side
 from core.quoting import quoted, shortened
-from core.sections import overview
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, paragraph
+from core.sections import overview, subgroups
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, lead, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.metric import Metric
 from core.wording import numbers
@@ -16,7 +16,7 @@ from core.wording.actions import Action
 from core.wording.text import Text, bold, joined, link, say
 from core.wording.vocabulary import Vocabulary
 
-_MOST_CURVES = 10
+_MOST_CURVES, _MOST_IN_COLOUR = 20, 5
 # Each rate's heading and what it counts, against the truth and against another test.
 _NAMES = {
     "flag_rate": ("Flag rate", "flagged, of all"),
@@ -43,14 +43,17 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     ours, theirs = (
         numbers.point(found.samples[each].estimate(metric), metric.unit) for each in (name, found.reference)
     )
-    side = found.gap(name, metric).side
+    side, size = found.gap(name, metric).side, found.gap(name, metric).estimate
+    low, high = sorted((size.span or (0, 0, 0))[1:], key=abs)
     text = say(
-        "{rate} is clearly {where}: {ours}, against {theirs} in {reference}.",
+        "{rate} is clearly {where}: {ours}, against {theirs} in {reference}, a gap of {low} to {high} points.",
         rate=_name(metric, words),
         where=bold(f"{side.value} in {quoted(name, 30)}"),
         ours=ours,
         theirs=theirs,
         reference=quoted(found.reference, 30),
+        low=numbers.points(low),
+        high=numbers.points(high),
     )
     follows = metric.formula and metric.formula.follows_prevalence
     if follows and found.gap(name, METRICS["prevalence"]).side is side:
@@ -60,26 +63,38 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     return text
 
 
-def _clearest(evaluation: Rows) -> list[Text]:
-    found, words = fairness(evaluation), Vocabulary(evaluation.project)
-    if found is None or not found.unequal:
-        return []
+def _gaps(evaluation: Rows) -> list[Text]:
+    """The gravest first."""
+    found, words = fairness(evaluation) if has_lasting_groups(evaluation) else None, Vocabulary(evaluation.project)
     opening = words.say("For {positive} against the rest: " if isinstance(evaluation, ManyClasses) else "")
-    return [opening + _gap(found, found.unequal[0], words)]
+    return [opening + _gap(found, metric, words) for metric in found.unequal] if found else []
+
+
+def _leads(evaluation: Rows) -> bool:
+    """Whether a gap to the reference group is the answer. Among many classes, all of them together come first."""
+    return bool(_gaps(evaluation)) and not (isinstance(evaluation, ManyClasses) and subgroups.gaps(evaluation))
 
 
 def warning(evaluation: Rows) -> list[Text]:
-    return [
-        text + say(" {see}", see=link("Compare the groups", Action.PAGE.of("Groups"))) for text in _clearest(evaluation)
-    ]
+    texts = _gaps(evaluation) if _leads(evaluation) else subgroups.gaps(evaluation)
+    return [text + say(" {see}", see=link("Compare the groups", Action.PAGE.of("Groups"))) for text in texts[:1]]
 
 
-def clearest_gap(evaluation: Rows) -> list[Block]:
-    return list(map(Paragraph, _clearest(evaluation)))
+def answer(evaluation: Rows) -> list[Block]:
+    if not _leads(evaluation):
+        return subgroups.in_words(evaluation)
+    first, *others = _gaps(evaluation)
+    return [subgroups.heading(evaluation), lead(first), *map(Paragraph, others)]
+
+
+def against_the_rest(evaluation: Rows) -> list[Block]:
+    """With its sentences, unless those were the answer."""
+    told = map(Paragraph, subgroups.gaps(evaluation) if _leads(evaluation) else ())
+    return [Heading("Each group against all the others"), *told, *subgroups.tables(evaluation)]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
-    return [Heading("Between groups"), *gap] if (gap := clearest_gap(evaluation)) else []
+    return [Heading("Between groups"), *map(Paragraph, gaps)] if (gaps := _gaps(evaluation)) else []
 
 
 def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
@@ -96,20 +111,30 @@ def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[
 
 
 def table(evaluation: Rows) -> list[Block]:
+    return rates(evaluation, is_told=False)
+
+
+def rates(evaluation: Rows, is_told: bool = True) -> list[Block]:
+    """`is_told` says that the page began with `answer`."""
     if (found := fairness(evaluation)) is None:
         return []
     words, reference = Vocabulary(evaluation.project), quoted(found.reference, 30)
-    told: list[Block] = [Paragraph(_gap(found, metric, words)) for metric in found.unequal]
-    rates = joined([_name(metric, words).lower() for metric in found.rates], "or")
+    names = joined([_name(metric, words).lower() for metric in found.rates], "or")
+    told = [_gap(found, metric, words) for metric in found.unequal] or [
+        say("No group clearly differs from {reference} in {names}.", reference=reference, names=names)
+    ]
     metrics = [*found.rates, *evaluation.among("prevalence")]
     rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
-    note = "“Clearly” allows for the number of groups and of rates, and small groups can hide real gaps."
+    note = words.text(
+        "Ranges are {level} intervals. “Clearly” is stricter: it allows for the number of groups and of rates. Small "
+        "groups can hide real gaps."
+    )
     if evaluation.setting.prevalence or evaluation.optimism:
         note += " These figures are as observed."
     return [
         *overview.one_class(evaluation),
         Heading(f"Each group beside {reference}"),
-        *(told or [paragraph(f"No group clearly differs from {reference} in {rates}.")]),
+        *([] if is_told and _leads(evaluation) else map(Paragraph, told)),
         Table(("Group", "Rate", "Difference", "Ratio", "Clearly"), rows),
         *([] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]),
         paragraph(f"{note} {_NO_LAW}", muted=True),
@@ -120,7 +145,10 @@ def roc(evaluation: Rows) -> list[Block]:
     if (found := fairness(evaluation)) is None or not isinstance(evaluation, Scored):
         return []
     names = [name for name in (found.reference, *found.others) if found.samples[name].estimate(METRICS["auc"]).span]
-    largest = sorted(names, key=lambda name: (name != found.reference, -found.samples[name].observed.total))
-    shown = {name: found.samples[name] for name in names if name in largest[:_MOST_CURVES]}
-    title = "ROC curves by group" if len(shown) == len(names) else f"ROC curves of {len(shown)} large groups"
-    return [Figure(curves.of_samples(title, shown, Vocabulary(evaluation.project)))] if len(shown) > 1 else []
+    # Among many, colour goes to the reference, then to those with a clear gap, then to the largest.
+    differing = {name for metric in found.unequal for name in found.differing(metric)}
+    names.sort(key=lambda name: (name != found.reference, name not in differing, -found.samples[name].observed.total))
+    shown = {name: found.samples[name] for name in names[:_MOST_CURVES]}
+    title = "ROC curves by group" if len(shown) == len(names) else f"ROC curves of {len(shown)} of the groups"
+    words = Vocabulary(evaluation.project)
+    return [Figure(curves.of_samples(title, shown, words, names[:_MOST_IN_COLOUR]))] if len(shown) > 1 else []

@@ -1,16 +1,20 @@
 """Did it hold up on new data? The answer, and the figures side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core.charts import curves, probabilities
 from core.charts.forest import Line, forest
 from core.errors import InputError
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings import at_work
+from core.findings.at_work import Use
+from core.findings.automation import automation
 from core.findings.change import Change
-from core.findings.gaps import Side
-from core.findings.validation import TOLERATED, TOLERATED_IN_AUC, Validation, expected, unread, validations
+from core.findings.gaps import Gap, Side
+from core.findings.goals import goals
+from core.findings.validation import Validation, expected, left_out, validations
 from core.quoting import quoted, shortened
-from core.sections import needs
+from core.sections import needs, zones
 from core.sections.blocks import (
     Block,
     Cell,
@@ -24,10 +28,14 @@ from core.sections.blocks import (
     lead,
     paragraph,
 )
+from core.stats.catalogue import METRICS
+from core.stats.counts import OUTCOMES
+from core.stats.intervals import Estimate
 from core.stats.metric import Better, Metric
-from core.wording import decisions, numbers
+from core.wording import decisions, numbers, verdicts
 from core.wording.actions import Action
-from core.wording.text import Text, bold, joined, link, say
+from core.wording.text import Text, bold, link, say
+from core.wording.validation import IN_A_WORD, name_of, of_all, of_one
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -35,18 +43,9 @@ _COMPARED = (
     *("auc", "sensitivity", "specificity", "precision", "npv", "accuracy", "balanced_accuracy", "macro_f1", "kappa"),
     *("brier", "calibration_slope", "calibration_intercept"),
 )
-# Each verdict as a sentence about one cohort, as a sentence about several, and in a table.
-_VERDICTS = {
-    Change.WORSE: ("It did not hold up on {names}.", "It is clearly worse on {names}.", "worse"),
-    Change.TRADED: ("The threshold did not hold on {names}.", "The balance has shifted on {names}.", "shifted"),
-    Change.UNCLEAR: (
-        "Too few {cases} to tell whether it held up on {names}.",
-        "There are too few {cases} to tell on {names}.",
-        "cannot tell",
-    ),
-    Change.BETTER: ("It held up on {names}, and did better.", "It did better on {names}.", "better"),
-    Change.HELD: ("It held up on {names}.", "It held up on {names}.", "held up"),
-}
+_OF_MANY = ("balanced_accuracy", "kappa")
+_FOUND = METRICS["sensitivity"]
+_MOST_IN_COLOUR = 4  # More curves than this cannot be told apart.
 
 
 def original_name(evaluation: Rows) -> str:
@@ -64,70 +63,29 @@ def cases_in(evaluation: Rows) -> int:
     return int(evaluation.observed.total)
 
 
-def _went(found: Validation, metric: Metric, words: Vocabulary) -> str:
-    old, new = (numbers.point(expected(each).estimate(metric), metric.unit) for each in (found.original, found.new))
-    is_corrected = found.gap(metric).observed is not None
-    template = (
-        "{name} fell from {old} to {new}" if found.gap(metric).side is Side.LOWER else "{name} rose from {old} to {new}"
-    )
-    return template.format(
-        name=short_name(words, metric, is_within=True), old=f"an expected {old}" if is_corrected else old, new=new
-    )
-
-
-def _grounds(found: Validation, words: Vocabulary) -> str:
-    if found.verdict() is Change.UNCLEAR:
-        drops = {metric: found.largest_drop(metric) for metric in found.main}
-        if unknown := [short_name(words, metric, is_within=True) for metric, drop in drops.items() if drop is None]:
-            return f"Its {joined(unknown)} cannot be compared."
-        metric = max(
-            drops, key=lambda each: (drops[each] or 0) / (TOLERATED_IN_AUC if each.key == "auc" else TOLERATED)
-        )
-        drop = drops[metric] or 0
-        size = f"{numbers.points(drop)} points" if metric.unit == "percent" else numbers.number(drop)
-        return f"Nothing is clearly lower, but its {short_name(words, metric, is_within=True)} could be down by {size}."
-    if moved := [_went(found, metric, words) for metric in found.main if found.gap(metric).side is not Side.UNCLEAR]:
-        return f"Its {joined(moved)}."
-    rates = joined([short_name(words, metric, is_within=True) for metric in found.main if metric.key != "auc"], "or")
-    return f"Nothing is clearly lower, and a drop of over {numbers.points(TOLERATED)} points in {rates} is ruled out."
-
-
-def _about(found: Validation, words: Vocabulary) -> Text:
-    judgement = words.text(_VERDICTS[found.verdict()][0], names=quoted(found.cohort.name, 40))
-    return say("{judgement} {grounds}", judgement=bold(judgement), grounds=_grounds(found, words))
-
-
 def _judgement(evaluation: Rows) -> Text:
-    found, words = validations(evaluation), Vocabulary(evaluation.project)
-    if len(found) == 1:
-        return _about(found[0], words)
-    names = {
-        verdict: [quoted(each.cohort.name, 30) for each in found if each.verdict() is verdict] for verdict in _VERDICTS
-    }
-    held = len(names.pop(Change.HELD)) + len(names.pop(Change.BETTER))
-    opening = f"It held up on {'all' if held == len(found) else f'{held} of the'} {len(found)} sets of new data."
-    if not held:
-        opening = f"It was not shown to hold up on any of the {len(found)} sets of new data."
-    rest = (words.text(_VERDICTS[verdict][1], names=joined(them, most=4)) for verdict, them in names.items() if them)
-    return say("{opening} {rest}", opening=bold(opening), rest=" ".join(rest))
+    return of_all(validations(evaluation), Vocabulary(evaluation.project))
 
 
 def _threshold(evaluation: Rows) -> Iterator[Block]:
+    if answers := automation(evaluation):
+        cut = decisions.threshold_text(answers.passing, answers.passing.threshold)
+        yield paragraph(f"Answers go unreviewed at a confidence of {cut} or more, which is not chosen again.", True)
     if not isinstance(evaluation, Scored):
         return
-    text = decisions.prediction_rule(evaluation) + say(" That threshold is used as it is, and never chosen again.")
-    if evaluation.optimism:
-        text += say(
-            " It was fitted to the original data, so those are held only to what was to be expected of new data."
-        )
-    yield Paragraph(text, muted=True)
+    template = "Every set is judged at the original threshold, {cut}, which is not chosen again."
+    if second := evaluation.second:
+        template += " Nor is the second threshold, {second}."
+    cuts = {"second": decisions.threshold_text(second, second.threshold)} if second else {}
+    yield Paragraph(say(template, cut=bold(decisions.flagged_scores(evaluation)), **cuts), muted=True)
 
 
 def _notices(evaluation: Rows) -> Iterator[Block]:
-    for cohort, reason in unread(evaluation).items():
+    for cohort, reason in left_out(evaluation).items():
         again = link("Put that right…", Action.COHORT.of(evaluation.project.cohorts.index(cohort)))
-        template = "{name} is left out, because it has not been through the present steps. {reason} {again}"
-        yield Notice(say(template, name=quoted(cohort.name, 40), reason=reason, again=again))
+        yield Notice(
+            say("{name} is left out. {reason} {again}", name=quoted(cohort.name, 40), reason=reason, again=again)
+        )
     for found in validations(evaluation):
         try:
             if isinstance(found.new, Scored):
@@ -191,48 +149,76 @@ def summary(evaluation: Rows) -> list[Block]:
         return Cell(shortened(name, 24), tip=name), Cell(verdict, bold=True), *figures
 
     first = row(original_name(evaluation) + ("*" if evaluation.optimism else ""), evaluation, "")
-    rows = (row(each.cohort.name, each.new, _VERDICTS[each.verdict()][2]) for each in found)
+    rows = (row(each.cohort.name, each.new, IN_A_WORD[each.verdict()]) for each in found)
     headers = ("Data", "Verdict", *(short_name(words, metric) for metric in metrics))
     return [Heading("How the model did"), Table(headers, (first, *rows)), *_footnote(evaluation, words)]
 
 
 def _footnote(evaluation: Rows, words: Vocabulary) -> list[Block]:
-    note = "* With a threshold chosen from these data, so the figures are those to expect on new {cases}."
+    note = (
+        "* The threshold was chosen to suit these data. These are the figures to expect on new {cases}, and so are a "
+        "little below those counted."
+    )
     return [paragraph(words.text(note), muted=True)] if evaluation.optimism else []
+
+
+def _row(name: str, estimates: Iterable[Estimate], gap: Gap, of: Metric | Use) -> tuple[Cell, ...]:
+    is_better = (gap.side is Side.HIGHER) == (of.better is Better.HIGHER)
+    remark = gap.side.value if of.better is Better.NEITHER else "better" if is_better else "worse"
+    cells = (estimated(estimate, of.unit) for estimate in (*estimates, gap.estimate))
+    return Cell(name), *cells, Cell("" if gap.side is Side.UNCLEAR else remark, bold=True)
+
+
+def _rows(found: Validation, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
+    sets = found.original, found.new
+    is_of_two = not isinstance(found.original, ManyClasses)
+    keys = (key for key in _COMPARED if key in found.metrics and not (is_of_two and key in _OF_MANY))
+    compared: list[Metric | Use] = [*(found.metrics[key] for key in keys), *found.uses]
+    for each in compared:
+        yield _row(name_of(each, words), found.estimates(each), found.gap(each), each)
+    if not is_of_two:
+        yield (Cell("The share of each class that is found", bold=True),)
+        for at, name in enumerate(found.new.dataset.classes):
+            rates = (each.estimator.of_class(at).estimate(_FOUND) for each in sets)
+            yield _row(shortened(name, 30), rates, found.class_gap(at), _FOUND)
+    yield (Cell("As counted", bold=True),)
+    counts = {words.title("cases"): [each.observed.total for each in sets]}
+    for outcome in OUTCOMES if is_of_two else ():
+        counts[words.title(f"{outcome}_word")] = [getattr(each.observed, outcome) for each in sets]
+    for name, cases in counts.items():
+        yield Cell(name), *(figure(each, "count") for each in cases), Cell(), Cell()
+
+
+def _goals(new: Rows, words: Vocabulary) -> Iterator[Block]:
+    for goal in goals(new):
+        yield Paragraph(
+            say(
+                "Your goal, {aim}: {verdict} here, at {estimate}.",
+                aim=quoted(verdicts.aim(goal, words), 100),
+                verdict=bold(verdicts.goal_verdict(goal)),
+                estimate=numbers.with_interval(goal.estimate, goal.metric.unit),
+            )
+        )
+
+
+def its_zones(found: Validation) -> list[Block]:
+    if not (isinstance(found.new, Scored) and at_work.UNDECIDED in found.uses):
+        return []
+    return [Heading(f"The three zones in {quoted(found.cohort.name, 40)}"), zones.table(found.new)[0]]
 
 
 def one_cohort(found: Validation) -> list[Block]:
     original, words = found.original, Vocabulary(found.original.project)
-
-    def row(metric: Metric) -> tuple[Cell, ...]:
-        gap = found.gap(metric)
-        is_better = (gap.side is Side.HIGHER) == (metric.better is Better.HIGHER)
-        remark = gap.side.value if metric.better is Better.NEITHER else "better" if is_better else "worse"
-        figures = (*(expected(each).estimate(metric) for each in (original, found.new)), gap.estimate)
-        cells = (estimated(estimate, metric.unit) for estimate in figures)
-        return Cell(short_name(words, metric)), *cells, Cell("" if gap.side is Side.UNCLEAR else remark, bold=True)
-
-    is_of_two = not isinstance(original, ManyClasses)
-    keys = [
-        key for key in _COMPARED if key in found.metrics and not (is_of_two and key in ("balanced_accuracy", "kappa"))
-    ]
-    sizes = (
-        Cell(words.title("cases")),
-        *(figure(cases_in(each), "count") for each in (original, found.new)),
-        Cell(),
-        Cell(),
-    )
-    first, name = original_name(original), shortened(found.cohort.name, 24)
-    headers = ("Figure", first + ("*" if original.optimism else ""), name, "Difference", "Clearly")
+    first, name = original_name(original), found.cohort.name
+    headers = ("Figure", first + ("*" if original.optimism else ""), shortened(name, 24), "Difference", "Clearly")
     return [
-        Heading(
-            f"{quoted(found.cohort.name, 40)} beside the original "
-            f"data{decisions.projection(original.setting.prevalence)}"
-        ),
-        *([Paragraph(_about(found, words))] if found.cohorts > 1 else []),
-        Table(headers, (sizes, *(row(found.metrics[key]) for key in keys))),
+        Heading(f"{quoted(name, 40)} beside the original data{decisions.projection(original.setting.prevalence)}"),
+        *([Paragraph(of_one(found, words))] if found.cohorts > 1 else []),
+        *_goals(found.new, words),
+        Table(headers, tuple(_rows(found, words))),
         *_footnote(original, words),
         paragraph(f"{found.new.source.name}: {decisions.rows_used(found.new)}.", muted=True),
+        *its_zones(found),
     ]
 
 
@@ -240,20 +226,27 @@ def side_by_side(evaluation: Rows) -> list[Block]:
     return [block for found in validations(evaluation) for block in one_cohort(found)]
 
 
-def roc(evaluation: Rows) -> list[Block]:
-    samples = {name: each.sample for name, each in each_set(evaluation).items() if each.has_both_classes}
-    if not isinstance(evaluation, Scored) or len(samples) < 2:
-        return []
-    return [Figure(curves.of_samples("ROC curves", samples, Vocabulary(evaluation.project)))]
-
-
-def calibration(evaluation: Rows) -> list[Block]:
-    every = each_set(evaluation).items()
+def _to_overlay(evaluation: Rows, chosen: str | None) -> dict[str, Scored]:
+    """Among many sets, the original with the chosen one, or else with those of the lowest and the highest AUC."""
     sets = {
-        name: each
-        for name, each in every
-        if isinstance(each, Scored) and "brier" in each.metrics and each.has_both_classes
+        name: each for name, each in each_set(evaluation).items() if isinstance(each, Scored) and each.has_both_classes
     }
+    if len(sets) <= _MOST_IN_COLOUR:
+        return sets
+    first, *others = sets
+    others.sort(key=lambda name: sets[name].estimate("auc").value or 0)
+    return {name: sets[name] for name in (first, *([chosen] if chosen in others else (others[0], others[-1])))}
+
+
+def roc(evaluation: Rows, chosen: str | None = None) -> list[Block]:
+    if len(sets := _to_overlay(evaluation, chosen)) < 2:
+        return []
+    samples = {name: each.sample for name, each in each_set(evaluation).items() if each.has_both_classes}
+    return [Figure(curves.of_samples("ROC curves", samples, Vocabulary(evaluation.project), sets.keys()))]
+
+
+def calibration(evaluation: Rows, chosen: str | None = None) -> list[Block]:
+    sets = {name: each for name, each in _to_overlay(evaluation, chosen).items() if "brier" in each.metrics}
     return [Figure(probabilities.overlaid(sets))] if len(sets) > 1 and "brier" in evaluation.metrics else []
 
 

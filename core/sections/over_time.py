@@ -1,10 +1,13 @@
 """Is it wearing out?"""
 
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
 from core.charts import periods
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings.change import Change
-from core.findings.groups import shown_metric
-from core.findings.trend import Direction, History, Trend, history
+from core.findings.trend import Direction, History, Trend, followable, followed, history
 from core.quoting import quoted, shortened
 from core.sections import needs
 from core.sections.blocks import (
@@ -20,6 +23,7 @@ from core.sections.blocks import (
     lead,
     paragraph,
 )
+from core.stats.catalogue import METRICS
 from core.stats.drift import Shape
 from core.stats.metric import Metric
 from core.wording import decisions, numbers
@@ -34,11 +38,12 @@ _JUDGEMENTS = {
     Change.BETTER: "It got better over time.",
     Change.UNCLEAR: "No clear change over time.",
 }
+_OF_RANKS = ("auc", "gini", "ks")  # No prevalence changes these.
 _MOVES = {
-    (Shape.STEP, Direction.FALLING): "{name} dropped by about {size} in {since}{around}.",
-    (Shape.STEP, Direction.RISING): "{name} rose by about {size} in {since}{around}.",
-    (Shape.SLIDE, Direction.FALLING): "{name} has been falling by about {size} a {period} since {since}{around}.",
-    (Shape.SLIDE, Direction.RISING): "{name} has been rising by about {size} a {period} since {since}{around}.",
+    (Shape.STEP, Direction.FALLING): "{name} dropped from about {before} to {after} in {since}.",
+    (Shape.STEP, Direction.RISING): "{name} rose from about {before} to {after} in {since}.",
+    (Shape.SLIDE, Direction.FALLING): "{name} has been falling since {since}, from about {before} to {after}.",
+    (Shape.SLIDE, Direction.RISING): "{name} has been rising since {since}, from about {before} to {after}.",
 }
 
 
@@ -48,47 +53,57 @@ def _of(evaluation: Rows) -> History:
     return found
 
 
-def _size(change: float, unit: str) -> str:
-    return f"{numbers.points(change)} points" if unit == "percent" else numbers.figure(abs(change), unit)
+def _move(name: str, trend: Trend, metric: Metric, period: str) -> Text:
+    if drift := trend.drift:
+        ends = np.clip(drift.fitted[[0, -1]], *metric.bounds).tolist()
+        before, after = (numbers.figure(end, metric.unit) for end in ends)
+        since = bold(shortened(trend.spells[drift.since].name, 20))
+        return say(_MOVES[drift.shape, trend.direction], name=name, before=before, after=after, since=since)
+    if spell := trend.lapse:
+        value = numbers.with_interval(spell.sample.estimate(metric), metric.unit)
+        template = "{name} was clearly lower in {when} than in the rest, at {value}."
+        return say(template, name=name, when=bold(shortened(spell.name, 20)), value=value)
+    if trend.slope.span is None:
+        return say("{name} cannot be followed, because {reason}.", name=name, reason=trend.slope.reason or "")
+    template = "{name} shows no clear trend or step: its change per {period} is {slope}."
+    return say(template, name=name, period=period, slope=numbers.with_interval(trend.slope, metric.unit))
 
 
-def _move(name: str, trend: Trend, unit: str, period: str) -> Text:
-    if (drift := trend.drift) is None:
-        if trend.slope.span is None:
-            return say("{name} cannot be followed, because {reason}.", name=name, reason=trend.slope.reason or "")
-        return say(
-            "{name} shows no clear trend or step: its change per {period} is {slope}.",
-            name=name,
-            period=period,
-            slope=numbers.with_interval(trend.slope, unit),
-        )
-    since, first, last = (shortened(trend.spells[at].name, 20) for at in (drift.since, *drift.around))
-    doubt = "" if drift.is_shape_clear else "; it may be sudden or gradual"
-    around = f" (or plausibly any time from {first} to {last}{doubt})" if first != last else ""
-    template = _MOVES[drift.shape, trend.direction]
-    return say(template, name=name, size=_size(drift.size, unit), since=bold(since), around=around, period=period)
+def _doubt(trend: Trend) -> Text:
+    """About when it began, and how."""
+    if (drift := trend.drift) is None or (drift.around[0] == drift.around[1] and drift.is_shape_clear):
+        return ()
+    first, last = (shortened(trend.spells[at].name, 20) for at in drift.around)
+    if first == last:
+        return say("The change may have been sudden or gradual.")
+    template = "The change could have begun at any time from {first} to {last}"
+    return say(template + ("." if drift.is_shape_clear else ", suddenly or gradually."), first=first, last=last)
 
 
-def _moves(found: History, metrics: list[Metric], words: Vocabulary) -> list[Text]:
-    """What fell comes first, and what did not move comes last."""
+def _noteworthy(found: History) -> list[Metric]:
+    """The watched figures that moved or lapsed. What fell comes first."""
     order = [Direction.FALLING, Direction.RISING, Direction.UNCLEAR]
-    metrics = sorted(dict.fromkeys(metrics), key=lambda metric: order.index(found.trend(metric).direction))
-    period = found.calendar.timeline.period
-    return [_move(short_name(words, metric), found.trend(metric), metric.unit, period) for metric in metrics]
+    metrics = (metric for metric in found.main if found.trend(metric).drift or found.trend(metric).lapse)
+    return sorted(metrics, key=lambda metric: order.index(found.trend(metric).direction))
+
+
+def _told(found: History, metric: Metric, words: Vocabulary) -> Text:
+    return _move(short_name(words, metric), found.trend(metric), metric, found.calendar.timeline.period)
 
 
 def _judgement(found: History, words: Vocabulary) -> Text:
     if all(found.trend(metric).slope.span is None for metric in found.main):
         return say("{no} It takes two periods with their outcomes.", no=bold("Too little to follow over time."))
-    if found.verdict is not Change.UNCLEAR:
-        return (bold(_JUDGEMENTS[found.verdict]), *say(" "), *_moves(found, found.main, words)[0])
+    if metrics := _noteworthy(found):
+        opening = "No lasting change is clear." if found.verdict is Change.UNCLEAR else _JUDGEMENTS[found.verdict]
+        return (bold(opening), *say(" "), *_told(found, metrics[0], words))
     settled = [spell.name for spell in found.spells if not spell.is_pending]
     return say(
-        "{judgement} From {first} to {last}, chance could explain the ups and downs in {figures}.",
+        "{judgement} From {first} to {last}, there is no clear trend or step in {figures}.",
         judgement=bold(_JUDGEMENTS[Change.UNCLEAR]),
         first=shortened(settled[0], 20),
         last=shortened(settled[-1], 20),
-        figures=joined([short_name(words, metric, is_within=True) for metric in found.main]),
+        figures=joined([short_name(words, metric, is_within=True) for metric in found.main], "or"),
     )
 
 
@@ -115,31 +130,54 @@ def _flag_name(evaluation: Rows, words: Vocabulary) -> str:
     return words.name(evaluation.metrics["flag_rate"])
 
 
+def _in_the_cases(evaluation: Rows, words: Vocabulary) -> Iterator[Text]:
+    """What moved apart from how well it does."""
+    found, shown = _of(evaluation), followed(evaluation)
+    trends = {METRICS["flag_rate"]: (_flag_name(evaluation, words), found.flag_trend())}
+    if "prevalence" in followable(evaluation):
+        trends[METRICS["prevalence"]] = words.name(METRICS["prevalence"]), found.prevalence_trend()
+    for metric, (name, trend) in trends.items():
+        if trend.drift and metric is not shown:
+            yield _move(name, trend, metric, found.calendar.timeline.period)
+
+
+def _too_soon(evaluation: Rows, words: Vocabulary) -> list[Block]:
+    found = _of(evaluation)
+    if not (found.may_be_too_soon(evaluation.project.swapped) and evaluation.project.pending_periods is None):
+        return []
+    template = (
+        "Do outcomes take time to arrive, and count as {usual} until then? That would make the last periods look "
+        "worse than they are. If so, say how many await outcomes."
+    )
+    return [Notice(words.say(template, usual=words.terms["positive" if evaluation.project.swapped else "negative"]))]
+
+
 def answer(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
-    moving = [metric for metric in found.main if found.trend(metric).drift]
-    others = _moves(found, [*moving, shown_metric(evaluation)], words)
-    judgement = _judgement(found, words)
-    told = [text for text in others if text != judgement[-len(text) :]]
-    if (flags := found.flag_trend()).drift and shown_metric(evaluation).key != "flag_rate":
-        told.append(_move(_flag_name(evaluation, words), flags, "percent", found.calendar.timeline.period))
-    return [lead(judgement), *map(Paragraph, told), *_pending(found, words)]
+    noted = _noteworthy(found)
+    others = [metric for metric in dict.fromkeys([*noted, followed(evaluation)]) if metric not in noted[:1]]
+    how_well = [*(_doubt(found.trend(metric)) for metric in noted[:1]), *(_told(found, each, words) for each in others)]
+    lines = (_in_a_row(how_well), _in_a_row(_in_the_cases(evaluation, words)))
+    told = map(Paragraph, filter(None, lines))
+    return [lead(_judgement(found, words)), *told, *_pending(found, words), *_too_soon(evaluation, words)]
 
 
-def has_changed(evaluation: Rows) -> bool:
-    return _of(evaluation).verdict in (Change.WORSE, Change.TRADED)
+def _in_a_row(sentences: Iterable[Text]) -> Text:
+    return tuple(span for text in sentences if text for span in (*text, *say(" ")))[:-1]
 
 
 def warning(evaluation: Rows) -> list[Text]:
     """For the Overview, whose figures are averages over all the periods."""
-    if not has_changed(evaluation):
+    if _of(evaluation).verdict not in (Change.WORSE, Change.TRADED):
         return []
     see = say(" {see}", see=link("See it over time", Action.PAGE.of("Over time")))
     return [_judgement(_of(evaluation), Vocabulary(evaluation.project)) + see]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
-    return [Heading("Over time"), Paragraph(_judgement(_of(evaluation), Vocabulary(evaluation.project)))]
+    found, words = _of(evaluation), Vocabulary(evaluation.project)
+    doubt = (_doubt(found.trend(metric)) for metric in _noteworthy(found)[:1])
+    return [Heading("Over time"), Paragraph(_in_a_row([_judgement(found, words), *doubt]))]
 
 
 def _picture(evaluation: Rows, metric: Metric) -> Figure:
@@ -147,21 +185,21 @@ def _picture(evaluation: Rows, metric: Metric) -> Figure:
     title = words.text(
         "{name} by {period}, with {level} intervals", name=words.name(metric), period=found.calendar.timeline.period
     )
-    follows = metric.formula and metric.formula.follows_prevalence
+    follows = metric.formula.follows_prevalence if metric.formula else metric.key not in _OF_RANKS
     return Figure(
         periods.figure(title + decisions.projection(evaluation.setting.prevalence if follows else None), found, metric)
     )
 
 
 def picture(evaluation: Rows) -> list[Block]:
-    return [_picture(evaluation, shown_metric(evaluation))]
+    return [_picture(evaluation, followed(evaluation))]
 
 
 def what_moved(evaluation: Rows) -> list[Block]:
     """The figure behind the verdict, where another is on show."""
     found = _of(evaluation)
-    falling = [metric for metric in found.main if found.trend(metric).direction is Direction.FALLING]
-    return [_picture(evaluation, falling[0])] if falling and shown_metric(evaluation) not in falling else []
+    moved = _noteworthy(found)
+    return [_picture(evaluation, moved[0])] if moved and followed(evaluation) not in moved else []
 
 
 def volume(evaluation: Rows) -> list[Block]:
@@ -173,7 +211,7 @@ def flag_rate(evaluation: Rows) -> list[Block]:
 
 
 def table(evaluation: Rows) -> list[Block]:
-    found, words, shown = _of(evaluation), Vocabulary(evaluation.project), shown_metric(evaluation)
+    found, words, shown = _of(evaluation), Vocabulary(evaluation.project), followed(evaluation)
     has_gaps = any(spell.awaiting for spell in found.spells)
     rows = tuple(
         (

@@ -43,22 +43,21 @@ def _verdict(found: Groups, metric: Metric, words: Vocabulary) -> Text:
     return words.say("{name} is {overall} overall, and no group clearly differs from the rest.", **values)
 
 
-def _heading(evaluation: Rows) -> Heading:
+def heading(evaluation: Rows) -> Heading:
     title = f"By {steps.grouping(evaluation.source)}"
     if isinstance(evaluation, ManyClasses):
         return Heading(f"{title}, over all the classes")
     return Heading(title + decisions.projection(evaluation.setting.prevalence))
 
 
-def clear_gaps(evaluation: Rows) -> list[Block]:
-    """For a summary: only what was found."""
+def gaps(evaluation: Rows) -> list[Text]:
+    """Only what was found."""
     found, words = groups(evaluation), Vocabulary(evaluation.project)
-    lines = (
-        [Paragraph(_verdict(found, metric, words)) for metric in found.main if _differing(found, metric)]
-        if found
-        else []
-    )
-    return [_heading(evaluation), *lines] if lines else []
+    return [_verdict(found, metric, words) for metric in found.main if _differing(found, metric)] if found else []
+
+
+def clear_gaps(evaluation: Rows) -> list[Block]:
+    return [heading(evaluation), *map(Paragraph, found)] if (found := gaps(evaluation)) else []
 
 
 def _remark(group: Group, side: Side) -> str:
@@ -95,7 +94,7 @@ def in_words(evaluation: Rows) -> list[Block]:
     )
     if evaluation.optimism:
         note += " The figures are as observed, at a threshold chosen from these data."
-    return [_heading(evaluation), lead(first), *map(Paragraph, others), paragraph(note, muted=True)]
+    return [heading(evaluation), lead(first), *map(Paragraph, others), paragraph(note, muted=True)]
 
 
 def picture(evaluation: Rows) -> list[Block]:

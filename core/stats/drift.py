@@ -11,6 +11,7 @@ from core.stats.intervals import Estimate
 from core.stats.techniques import Technique
 
 _DRAWS = 4000
+_FEWEST_SPARE = 3  # Periods beyond those that a fit uses up, to judge its scatter by.
 
 
 class Shape(Enum):
@@ -46,10 +47,15 @@ class Readings:
             variances = np.maximum(variances, (scaled @ self.correlation * scaled).sum(axis=1))
         return np.asarray(np.sqrt(variances))
 
-    def estimate(self, shape: Floats) -> Estimate:
-        contrast = self.contrasts(shape[None])
-        size, variance = float(contrast[0] @ self.spans[:, 0]), float(self.error_of(contrast)[0]) ** 2
-        return Estimate.of(size, intervals.wald(size, variance, self.confidence, Technique.WALD))
+    def fit(self, shape: Floats) -> tuple[float, Floats]:
+        """The shape's size, and the values that it then gives."""
+        size = float(self.contrasts(shape[None])[0] @ self.spans[:, 0])
+        return size, size * shape + np.average(self.spans[:, 0] - size * shape, weights=self.sizes)
+
+    def scatter(self, fitted: Floats) -> float:
+        """How many times further the periods lie from a fit than their cases explain. Real months differ anyway."""
+        misfit, spare = (((self.spans[:, 0] - fitted) / self.errors) ** 2).sum(), len(fitted) - 2
+        return float(np.sqrt(max(misfit / spare, 1))) if spare >= _FEWEST_SPARE else 1
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,25 @@ class Drift:
 
 def slope(readings: Readings) -> Estimate:
     """Per period, over them all."""
-    return readings.estimate(readings.places)
+    size, fitted = readings.fit(readings.places)
+    error = float(readings.error_of(readings.contrasts(readings.places[None]))[0]) * readings.scatter(fitted)
+    return Estimate.of(size, intervals.wald(size, error**2, readings.confidence, Technique.WALD))
+
+
+def lapse(readings: Readings, looks: int) -> int | None:
+    """The reading that lies furthest below the others, if chance would not put any so far among so many."""
+    contrasts = readings.contrasts(np.eye(len(readings.places)))
+    scores = contrasts @ readings.spans[:, 0] / readings.error_of(contrasts)
+    limit = intervals.z_score(1 - (1 - readings.confidence) / looks / len(scores))
+    return int(scores.argmin()) if scores.min() < -limit else None
+
+
+def _stands_out(score: float, contrasts: Floats, level: float) -> bool:
+    if score <= intervals.z_score(level):  # Not even as the only one tried.
+        return False
+    noise = np.random.default_rng(intervals.SEED).standard_normal((contrasts.shape[1], _DRAWS))
+    by_chance = abs(contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True) @ noise).max(axis=0)
+    return bool(score > np.quantile(by_chance, level))
 
 
 def drift(readings: Readings, looks: int) -> Drift | None:
@@ -77,17 +101,16 @@ def drift(readings: Readings, looks: int) -> Drift | None:
         [places >= places[at] if shape is Shape.STEP else (places - places[at]).clip(0) for shape, at in starts], float
     )
     contrasts = readings.contrasts(shapes)
-    scores, scaled = contrasts @ values / readings.error_of(contrasts), contrasts * readings.errors
-    noise = np.random.default_rng(intervals.SEED).standard_normal((len(places), _DRAWS))
-    by_chance = abs(scaled / np.linalg.norm(scaled, axis=1, keepdims=True) @ noise).max(axis=0)
-    if abs(scores).max() <= np.quantile(by_chance, 1 - (1 - readings.confidence) / looks):
-        return None
+    scores = contrasts @ values / readings.error_of(contrasts)
     best = int(abs(scores).argmax())
+    size, fitted = readings.fit(shapes[best])
+    scores /= readings.scatter(fitted)
+    if not _stands_out(abs(scores[best]), contrasts * readings.errors, 1 - (1 - readings.confidence) / looks):
+        return None
     # Siegmund's likelihood-ratio bound for the place of a change.
     slack = -2 * np.log(1 - np.sqrt(readings.confidence))
     rivals = [
         starts[at] for at in np.flatnonzero((scores**2 >= scores[best] ** 2 - slack) & (scores * scores[best] > 0))
     ]
-    (shape, since), size, times = starts[best], float(contrasts[best] @ values), [at for _, at in rivals]
-    fitted = size * shapes[best] + np.average(values - size * shapes[best], weights=readings.sizes)
+    (shape, since), times = starts[best], [at for _, at in rivals]
     return Drift(shape, size, since, (min(times), max(times)), all(each is shape for each, _ in rivals), fitted)

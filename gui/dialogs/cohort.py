@@ -12,7 +12,7 @@ from core.cohort import Cohort, Meaning
 from core.dataset import NewRows
 from core.errors import InputError, Progress
 from core.files.cases import cohorts
-from core.files.cases.cohorts import Unknown, UnknownLabels
+from core.files.cases.cohort_labels import Unknown, UnknownLabels
 from core.files.formats.table import Table
 from core.project import Project
 from core.quoting import printable, quoted, shortened
@@ -31,6 +31,7 @@ from gui.widgets.preparing import word
 from gui.widgets.read_options import ABOUT_READING, OptionsForm
 
 _WITHOUT = ""
+_MOST_UNKNOWN = 30  # Labels to ask about.
 _ANSWERS = ("repeats", "date_order", "sampled_by", "untested", "unchecked_at_random")
 
 
@@ -157,7 +158,7 @@ class CohortDialog(Dialog):
 
     def _offer_meanings(self, label: Unknown) -> None:
         assert self.document.state.analysis
-        if label in self.labels or len(self.labels) >= cohorts.MOST_UNKNOWN:
+        if label in self.labels or len(self.labels) >= _MOST_UNKNOWN:
             return
         classes = self.document.state.analysis.dataset.classes
         roles: list[tuple[Role, str]] = [("positive", ""), ("negative", "")]

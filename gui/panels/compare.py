@@ -11,12 +11,13 @@ from core.findings import groups
 from core.findings.fairness import has_lasting_groups
 from core.sections import comparison, fairness, model_tables, needs, subgroups, topics
 from core.sections.blocks import Block
+from core.stats.metric import Metric
 from core.wording.vocabulary import Vocabulary
 from gui.document import Document
 from gui.panels.page import Page
 from gui.widgets.controls import Choice
-from gui.widgets.labels import Label
 from gui.widgets.layouts import column, holding, row
+from gui.widgets.preparing import word
 
 
 class Models(Page):
@@ -56,11 +57,9 @@ class FigureChoice(Choice):
         self.document = document
         self.chosen.connect(lambda key: document.edit("change figure", replace(document.project, group_metric=key)))
 
-    def refresh(self) -> None:
-        if isinstance(evaluation := self.document.evaluation, Rows):
-            words = Vocabulary(evaluation.project)
-            names = {key: words.name(metric) for key, metric in groups.comparable(evaluation).items()}
-            self.offer(names, groups.shown_metric(evaluation).key)
+    def present(self, metrics: dict[str, Metric], shown: Metric) -> None:
+        words = Vocabulary(self.document.project)
+        self.offer({key: words.name(metric) for key, metric in metrics.items()}, shown.key)
 
 
 class Groups(Page):
@@ -78,22 +77,22 @@ class Groups(Page):
         self.reference.chosen.connect(
             lambda name: document.edit("change reference group", replace(document.project, reference_group=name))
         )
-        self.referring = holding(row(Label("Set the groups beside"), self.reference, None))
-        of_fairness = (slow(partial(_if_fair, part)) for part in topics.FAIRNESS.parts)
+        self.referring = holding(row(word("Compare each group with"), self.reference, None))
+        of_fairness = (slow(partial(_if_fair, part)) for part in (fairness.rates, fairness.roc))
         return column(
-            slow(lambda e: [*subgroups.in_words(e), *_if_fair(fairness.clearest_gap, e)]),
-            row(Label("Chart"), self.figure, None),
+            slow(fairness.answer),
+            row(word("Chart"), self.figure, None),
             slow(subgroups.picture),
             self.referring,
             *of_fairness,
-            slow(subgroups.tables),
+            slow(fairness.against_the_rest),
             None,
         )
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
-        self.figure.refresh()
         if isinstance(evaluation, Rows):
+            self.figure.present(groups.comparable(evaluation), groups.shown_metric(evaluation))
             names, chosen = evaluation.dataset.group_names, evaluation.project.reference_group
             self.referring.setVisible(has_lasting_groups(evaluation))
             options: dict[str | None, str] = {None: "The largest group"}

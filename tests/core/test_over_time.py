@@ -31,7 +31,7 @@ def test_a_step_is_dated(write):
     assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(areas)
     assert found["slope"]["value"] == pytest.approx(np.polyfit(range(12), areas, 1)[0], rel=0.03)
     assert found["size"] == pytest.approx(np.mean(areas[7:]) - np.mean(areas[:7]), rel=0.02)
-    assert "It got worse over time. AUC dropped by about" in said(write(**STEPPED), *COLUMNS, "--time", "month")
+    assert "It got worse over time. AUC dropped from about" in said(write(**STEPPED), *COLUMNS, "--time", "month")
 
 
 def test_a_slide_is_told_from_a_step(write):
@@ -44,6 +44,37 @@ def test_a_steady_model_is_not_called_the_same_or_worse(write):
     text = said(write(**STEADY), *COLUMNS, "--time", "month")
     assert "No clear change over time." in text
     assert "shows no clear trend or step: its change per month is" in text
+
+
+def test_one_bad_month_is_named_and_is_no_lasting_change(write):
+    text = said(write(**customers(1, 6000, np.where(PERIOD == 4, 0.3, 2)), month=MONTH), *COLUMNS, "--time", "month")
+    assert "No lasting change is clear. AUC was clearly lower in 2022-05 than in the rest" in text
+
+
+def test_months_that_merely_differ_make_no_trend(write):
+    """Each month has its own separation, in no order. So many rows would otherwise prove any step."""
+    separation = np.repeat([2.0, 1.7, 2.1, 1.9, 1.6, 2.0, 1.8, 1.6, 2.1, 1.7, 1.9, 1.6], 5000)
+    assert (
+        trend(write(**customers(1, 60_000, separation), month=months(12, 5000)), "--time", "month")["performance"]
+        == "unclear"
+    )
+
+
+def test_calibration_is_followed_too(write):
+    moved = customers(1, 6000, shift=np.where(PERIOD < 6, 0, 0.8))
+    path, errors = write(**moved, month=MONTH), (moved["risk"] - (moved["left"] == "yes")) ** 2
+    found = trend(path, "--time", "month", "--group-metric", "brier")
+    assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(errors.reshape(12, -1).mean(1))
+    found = trend(path, "--time", "month", "--group-metric", "calibration_intercept")
+    assert (found["verdict"], found["since"]) == ("falling", "2022-07")
+
+
+def test_outcomes_written_as_no_until_they_arrive_are_asked_about(write):
+    not_yet = (PERIOD >= 10) & (np.arange(6000) % 4 > 0)
+    options = (write(**STEADY | {"left": np.where(not_yet, "no", STEADY["left"])}), *COLUMNS, "--time", "month")
+    assert "Do outcomes take time to arrive, and count as “no” until then?" in said(*options)
+    assert "No clear change over time" in said(*options, "--pending", 2)
+    assert "Do outcomes take time" not in said(write(**STEPPED), *COLUMNS, "--time", "month")
 
 
 def test_scores_that_all_move_shift_the_balance(write):

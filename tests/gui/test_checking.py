@@ -6,6 +6,7 @@ import pytest
 from core.findings.validation import validations
 from gui.panels.preparing.editor import ConditionForm
 from tests.checking import customers, months, table_at
+from tests.conftest import results
 from tests.driver import visible
 from tests.fitting import faults
 
@@ -147,6 +148,24 @@ def test_new_data_go_through_a_step_that_is_added_later(window, write):
     assert tables(window) == [table_at(WORSE, 0.5, AGES["age"] >= 18)]
 
 
+def test_ranking_by_value_leaves_out_new_data_with_no_amounts_until_it_is_undone(window, write, tmp_path):
+    options = ("--actual", "left", "--score", "risk", "--amount", "value", "--cost-action", 300)
+    results(write(**FIRST, value=20 + AGES["age"] ** 2), *options, "--save", tmp_path / "p.fourfold")
+    window.open(tmp_path / "p.fourfold")
+    add(window, write(name="second.csv", **WORSE))
+    window.choose(window.dialog.columns["value"], "It has none")
+    window.click("OK")
+    window.go("Costs", "What is at stake")
+    window.click("Rank by expected value")
+    window.menu("save")
+    window.open(tmp_path / "p.fourfold")
+    window.go("Compare", "New data")
+    assert "“second” is left out. Ranking by expected value needs “value”" in window.text()
+    window.go("Costs", "What is at stake")
+    window.click("Rank by the probability alone")
+    assert tables(window) == [table_at(WORSE, window.document.evaluation.threshold)]
+
+
 def test_reading_a_changed_file_says_that_the_threshold_moved(window, write):
     window.open(write(**FIRST))
     window.choose(window.sidebar.threshold.rule, "Best balance")
@@ -165,7 +184,7 @@ def test_a_decline_is_found_dated_and_reported(window, write, tmp_path):
     window.go("Compare", "Over time")
     window.click("Choose a column of dates")
     window.click("OK")
-    assert "It got worse over time. AUC dropped by about" in window.text()
+    assert "It got worse over time. AUC dropped from about" in window.text()
     assert "in 2022-08" in window.text()
     window.choose(window.page.figure, "Precision")
     window.choose(window.page.pending, "The last 2")
@@ -173,7 +192,7 @@ def test_a_decline_is_found_dated_and_reported(window, write, tmp_path):
     assert {"Precision by month, with 95% intervals", "Number of cases", "Flag rate"} < window.charts().keys()
     follow_by(window, "seen", "Quarter")
     assert "2022-Q4" in window.text()
-    window.choose(window.page.pending, "None")
+    window.choose(window.page.pending, "No period")
     window.go("Overview")
     assert "It got worse over time." in window.text()
     window.export(tmp_path / "r.html", "Web page")

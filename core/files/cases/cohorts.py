@@ -1,50 +1,31 @@
 """Running a project's steps on new data, so that its model can be judged there."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from core.cohort import Cohort, Meaning
-from core.dataset import INDETERMINATE, MISSING, Dataset, NewRows
+from core.cohort import Cohort
+from core.dataset import Dataset, NewRows
 from core.design import unchecked_rows
 from core.errors import InputError, Progress, ignore_progress
 from core.files.cases import importing
 from core.files.cases.build import build_dataset
+from core.files.cases.cohort_labels import in_classes_of, roles_in
 from core.files.cases.columns import Columns
 from core.files.cases.finding import Data, Files, Lost
 from core.files.cases.replay import Replay, used_columns
-from core.files.cells import is_missing, is_number, label_key
 from core.files.cleaning.labels import Labels
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
 from core.project import Project
 from core.quoting import listed, printable, quoted
-from core.source import ONE_ROW, Condition, LabelRole, OtherFile, ReadOptions, Repeats, Role, Source, column_of
-
-MOST_UNKNOWN = 30  # To ask about.
+from core.source import ONE_ROW, Condition, OtherFile, ReadOptions, Repeats, Source, column_of
 
 
 class UnmatchedColumns(InputError):
     """The new file calls some columns something else, or lacks them."""
-
-
-@dataclass(frozen=True)
-class Unknown:
-    """A label that the original data lack."""
-
-    column: str
-    key: str
-    text: str
-    may_be_measured: bool  # A number among the scores that looks like a code.
-
-
-class UnknownLabels(InputError):
-    def __init__(self, message: str, labels: Sequence[Unknown] = ()) -> None:
-        super().__init__(message)
-        self.labels = labels
 
 
 def cohort_of(project: Project, path: Path, files: Files) -> Cohort:
@@ -79,7 +60,7 @@ def wanted_columns(project: Project) -> dict[str, bool]:
     source, tests = _ungrouped(project.source), project.tests
     if source.shape != "rows":
         return dict.fromkeys(source.two_columns or (), False)
-    essential = {source.actual, *(model.column for model in tests)}
+    essential = {source.actual, *(name for model in tests for name in (model.column, model.by_value))}
     return {name: name not in essential for name in used_columns(for_a_file(project), tests)}
 
 
@@ -100,6 +81,19 @@ def _without(source: Source, column: str) -> Source:
     keep = tuple(each for each in source.keep if each.column != column)
     source = replace(source, keep=keep, raters=tuple(each for each in source.raters if each != column), **roles)
     return source if source.case_column else replace(source, repeats=None)
+
+
+def as_read(project: Project, cohort: Cohort, source: Source) -> Project:
+    """The project's choices on a cohort's own `source`, less any that need a column which it does without."""
+    models = (
+        replace(
+            model,
+            certainty=None if model.certainty in cohort.spared else model.certainty,
+            by_value=model.by_value if source.amount else "",
+        )
+        for model in project.models
+    )
+    return replace(project, source=source, models=tuple(models), cohorts=())
 
 
 def open_new(project: Project, cohort: Cohort, path: Path, progress: Progress = ignore_progress) -> Table:
@@ -139,7 +133,7 @@ def _of_a_file(
     )
     lacking = [name for name in wanted_columns(project) if not any(each.matches(name) for each in tables)]
     is_idle = original.case_codes is None and source.repeats not in ONE_ROW and not link  # An ID that decided nothing.
-    spared = [name for name, its in cohort.columns if its is None and wanted_columns(project).get(name)]
+    spared = [name for name in cohort.spared if wanted_columns(project).get(name)]
     spared += [name for name in (source.identifier, source.case_id) if name and name in lacking and is_idle]
     if lacking := [name for name in lacking if name not in spared]:
         raise UnmatchedColumns(
@@ -150,64 +144,6 @@ def _of_a_file(
     if source.shape == "rows" and not (source.count or source.weight):
         source = replace(source, count=table.weight)
     return replay, source
-
-
-def _roles(columns: Columns, source: Source, cohort: Cohort, classes: tuple[str, ...]) -> tuple[LabelRole, ...]:
-    """What a label meant in the original data it means here. Any other is asked about."""
-    is_many = len(classes) > 2
-    known: dict[tuple[str, str], Role | None] = {
-        (each.column, each.label): each.role for each in _fitting(cohort, classes)
-    }
-    known |= {(each.column, each.label): each.role for each in source.roles}
-    roles, unknown = [], []
-    for labels in columns.labelled:
-        is_classes = labels is columns.actual or any(labels is result for result in columns.results)
-        for label in labels.present:
-            role = known.get((labels.name, label.key), "missing" if is_missing(label.key) else None)
-            if role is None and is_classes:
-                is_a_class = is_many and label.key in map(label_key, classes)
-                role = "class" if is_a_class else known.get((source.actual, label.key))
-            if role:
-                roles.append(LabelRole(labels.name, label.key, role))
-            else:
-                unknown.append(Unknown(labels.name, label.key, label.text, not is_classes and is_number(label.key)))
-    if unknown:
-        texts = listed([label.text for label in unknown if label.column == unknown[0].column])
-        its = dict(cohort.columns).get(unknown[0].column) or unknown[0].column
-        raise UnknownLabels(
-            f"Column {quoted(its)} of {quoted(source.name)} holds {texts}, which the original data do "
-            "not. Say what that means.",
-            unknown,
-        )
-    return tuple(roles)
-
-
-def _fitting(cohort: Cohort, classes: tuple[str, ...]) -> Iterator[Meaning]:
-    """The classes may have changed since these were given."""
-    for meaning in cohort.meanings:
-        is_of_two = meaning.role in ("positive", "negative")
-        if (
-            meaning.like in classes and len(classes) > 2
-            if meaning.role == "class"
-            else not is_of_two or len(classes) == 2
-        ):
-            yield meaning
-
-
-def _in_classes_of(dataset: Dataset, cohort: Cohort, classes: tuple[str, ...]) -> Dataset:
-    """With the original's codes, although some of its classes may not occur here."""
-    if len(classes) == 2:
-        return replace(dataset, classes=classes)
-    places = {each.label: classes.index(each.like) for each in _fitting(cohort, classes) if each.role == "class"}
-    places |= {label_key(name): at for at, name in enumerate(classes)}
-    codes = np.array([*(places[label_key(name)] for name in dataset.classes), INDETERMINATE, MISSING], np.int8)
-    return replace(
-        dataset,
-        classes=classes,
-        actual=codes[dataset.actual],
-        results=tuple(replace(result, values=codes[result.values]) for result in dataset.results),
-        ratings=tuple(codes[rater] for rater in dataset.ratings),
-    )
 
 
 def check_scales(project: Project, original: Dataset, columns: Columns, name: str) -> None:
@@ -229,11 +165,15 @@ def check_scales(project: Project, original: Dataset, columns: Columns, name: st
                 )
 
 
+def _near(data: Data | None) -> list[Path]:
+    return [data] if isinstance(data, Path) else []
+
+
 def path_of(cohort: Cohort, files: Files, data: Data | None) -> Path:
     """Of its first file, once all of them have been found."""
     paths = []
     for file in cohort.files:
-        if isinstance(found := files.find(file, [data] if isinstance(data, Path) else []), Lost):
+        if isinstance(found := files.find(file, _near(data)), Lost):
             raise _lost(found)
         paths.append(found)
     return paths[0]
@@ -255,10 +195,9 @@ def read_cohort(
 ) -> NewRows:
     """`data` is where the original was read from, if that is known."""
     assert project.source
-    models, near = project.tests, [data] if isinstance(data, Path) else []
     if cohort.file:
         replay, source = _of_a_file(project, original, cohort, path_of(cohort, files, data), files, progress)
-    elif isinstance(own := files.replay(data, project.source, models, near, progress), Lost):
+    elif isinstance(own := files.replay(data, project.source, project.tests, _near(data), progress), Lost):
         raise _lost(own)
     else:
         place = split_place(project.source, cohort)
@@ -274,22 +213,23 @@ def read_cohort(
         untested=cohort.untested or source.untested,
         unchecked_at_random=cohort.unchecked_at_random or source.unchecked_at_random,
     )
+    models = as_read(project, cohort, source).tests
     if source.shape == "rows" and source.repeats not in ONE_ROW:
         source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
     columns = replay.columns(source, models, progress, is_strict=False)
-    source = replace(source, roles=_roles(columns, source, cohort, original.classes))
+    source = replace(source, roles=roles_in(columns, source, cohort, original.classes))
     check_scales(project, original, columns, source.name)
     if source.sampled_by:
         plain = replace(source, sampled_by=())
         source = source if unchecked_rows(build_dataset(columns, plain, models)).any() else plain
-    return NewRows(source, _in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
+    return NewRows(source, in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
 
 
 def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:
     """All that a cohort's rows depend on."""
     assert project.source
     source = replace(for_a_file(project), name="", sha256="") if cohort.file else _ungrouped(project.source)
-    tests = [(model.column, model.scored, model.lower_is_positive, model.order) for model in project.tests]
+    tests = [(each.column, each.scored, each.lower_is_positive, each.order, each.certainty) for each in project.tests]
     return source, tests, dataset.classes
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout
 
 from core.cohort import MOST_COHORTS
 from core.evaluation import Evaluation, Rows, Scored
+from core.findings import trend
 from core.findings.validation import validations
 from core.sections import case_mix, new_data, over_time, topics
 from core.sections.blocks import Block
@@ -14,7 +15,7 @@ from core.wording.actions import Action
 from gui.panels.compare import FigureChoice
 from gui.panels.page import Page
 from gui.widgets.controls import Choice, link_button
-from gui.widgets.layouts import column, holding
+from gui.widgets.layouts import column, holding, row
 from gui.widgets.preparing import word
 from gui.widgets.wrapping import Wrapping
 
@@ -32,28 +33,32 @@ class OverTime(Page):
 
     def build(self) -> QLayout:
         document = self.document
-        self.figure, self.pending = FigureChoice(document), Choice("Periods that await outcomes", letters=14)
+        self.figure, self.pending = FigureChoice(document), Choice("Periods that await outcomes", letters=16)
         self.pending.chosen.connect(
             lambda number: document.edit("change pending periods", replace(document.project, pending_periods=number))
         )
         dates = link_button("Change the dates or period…", partial(document.requested.emit, Action.DATES))
         answer, moved, picture, volume, flags, table = (self.card(part, slow=True) for part in self.topic.parts)
         moved.hide()
-        charts = holding(Wrapping(word("Chart"), self.figure, dates, spacing=10))
-        pending = holding(Wrapping(word("Periods that await outcomes"), self.pending, spacing=10))
-        return column(answer, charts, picture, moved, self.beside(volume, flags), pending, table, None)
+        chart, pending = (
+            holding(row(word(text), box)) for text, box in (("Chart", self.figure), ("Awaiting outcomes", self.pending))
+        )
+        choices = holding(Wrapping(chart, pending, dates, spacing=16))
+        return column(answer, choices, picture, moved, self.beside(volume, flags), table, None)
 
     def refresh(self) -> None:
         chosen = self.document.project.pending_periods
         numbers = sorted({*range(2, _MOST_PENDING + 1), chosen or 2} - {1})
-        options = {None: "Go by the gaps", 0: "None", 1: "The last one"}
-        self.pending.offer(options | {number: f"The last {number}" for number in numbers}, chosen)
-        self.figure.refresh()
+        options = {None: "Periods with blanks", 0: "No period", 1: "The last period"}
+        self.pending.offer(options | {number: f"The last {number} periods" for number in numbers}, chosen)
+        if isinstance(evaluation := self.document.evaluation, Rows):
+            self.figure.present(trend.followable(evaluation), trend.followed(evaluation))
         super().refresh()
 
 
 class NewData(Page):
     name, topic = "New data", topics.NEW_DATA
+    hint = "The counts on the left are those of the original data"
     keywords = "validation validate external second cohort hold up holdout test set split psi stability"
 
     @classmethod
@@ -64,7 +69,7 @@ class NewData(Page):
         ask = self.document.requested.emit
         self.cohort = Choice("New data to show in full", letters=18)
         self.cohort.chosen.connect(self.refresh)
-        self.add = link_button("Add a file…", partial(ask, Action.COHORT))
+        self.add = link_button("Add another file…", partial(ask, Action.COHORT))
         change = link_button("Rename, change or remove…", lambda: ask(Action.COHORT.of(self.cohort.currentIndex())))
         self.beforehand = QCheckBox("The threshold was set beforehand")
         self.beforehand.clicked.connect(lambda: ask(Action.BEFOREHAND))
@@ -75,8 +80,10 @@ class NewData(Page):
             slow(new_data.summary),
             holding(Wrapping(self.cohort, change, self.add, self.beforehand, spacing=14)),
             slow(self._in_full),
+            self.beside(
+                slow(lambda e: new_data.roc(e, self._shown)), slow(lambda e: new_data.calibration(e, self._shown))
+            ),
             slow(case_mix.case_mix),
-            self.beside(slow(new_data.roc), slow(new_data.calibration)),
             None,
         )
 
@@ -90,6 +97,7 @@ class NewData(Page):
         is_same = len(names) == self.cohort.count() and self.cohort.value in names
         self._shown = self.cohort.value if is_same else next(reversed(names), None)  # A worker must not ask the box.
         self.cohort.offer(names, self._shown)
+        self.cohort.setVisible(len(names) > 1)
         self.add.setVisible(len(names) < MOST_COHORTS)
         self.beforehand.setVisible(isinstance(evaluation, Scored) and evaluation.rule is None)
         self.beforehand.setChecked(isinstance(evaluation, Scored) and evaluation.model.set_beforehand)

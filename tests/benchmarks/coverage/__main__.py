@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from tests.benchmarks.coverage import checking, designs, intervals, verdicts  # noqa: F401  They register their experiments.
+from tests.benchmarks.coverage import checking, designs, intervals, uses, verdicts  # noqa: F401  They register their experiments.
 from tests.benchmarks.coverage.worlds import EXPERIMENTS, POWER
 
 LEAST_COVERAGE, MOST_FALSE = 0.9, 0.07

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from core.analysis import Analysis
 from core.evaluation import evaluate
@@ -14,6 +15,7 @@ from core.project import Model
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
 from core.stats.thresholds import Rule
+from core.uses import Cut
 from tests.benchmarks.coverage import worlds
 from tests.benchmarks.coverage.worlds import DESIGNS, POWER, SIZES, Binormal, experiment, holds, verdict_experiment
 from tests.checking import by_month, with_cohorts
@@ -56,6 +58,37 @@ def steady_designed_cohorts(generator, design):
     yield f"It got worse on new data, with {design.name}", _is_said_worse(*(_designed(generator, design) for _ in "ab"))
 
 
+@verdict_experiment([(25, 75), (250, 750)], [0.5, 1.5])
+def steady_cohorts_at_work(generator, sizes, skew):
+    """Both edges of a grey zone are chosen from the original data, and the amounts are log-normal."""
+    models = [Model("s", True, rule=Rule("specificity", 0.95), second=Cut(rule=Rule("sensitivity", 0.95)))]
+
+    def cohort(sizes):
+        truth = worlds.classes_of(sizes)
+        scores, amounts = (
+            Binormal(0.85).scores(truth, generator.standard_normal(len(truth))),
+            generator.lognormal(4, skew, len(truth)),
+        )
+        return study(truth, scores, models=models, design={"amounts": amounts})
+
+    original = cohort(sizes)
+    for kind, its in (("alike", sizes), ("large", (600, 900))):
+        yield ("It got worse on new data, with a grey zone and amounts", kind), _is_said_worse(original, cohort(its))
+
+
+@verdict_experiment([200, 2000], [0.8, 0.95])
+def steady_confidences(generator, size, target):
+    models = [Model("m", certainty="sure", unreviewed=Cut(rule=Rule("precision", target)))]
+
+    def cohort(size):
+        truth, sure = generator.integers(0, 4, size), generator.uniform(0.3, 1, size)
+        plain = study(truth, _guesses(generator, truth, sure), classes=4)
+        results = (replace(plain.dataset.results[0], certainty=sure),)
+        return evaluate(replace(plain.project, models=tuple(models)), Analysis(replace(plain.dataset, results=results)))
+
+    yield "It got worse on new data, with a cut on confidence", _is_said_worse(cohort(size), cohort(2000))
+
+
 @verdict_experiment([60, 1000], [0.6, 0.95])
 def steady_cohorts_of_classes(generator, size, accuracy):
     """The commonest class is also the easiest, and becomes the rarest."""
@@ -92,6 +125,14 @@ def worse_cohorts(generator, sizes, area):
         yield f"{POWER}An AUC of 0.85 is lower on new data", found.verdict() in BAD
 
 
+@experiment(SIZES, [0.75, 0.95])
+def differences_of_cohorts(generator, sizes, area):
+    (found,) = validation.validations(with_cohorts(_cohort(generator, sizes, 0.85), _cohort(generator, sizes, area)))
+    new, old = ((each, *Binormal(each).rates(CUT)) for each in (area, 0.85))
+    for metric, gap in zip(found.main, np.subtract(new, old), strict=True):
+        yield ("Difference on new data", metric.key), holds(found.gap(metric).estimate, gap)
+
+
 def _history(generator, period, area, prevalence=0.25):
     truth = generator.random(len(period)) < prevalence
     scores = Binormal(area).scores(truth, generator.standard_normal(len(truth)))
@@ -106,8 +147,44 @@ def steady_periods(generator, shape, area, is_growing):
     found = _history(generator, period, area, 0.4 - 0.3 * period / number if is_growing else 0.25)
     yield "It got worse over time", found.verdict in BAD
     yield "It changed over time, either way", found.verdict is not Change.UNCLEAR
+    yield "One period was clearly worse", any(found.trend(metric).lapse for metric in found.main)
     for key in ("youden_j", "lr_positive", *(() if is_growing else ("precision", "f1", "flag_rate"))):
         yield ("Another figure has a trend", key), found.trend(METRICS[key]).direction is not Direction.UNCLEAR
+
+
+@verdict_experiment([(6, 1000), (12, 2000), (36, 500)], [0.01, 0.03])
+def wobbling_periods(generator, shape, spread):
+    """Each period has its own AUC, in no order."""
+    period = np.repeat(np.arange(shape[0]), shape[1])
+    found = _history(generator, period, generator.normal(0.85, spread, shape[0])[period])
+    yield "It got worse over time, where periods merely differ", found.verdict in BAD
+
+
+@verdict_experiment([(6, 100), (12, 300)], [1, 2])
+def steady_calibration(generator, shape, boldness):
+    period, truth = np.repeat(np.arange(shape[0]), shape[1]), generator.random(np.prod(shape)) < 0.2
+    stated = expit(boldness * worlds.log_odds(truth, generator.standard_normal(len(truth)), 0.2, 1.5))
+    found = trend.history(study(truth, stated, design=by_month(period)))
+    for key in ("brier", "calibration_slope", "calibration_intercept", "average_precision", "ks"):
+        yield ("Another figure has a trend", key), found.trend(METRICS[key]).direction is not Direction.UNCLEAR
+
+
+def _weighted(generator, size, area=0.85):
+    """One negative in ten is sampled, and the weights vary besides."""
+    truth = generator.random(size) < 0.4
+    weights = np.where(truth, 1, 10) * generator.lognormal(0, 0.6, size)
+    return truth, Binormal(area).scores(truth, generator.standard_normal(size)), {"sampling_weights": weights}
+
+
+@verdict_experiment([120, 1200])
+def steady_with_weights(generator, size):
+    sets = [_weighted(generator, size) for _ in "ab"]
+    both = (study(truth, scores, models=FIXED, design=design) for truth, scores, design in sets)
+    yield "It got worse on new data, with weights", _is_said_worse(*both)
+    (truth, scores, design), place = sets[0], np.arange(size)
+    evaluation = study(truth, scores, models=FIXED, groups=place % 3, design=design | by_month(place * 6 // size))
+    yield "It got worse over time, with weights", trend.history(evaluation).verdict in BAD
+    yield from _of_alike_groups(evaluation, ", with weights")
 
 
 @verdict_experiment(DESIGNS, [0, 1])
@@ -180,5 +257,6 @@ def ratios_of_groups(generator, design, area):
     found = fairness.fairness(design.study(generator, patient, truth, scores >= CUT, scores, **choices))
     ours, theirs = (Counts(*worlds.shares(design.prevalence, Binormal(each).rates(CUT))) for each in (area, 0.75))
     for metric in (*found.rates, METRICS["f1"]):
-        line = f"Ratio of two groups, with {design.name or 'independent rows'}", metric.key
-        yield line, holds(found.ratio("g0", metric), metric.value(ours) / metric.value(theirs))
+        kind, a, b = design.name or "independent rows", metric.value(ours), metric.value(theirs)
+        yield (f"Ratio of two groups, with {kind}", metric.key), holds(found.ratio("g0", metric), a / b)
+        yield (f"Difference of two groups, with {kind}", metric.key), holds(found.gap("g0", metric).estimate, a - b)
