@@ -14,7 +14,7 @@ from core.wording.numbers import count
 from core.wording.text import capitalised, joined, one_or_many
 from core.wording.vocabulary import Vocabulary
 
-FATES = {
+_FATES = {
     Fate.USED: "Used",
     Fate.INDETERMINATE: "Set aside as equivocal",
     Fate.NO_ACTUAL: "Left out: no {actual}",
@@ -33,11 +33,20 @@ FATES = {
 _EXAMPLES = 6
 
 
+def fate_name(evaluation: Rows, fate: Fate) -> str:
+    is_unchecked = fate is Fate.NO_ACTUAL and evaluation.source.sampled_by
+    return "Not checked" if is_unchecked else Vocabulary(evaluation.project).text(_FATES[fate])
+
+
 def reason(evaluation: Rows, at: int) -> str:
     """By the condition at this place, or with −1 by the sheet."""
     if at < 0:
         return "hidden in the sheet"
-    return steps.reason(evaluation.source.keep[at], evaluation.dataset.account.untested[at])
+    kept, dataset = evaluation.source.keep[at], evaluation.dataset
+    gaps = dataset.account.untested[at]
+    if gaps and gaps == dataset.excluded_by[at]:
+        return steps.no_value(kept)
+    return f"{steps.reason(kept)}, or {steps.no_value(kept)}" if gaps else steps.reason(kept)
 
 
 def exclusion(evaluation: Rows, at: int) -> str:
@@ -58,22 +67,22 @@ def _line(dataset: Dataset, title: str, rows: Mask) -> tuple[Cell, ...]:
     )
 
 
-def _lines(evaluation: Rows, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
+def _lines(evaluation: Rows) -> Iterator[tuple[Cell, ...]]:
     dataset = evaluation.dataset
     for fate in (fate for fate, number in dataset.tally.items() if number):
         if fate is Fate.USED:
-            yield Cell(FATES[fate]), figure(dataset.tally[fate], "count"), Cell()
+            yield Cell(_FATES[fate]), figure(dataset.tally[fate], "count"), Cell()
         elif fate is Fate.EXCLUDED:
             for at in range(-1, len(evaluation.source.keep)):
                 if (found := dataset.excluded_rows(at)).any():
                     yield _line(dataset, exclusion(evaluation, at), found)
         else:
-            yield _line(dataset, words.text(FATES[fate]), dataset.fates == fate.value)
+            yield _line(dataset, fate_name(evaluation, fate), dataset.fates == fate.value)
 
 
 def rows(evaluation: Rows) -> list[Block]:
     words, dataset = Vocabulary(evaluation.project), evaluation.dataset
-    lines = list(_lines(evaluation, words))
+    lines = list(_lines(evaluation))
     lines.append((Cell("Read", bold=True), figure(dataset.size, "count", bold=True), Cell()))
     account, notes = dataset.account, []
     if account.header_row:
