@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from gui.panels.cases_model import ROLE
 from tests.clinic import clinic
 from tests.driver import LEFT
 from tests.keyboard import Keyboard
@@ -48,6 +49,10 @@ class DataTab:
     def listed(self, name):
         model = self.page.table.cases
         return [model.text(line, model.headers.index(name)) for line in range(model.rowCount())]
+
+    def role(self, name):
+        model = self.page.table.cases
+        return model.headerData(model.headers.index(name), Qt.Orientation.Horizontal, ROLE)
 
     def _reach(self, view, at):
         self.window.focus(view)

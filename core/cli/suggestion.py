@@ -21,7 +21,7 @@ def _options(data: Path | bytes, table: Table) -> Iterator[tuple[str, ...]]:
     if source.two_columns:
         yield "--two-columns", *source.two_columns
     elif source.shape == "rows" and models:
-        yield "--actual", source.actual
+        yield from (("--actual", name) for name in (source.actual, *source.raters))
         for model in models:
             score = "--inverse-score" if model.lower_is_positive else "--score"
             yield score if model.scored else "--predicted", model.column

@@ -84,6 +84,12 @@ def is_doubtful(key: str) -> bool:
     return bool(re.fullmatch(rf"({words})( result)?", key))
 
 
+def is_undone(key: str) -> bool:
+    """Whether a label says that nobody looked. For all its "not", that is no negative."""
+    acts = r"done|tested|performed|checked|reviewed|verified|assessed|examined|biopsied|available|recorded|run"
+    return bool(re.fullmatch(rf"(not[ _](yet )?|un)({acts})|no[ _](biopsy|result|sample|data|test)|missing", key))
+
+
 @_remembered
 def parse_number(text: str, decimal: Mark = ".") -> float | None:
     """A number as people write it. `decimal` settles only forms like 1,234, which could be read either way."""

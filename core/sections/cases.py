@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from core.dataset import LEFT_OUT, Fate
+from core.dataset import LEFT_OUT, NOT_DATA, Fate
 from core.evaluation import Rows, Scored
 from core.quoting import printable, quoted
-from core.sections.account import FATES, exclusion
+from core.sections.account import exclusion, fate_name
 from core.stats.counts import OUTCOMES, Outcome
 from core.stats.memo import once
 from core.stats.threads import cached
@@ -51,7 +51,8 @@ def title(evaluation: Rows, selection: Selection) -> str:
     words, dataset, (kind, places) = Vocabulary(evaluation.project), evaluation.dataset, selection
     match kind:
         case Listed.FATE:
-            return words.text(FATES[Fate(places[0])])
+            several = "Skipped" if places[0] in NOT_DATA else "With a missing value"
+            return several if places[1:] else fate_name(evaluation, Fate(places[0]))
         case Listed.EXCLUDED:
             return exclusion(evaluation, places[0])
         case Listed.CELL:
@@ -122,7 +123,7 @@ class Cases:
             return dataset.used & (dataset.groups == places[0])
         if kind is Listed.EXCLUDED:
             return dataset.excluded_rows(places[0])
-        rows = [code for code in every if code != _FIRST_FATE + Fate.BLANK]
+        rows = [code for code in every if code - _FIRST_FATE not in NOT_DATA]
         wanted = {
             Listed.ALL: rows,
             Listed.NOT_USED: rows[_FIRST_FATE:],
@@ -147,7 +148,7 @@ class Cases:
         ]
         if self._is_over_all_classes:
             outcomes[:2] = words.text("Right", "Agreed"), words.text("Wrong", "Differed")
-        fates = {fate: words.text(text) for fate, text in FATES.items()}
+        fates = {fate: fate_name(evaluation, fate) for fate in Fate}
         fates |= {Fate.USED: "Stands for no cases", Fate.EXCLUDED: exclusion(evaluation, -1)}
         reasons = (exclusion(evaluation, at) for at in range(len(evaluation.source.keep)))
         cells = case_columns.named(self._codes, [*outcomes, *map(fates.__getitem__, Fate), *reasons])

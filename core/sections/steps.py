@@ -7,16 +7,20 @@ from enum import Enum
 import numpy as np
 
 from core.dataset import NOT_DATA, Dataset, Fate
+from core.design import has_repeats
 from core.evaluation import Rows
 from core.findings.preparing import raters_kappa, second_tests
 from core.quoting import quoted, shortened
 from core.sections.account import reason
 from core.sections.blocks import Block, Cell, Heading, Table, figure
-from core.source import ONE_ROW, DateOrder, Untested, sampling_phrase
+from core.source import ONE_ROW, DateOrder, Repeats, Untested, sampling_phrase
+from core.stats.counts import Mask
 from core.wording import steps
 from core.wording.numbers import count, percent, with_interval
 from core.wording.selections import Listed, Selection
 from core.wording.text import Text, bold, joined, one_or_many, plain, say
+
+Losses = tuple[tuple[str, Selection], ...]
 
 
 class Step(Enum):
@@ -46,11 +50,11 @@ class Line:
     step: Step
     text: Text
     left: int | None = None
-    losses: tuple[tuple[str, Selection], ...] = ()
+    losses: Losses = ()
     at: int = 0
 
 
-def _lost(dataset: Dataset, fate: Fate, one: str, many: str) -> tuple[tuple[str, Selection], ...]:
+def _lost(dataset: Dataset, fate: Fate, one: str, many: str) -> Losses:
     rows = dataset.tally[fate]
     return ((one_or_many(rows, one, many.format(count(rows))), Selection(Listed.FATE, (fate,))),) if rows else ()
 
@@ -69,7 +73,11 @@ def _files(evaluation: Rows, left: int) -> Iterator[Line]:
     source, dataset = evaluation.source, evaluation.dataset
     totals = np.cumsum(_rows_by_file(dataset)).tolist()
     hidden = dataset.tally[Fate.EXCLUDED] - sum(dataset.excluded_by)
-    losses = ((f"{count(hidden)} hidden in the sheet", Selection(Listed.EXCLUDED, (-1,))),) if hidden else ()
+    losses: Losses = ((f"{count(hidden)} hidden in the sheet", Selection(Listed.EXCLUDED, (-1,))),) if hidden else ()
+    skipped = (Fate.TOTALS, Fate.NOTE, Fate.HEADER)
+    if rows := sum(dataset.tally[fate] for fate in skipped):
+        loss = one_or_many(rows, "1 line skipped", f"{count(rows)} lines skipped")
+        losses += ((loss, Selection(Listed.FATE, skipped)),)
     yield Line(Step.OPEN, steps.opened(source), totals[0], losses)
     for at, file in enumerate(source.added):
         yield Line(Step.ADD, say("the rows of {file}", file=bold(shortened(file.name, 60))), totals[at + 1], at=at)
@@ -103,8 +111,13 @@ def _truth(evaluation: Rows) -> Line:
     elif kappa:
         text += say(" Their agreement cannot be measured, because {why}.", why=kappa.reason or "")
     losses = _lost(dataset, Fate.TIED, "1 tie", "{} ties")
-    if gaps := dataset.left_out - dataset.tally[Fate.TIED]:
-        losses += ((f"{count(gaps)} with a missing value", Selection(Listed.LEFT_OUT)),)
+    missing: tuple[Fate, ...] = (Fate.NO_RESULT, Fate.NO_COUNT)
+    if source.sampled_by:
+        losses += _lost(dataset, Fate.NO_ACTUAL, "1 not checked", "{} not checked")
+    else:
+        missing += (Fate.NO_ACTUAL,)
+    if gaps := sum(dataset.tally[fate] for fate in missing):
+        losses += ((f"{count(gaps)} with a missing value", Selection(Listed.FATE, missing)),)
     losses += _lost(dataset, Fate.INDETERMINATE, "1 equivocal", "{} equivocal")
     return Line(Step.TRUTH, text, dataset.tally[Fate.USED], losses)
 
@@ -140,11 +153,12 @@ def _rows(evaluation: Rows) -> Iterator[Line]:
     yield from _files(evaluation, left)
     for at, (kept, rows) in enumerate(zip(source.keep, dataset.excluded_by, strict=True)):
         left, gaps = left - rows, dataset.account.untested[at]
-        loss = f"{count(rows)} excluded" + (f": {shortened(kept.reason, 60)}" if kept.reason else "")
+        loss = f"{count(rows)} excluded" + (f": {shortened(kept.reason, 60)}" if kept.reason and gaps < rows else "")
         loss += f" ({count(gaps)} with no value)" if gaps else ""
         lost = ((loss, Selection(Listed.EXCLUDED, (at,))),) if rows else ()
         yield Line(Step.KEEP, steps.condition(kept) + say("."), left, lost, at)
-    if source.repeats and source.case_column:
+    is_idle = source.repeats is Repeats.TOGETHER and not has_repeats(dataset)
+    if source.repeats and source.case_column and not is_idle:
         text = say(
             "for each {id}, {rows}.", rows=bold(steps.REPEATS[source.repeats]), id=quoted(source.case_column, 30)
         )
@@ -212,10 +226,18 @@ def exclusions(evaluation: Rows, in_cases: bool = False) -> list[tuple[str, int]
     dataset, source = evaluation.dataset, evaluation.source
     if not dataset.excluded:
         return []
-    reasons = [(reason(evaluation, at), dataset.excluded_rows(at)) for at in range(-1, len(source.keep))]
-    reasons.append(("another row of the same ID was used", dataset.fates == Fate.REPEAT))
-    counted = ((why, dataset.cases(rows) if in_cases else int(np.count_nonzero(rows))) for why, rows in reasons)
-    return [(why, number) for why, number in counted if number]
+
+    def size(rows: Mask) -> int:
+        return dataset.cases(rows) if in_cases else int(np.count_nonzero(rows))
+
+    found = [(reason(evaluation, -1), size(dataset.excluded_rows(-1)))]
+    for at, (kept, gaps) in enumerate(zip(source.keep, dataset.account.untested, strict=True)):
+        if (total := size(dataset.excluded_rows(at))) == dataset.excluded_by[at]:
+            found += [(steps.reason(kept), total - gaps), (steps.no_value(kept), gaps)]
+        else:  # The gaps are counted in rows, and these are cases.
+            found.append((reason(evaluation, at), total))
+    found.append(("another row of the same ID was used", size(dataset.fates == Fate.REPEAT)))
+    return [(why, number) for why, number in found if number]
 
 
 def in_methods(evaluation: Rows) -> Iterator[str]:

@@ -107,12 +107,11 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
     return text
 
 
-def another_score(model: Model | None) -> Text:
+def another_result(model: Model | None) -> Text:
     if model is None:
         return ()
-    return say(" {column} looks like a score too.", column=quoted(model.column, 30)) + _offer(
-        "Compare it as well", Answer.COMPARE, 0
-    )
+    sentence = " {column} looks like a score too." if model.scored else " {column} looks like a prediction too."
+    return say(sentence, column=quoted(model.column, 30)) + _offer("Compare it as well", Answer.COMPARE, 0)
 
 
 def lookalike_question(lookalike: Lookalike, at: int) -> Text:
@@ -125,7 +124,7 @@ def lookalike_question(lookalike: Lookalike, at: int) -> Text:
 def what_is_lacking(source: Source, has_result: bool) -> Text:
     if has_result:
         text = say(
-            "{column} holds numbers. Say which are positive, or choose another column.", column=quoted(source.actual)
+            "{column} holds numbers. Beside “Positive when”, say which are positive.", column=quoted(source.actual)
         )
     else:
         text = say("Choose the column of predictions or scores.")

@@ -47,10 +47,12 @@ def condition(kept: Condition) -> Text:
     return say("{column} is {phrase}", column=quoted(kept.column, 40), phrase=bold(phrase(kept)))
 
 
-def reason(kept: Condition, gaps: int) -> str:
-    """Why rows were excluded, of which `gaps` had no value."""
-    template = "{} is {} or missing" if gaps else "{} is {}"
-    return shortened(kept.reason, 60) or template.format(shortened(kept.column, 30), phrase(kept.opposite))
+def reason(kept: Condition) -> str:
+    return shortened(kept.reason, 60) or f"{shortened(kept.column, 30)} is {phrase(kept.opposite)}"
+
+
+def no_value(kept: Condition) -> str:
+    return f"no value for {shortened(kept.column, 30)}"
 
 
 def combination(project: Project) -> Text:
@@ -67,7 +69,11 @@ def scale(model: Model) -> Text:
 
 def opened(source: Source) -> Text:
     name, sheet = bold(shortened(source.name, 60)), source.options.sheet
-    return say("{name}, sheet {sheet}", name=name, sheet=quoted(sheet, 30)) if sheet and sheet != "Sheet1" else (name,)
+    return (
+        say("{name}, sheet {sheet}", name=name, sheet=quoted(sheet, 30))
+        if sheet and sheet not in ("Sheet", "Sheet1")
+        else (name,)
+    )
 
 
 def result(model: Model, positive: str) -> Text:

@@ -32,6 +32,8 @@ class DesignQuestion(Dialog):
             self.rule.editTextChanged.connect(lambda _: self.another.setChecked(True))
             body.addLayout(row(self.another, self.rule, stretch=(0, 1)))
         super().__init__(parent, "How was the study run?", body, "Continue", 520)
+        width = max(self.minimumWidth(), self.minimumSizeHint().width())
+        self.resize(width, self.heightForWidth(width))
 
     def confirm(self) -> None:
         source = next(

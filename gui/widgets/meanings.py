@@ -75,6 +75,7 @@ class RolesForm(QWidget):
         return next((box for key, box in self.boxes.items() if self.roles[key] is None), None)
 
     def present(self, source: Source, columns: Columns | None, roles: tuple[LabelRole, ...] = ()) -> None:
+        self.positive.setEnabled(columns is not None)
         given = {(role.column, role.label): role.role for role in roles}
         has_classes = "class" in given.values()
         hidden = ("positive", "negative", "measured") if has_classes else ("class", "measured")

@@ -341,7 +341,7 @@ def test_each_added_file_has_its_own_order_of_day_and_month(save):
     assert groups(results(first, "--append", unclear, *options, "--dates", "month-first")) == by_month(leeds | early)
 
 
-@pytest.mark.parametrize("slip", ["first.", "fi rst", "fírst", "frist", "firsst", "firt"])
+@pytest.mark.parametrize("slip", ["first.", "fi rst", "fírst", "frist", "firsst", "firt", "first visit", "**first**"])
 def test_a_near_spelling_of_a_kept_label_is_never_dropped_unasked(save, slip):
     rows = ROWS.assign(visit=ROWS.visit.mask((ROWS.visit == "first") & (ROWS.index < 9), slip))
     path = save(rows)

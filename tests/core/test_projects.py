@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 import zipfile
+from functools import reduce
 
 import pyarrow.parquet
 import pytest
@@ -59,6 +60,18 @@ def test_format_1_still_opens():
     assert (project.source.name, project.setting.prevalence, project.goals[0].target) == ("lab_limits.csv", 0.05, 0.6)
     assert dataset.results[0].reporting_limits == (0.01, 1000)
     assert results(DATA / "format-1.fourfold") == results(DATA / "made" / "lab_limits.csv", *OPTIONS)
+
+
+@pytest.mark.parametrize("name", ["typed", "three-models", "many-classes", "costs", "groups"])
+def test_a_project_gives_what_the_version_that_saved_it_gave(name):
+    """The rows are simulated. Intervals are left out, since their methods have changed."""
+    folder = DATA / "saved-by-0.2.0"
+    then, now = json.loads((folder / "results.json").read_text())[name], results(folder / f"{name}.fourfold")
+
+    def at(path):
+        return reduce(lambda part, key: part[int(key) if isinstance(part, list) else key], path.split("/"), now)
+
+    assert {path: at(path) for path in then} == pytest.approx(then)
 
 
 def test_flagging_nobody_is_saved(write, tmp_path):

@@ -17,6 +17,7 @@ from core.reports.case_list import export_cases
 from core.sections.cases import Cases
 from core.source import ReadOptions
 from core.wording.selections import Listed, Selection
+from tests.clinic import clinic
 from tests.conftest import cells, refusal, results, said
 from tests.lookalikes import counted, cycles, risks, two_probabilities, winning_label
 
@@ -205,3 +206,29 @@ def test_words_among_scores_are_listed_as_written(write, tmp_path):
     listed = [line[2] for line in csv.reader(exported.read_text("utf-8-sig").splitlines())]
     assert listed[2:10:2] == ["pos", "neg", "'-inf", "Invalid"]
     assert "12 F4 neg False negative" in said(saved, "--list-mistakes")
+
+
+@pytest.mark.parametrize("word", ["not done", "Not tested", "unchecked", "no biopsy"])
+def test_not_done_is_never_taken_for_the_negative_class(write, word):
+    path = write(biopsy=["malignant"] * 4 + ["benign"] * 3 + [word] * 9, grade=[5, 4, 3, 2] * 4)
+    options = (path, "--actual", "biopsy", "--positive", "malignant", "--score", "grade")
+    assert f"Say what to do with “{word}”" in refusal(*options)
+    assert f"Say what to do with “{word}”" in refusal(*options, "--negative", "benign")
+
+
+@pytest.mark.parametrize(
+    ("columns", "truth", "result"),
+    [
+        (["visit", "sex", "age", "glucose", "hba1c"], ["hba1c"], "glucose"),
+        (["hba1c", "visit", "glucose"], ["hba1c"], "glucose"),
+        (["noise", "diagnosis", "glucose", "hba1c"], ["diagnosis"], "hba1c"),
+        (["annotator 1", "annotator 2", "annotator 3", "rapid"], [f"annotator {at}" for at in "123"], "rapid"),
+        (["annotator 1", "annotator 2", "annotator 3", "diagnosis"], ["diagnosis"], "annotator 1"),
+    ],
+)
+def test_the_truth_may_be_a_measurement_or_several_raters(write, columns, truth, result):
+    rows = clinic().rename(columns=lambda name: name.replace("reader", "annotator "))
+    rows = rows.assign(noise=np.random.default_rng(2).normal(9, 2, len(rows)).round(2))
+    table = open_table(write(**rows[columns]), ReadOptions())
+    source, models = suggest_columns("", table, profiles(table))
+    assert ([source.actual, *source.raters], models[0].column) == (truth, result)

@@ -234,6 +234,57 @@ def test_who_was_checked(window, data):
 
 
 @both_ways
+def test_an_amount_and_dates_are_roles_like_any_other(window, data):
+    data.open()
+    data.heading("age", "The amount at stake")
+    data.heading("seen", "Follow it over time")
+    data.apply()
+    assert (data.role("age"), data.role("seen")) == ("Amount", "Time")
+    assert window.document.evaluation.dataset.periods.texts == tuple(f"2026-0{month}" for month in range(1, 7))
+    data.change(Step.AMOUNT)
+    window.choose(data.editor.column, "hba1c")
+    data.apply()
+    data.change(Step.TIME)
+    window.choose(data.editor.period, "by quarter")
+    data.apply()
+    dataset = window.document.evaluation.dataset
+    assert (dataset.amounts.tolist(), dataset.periods.texts) == (ROWS.hba1c.tolist(), ("2026-Q1", "2026-Q2"))
+    data.heading("hba1c", "Stop using")
+    data.remove(Step.TIME)
+    assert [data.role(name) for name in ("age", "hba1c", "seen")] == ["Use as…"] * 3
+
+
+@both_ways
+def test_a_confidence_is_suggested_changed_and_removed(window, data, write):
+    columns = winning_label()
+    other = np.linspace(0.5, 1, len(columns["confidence"])).round(3)
+    assert "with their confidence in “confidence”" in window.text(window.open(write(**columns, x=other), confirm=False))
+    window.click("Open")
+    window.go("Data", "Rows")
+    assert data.role("confidence") == "Confidence"
+    data.heading("x", "The confidence in")
+    assert window.document.evaluation.dataset.results[0].certainty.tolist() == other.tolist()
+    data.change(Step.RESULT)
+    window.choose(data.editor.certainty, "confidence")
+    data.apply()
+    assert (data.role("confidence"), data.role("x")) == ("Confidence", "Use as…")
+    data.heading("confidence", "Stop using")
+    assert window.document.project.model.certainty is None
+
+
+def test_what_a_gap_in_a_second_test_means(window, data):
+    flagged = ROWS.glucose >= 120
+    data.open(ROWS.assign(rapid=ROWS.rapid.where(flagged)))
+    data.heading("rapid", "Compare as another result")
+    window.click("Negative: “rapid” then stands for both tests in turn")
+    assert window.cells == counted(SICK, flagged & (ROWS.rapid == "yes"))
+    data.change(Step.GAPS)
+    window.choose(data.editor.way, "of chance alone")
+    data.apply()
+    assert window.cells == counted(SICK[flagged], ROWS.rapid[flagged] == "yes")
+
+
+@both_ways
 def test_a_near_spelling_is_asked_about(window, data):
     rows = ROWS.assign(visit=ROWS.visit.mask((ROWS.visit == "first") & (ROWS.index < 9), "first."))
     data.open(rows)

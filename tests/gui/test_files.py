@@ -37,7 +37,7 @@ def test_a_tidy_file_takes_one_click_and_the_threshold_drags(window, scored):
     truth, risk = scored
     assert window.cells == counted(truth, risk >= 0.5)
     window.go("Threshold")
-    window.click("Pin to compare")
+    window.click("Pin")
     canvas = window.charts()["Where the scores fall"]
     window.drag(canvas, *(point_on(canvas, x, 0) for x in (0.5, 0.45, 0.4, 0.35)))
     threshold = float(window.sidebar.threshold.box.text())
@@ -183,7 +183,7 @@ def test_reload_and_change_columns_keep_the_choices(window, write):
     window.set_costs(cost_fn="5")
     write(**{name: values * 2 for name, values in columns.items()})
     window.menu("reload")
-    assert (window.dialog, window.cells, window.page.fields["cost_fn"].text()) == (None, (2, 2, 2, 2), "5")
+    assert (window.dialog, window.cells, window.page.stakes.fields["cost_fn"].text()) == (None, (2, 2, 2, 2), "5")
     window.go("Data", "Rows")
     (data := DataTab(window)).heading("site", "Compare groups")
     data.apply()

@@ -67,6 +67,8 @@ def check_roles(columns: Columns, roles: Sequence[LabelRole]) -> None:
                 f"The labels in {place} differ from the actual ones: {names}. Say which means positive.",
                 Remedy.PREDICTED_POSITIVE,
             )
+        if labels is columns.actual and columns.is_measured:
+            raise InputError(f"The numbers in {place} include text: {names}. Say what it means.", options)
         raise InputError(f"There are more than two labels in {place}. Say what to do with {names}.", options)
 
 

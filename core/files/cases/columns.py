@@ -36,6 +36,7 @@ class Columns:
     case_ids: Any
     values: Values  # Any other column, for the steps.
     ratings: tuple[NDArray[np.int16], ...] = ()  # Each rater's codes for the labels of `actual`.
+    is_measured: bool = False  # Whether `actual` comes from a line drawn through numbers.
     reasons: NDArray[np.int8] | None = None
     untested: tuple[int, ...] = ()
 
@@ -127,6 +128,7 @@ def read_columns(
         ids.get(case),
         values,
         tuple(rater.codes for rater in ratings),
+        bool(source.positive_when) and values.are_numbers(raters[0]),
     )
     read.clear()
     pa.default_memory_pool().release_unused()

@@ -117,8 +117,9 @@ def about_repeats(source: Source, dataset: Dataset, duplicates: int = 0) -> Ques
         Repeats.INDEPENDENT: "The rows are unrelated, although they share an ID",
     }
     return Question(
-        f"There are {np.count_nonzero(rows):,} rows, but only {cases:,} different values of {name}.{copies} Rows with "
-        "the same ID tend to be alike, so counting each afresh would overstate the evidence. What should be done?",
+        f"There are {np.count_nonzero(rows):,} usable rows, but only {cases:,} different values of {name}."
+        f"{copies} Rows with the same ID tend to be alike, so counting each afresh would overstate the evidence. "
+        "What should be done?",
         Remedy.REPEATS,
         *(Answer(text, replace(source, repeats=way)) for way, text in ways.items()),
     )
@@ -210,7 +211,7 @@ def about_checking(source: Source, models: Sequence[Model], dataset: Dataset) ->
         f"them. That goes with {decided.sampling}: {found[0].highest:.0%} of one kind were checked, but "
         f"{found[-1].lowest:.0%} of another. Simply leaving them out would mislead. What decided who was checked?",
         Remedy.SAMPLED_BY,
-        Answer(f"It went by {decided.sampling}: estimate the figures for everyone", decided),
+        Answer("It went by that: estimate the figures for everyone", decided),
         Answer("Nothing but chance: leave them out", replace(source, unchecked_at_random=True)),
     )
 
@@ -221,7 +222,7 @@ def about_second_tests(source: Source, models: Sequence[Model], dataset: Dataset
         return None
     if (found := find_skipped(dataset, models)) is None or dataset.cases(found.rows) < _FEWEST_UNCHECKED:
         return None
-    first, second = (quoted(models[at].name) for at in (found.first, found.second))
+    first, second = (quoted(models[at].name, 30) for at in (found.first, found.second))
     return Question(
         f"{second} has no result for {dataset.cases(found.rows):,} cases in which {first} was {found.meant}, as when "
         "the first test settles a case. Leaving those rows out would mislead about both. What does a gap mean?",

@@ -12,7 +12,7 @@ from core.files.cells import is_missing, label_key, name_key, parse_limit, parse
 from core.files.formats.table import Table
 from core.stats.counts import Floats
 
-SCORE_WORDS = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level"
+SCORE_WORDS = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level|rads\b"
 _ID = (
     r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen"
     r"|record|subject)s?$|(patient|case|sample|record|user|customer)id"

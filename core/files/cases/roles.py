@@ -8,7 +8,7 @@ from core.files.cases.columns import Columns
 from core.files.cases.heaps import Heap
 from core.files.cases.hints import Hints as Hints
 from core.files.cases.hints import check_one_role_each, check_spelling
-from core.files.cells import is_doubtful, is_missing, label_key, parse_number, polarity
+from core.files.cells import is_doubtful, is_missing, is_undone, label_key, parse_number, polarity
 from core.files.cleaning.labels import Label, Labels, too_many_labels
 from core.files.cleaning.numbers import Numbers
 from core.quoting import listed, quoted
@@ -44,7 +44,10 @@ def _two_classes(labels: Labels, roles: Roles, positive: str) -> Roles:
     """The label called `positive`, and the one that is plainly its opposite."""
     roles = roles | {label.key: "positive" for label in labels.present if label.is_called(positive)}
     has_a_third = len(_open(labels, roles)) > 1 or polarity(label_key(positive)) is not None
-    rest = [label for label in _open(labels, roles) if not (has_a_third and is_doubtful(label.key))]
+    rest = _open(labels, roles)
+    rest = [label for label in rest if not (has_a_third and is_doubtful(label.key))]
+    has_a_third = has_a_third or "negative" in roles.values()
+    rest = [label for label in rest if not (has_a_third and is_undone(label.key))]
     sign = polarity(label_key(positive))
     named = [label for label in labels.present if roles.get(label.key) == "negative"]
     opposites = [label for label in (*named, *rest) if sign is not None and polarity(label.key) is (not sign)]

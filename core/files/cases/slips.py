@@ -35,6 +35,16 @@ def _is_mistyped(one: str, other: str) -> bool:
     return is_one_off and max(len(ours), len(theirs)) > 1
 
 
+def _is_within(key: str, other: str) -> bool:
+    """As "first" is within "first visit" and "<b>first</b>"."""
+    return len(key) >= _SHORTEST and re.search(rf"(?<![^\W_]){re.escape(key)}(?![^\W_])", other) is not None
+
+
+def _is_near(other: str, key: str, is_rare: bool) -> bool:
+    ours, theirs = _letters(key), _letters(other)
+    return theirs == ours != "" or (is_rare and (_is_mistyped(theirs, ours) or _is_within(key, other)))
+
+
 @dataclass(frozen=True)
 class Slip:
     """`texts` are not named by the condition, but look like labels that are."""
@@ -70,11 +80,7 @@ def find_slips(conditions: Sequence[Condition], values: Values) -> Iterator[Slip
             other
             for other in rows
             if other not in keys and not is_missing(other)
-            if any(
-                _letters(other) == _letters(key) != ""
-                or (rows[other] * _RARER <= rows[key] and _is_mistyped(_letters(other), _letters(key)))
-                for key in keys
-            )
+            if any(_is_near(other, key, rows[other] * _RARER <= rows[key]) for key in keys)
         ]
         if alike:
             yield Slip(condition, tuple(texts[key] for key in alike), sum(rows[key] for key in alike))

@@ -5,27 +5,23 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-import numpy as np
-
 from core.errors import InputError
 from core.files.cases.lookalikes import add_up, certainty_beside, class_named, could_be_certainty, verdict_beside
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
 from core.files.cases.replay import used_columns
 from core.files.cases.roles import WELL
-from core.files.cases.trend import CLEAR, trend
-from core.files.cells import is_doubtful, polarity
+from core.files.cases.suggest_truth import MOST_JUDGED, goes_with, likely_truth
+from core.files.cells import is_doubtful, is_undone, polarity
 from core.files.cleaning import shapes
 from core.files.cleaning.scales import are_titres, known_order, likely_order
-from core.files.cleaning.typed_table import RESULT_WORDS, TRUTH_WORDS, faulty_cell, find_typed_table
+from core.files.cleaning.typed_table import RESULT_WORDS, faulty_cell, find_typed_table
 from core.files.formats.table import Table
 from core.project import Model
 from core.source import Source
 
-_ACTUAL = rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
 UNREMARKABLE = rf"{WELL}|(stay|legit|genuine|ham|good|pass|alive|repaid|ok|valid|neg|unauff)"
 _NO_SCORE = r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$"
-_MOST_JUDGED = 100  # Columns.
 _MEASURED = (
     r"\b([mµμunp]?g|[mµμunp]mol|m? ?i?u|copies) (per )?[mdµμu]? ?l\b|\b(od|od\d+|ratio|(?<!confidence )level|ffr|adc)\b"
     r"|\bconc\b|concentration|absorbance|density|troponin|dimer|procalcitonin|creatinine|bilirubin"
@@ -58,19 +54,6 @@ def as_kind(old: Model, kind: Kind, texts: Sequence[str]) -> Model:
 def likely_positive(rows: Mapping[str, int]) -> str:
     """Among label keys. What is looked for is usually the rarer class, and seldom "healthy" or "not …"."""
     return min(rows, key=lambda key: (polarity(key) is not True, bool(re.match(UNREMARKABLE, key)), rows[key]))
-
-
-def _as_actual(column: Profile) -> float:
-    two = len(column.labels) == 2 or (len(column.labels) == 3 and not column.is_numeric)
-    return (
-        3 * bool(re.search(_ACTUAL, column.words))
-        + 2 * bool(re.search(r"actual|truth|gold|reference", column.words))
-        - 3 * bool(re.search(rf"{RESULT_WORDS}|score", column.words))
-        - 3 * bool(re.search(r"\b(sex|gender|site|age)\b", column.words))
-        + 2 * two
-        + all(polarity(key) is not None for key in column.labels)
-        - 4 * (column.is_numeric and len(column.labels) > 10)
-    )
 
 
 def is_scored(column: Profile, actual: Profile) -> bool:
@@ -128,7 +111,9 @@ def _misleads(column: Profile, actual: Profile, columns: list[Profile]) -> bool:
     """Whether a score may be about something other than the positive class, beside a column that surely is."""
     if not (is_scored(column, actual) and actual.is_labels):
         return False
-    classes = {key: rows for key, rows in actual.labels.items() if not is_doubtful(key)} or actual.labels
+    classes = {
+        key: rows for key, rows in actual.labels.items() if not (is_doubtful(key) or is_undone(key))
+    } or actual.labels
     lowest, highest = min(column.numbers), max(column.numbers)
     if len(classes) > 2 and lowest >= 0 and highest <= 1 and any(other.could_predict(actual) for other in columns):
         return True
@@ -144,33 +129,36 @@ def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] 
     free = (column for column in columns if column is not actual and column.name not in taken)
     fitting = [column for column in free if column.is_score or column.is_labels]
 
+    telling = {column for column in fitting[:MOST_JUDGED] if column.is_score and goes_with(column, actual)}
+
     def merit(column: Profile) -> float:
         # A column with many gaps, such as a value measured only in the positives, would lose those rows.
-        return _as_result(column, actual) - 8 * max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
+        gaps = max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
+        is_idle = bool(telling) and is_scored(column, actual) and column not in telling
+        return _as_result(column, actual) - 8 * gaps - 1.5 * is_idle
 
     safe = (column for column in sorted(fitting, key=merit, reverse=True) if not _misleads(column, actual, columns))
     return next((model_for(column, actual, columns) for column in safe), None)
 
 
-def second_score(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
-    """An unused column that is called a score, or clearly goes with the truth, and would lose hardly any rows."""
+def second_result(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
+    """An unused column that is called a result, or clearly goes with the truth, and would lose hardly any rows."""
     found = {column.name: column for column in columns}
-    positives = [role.label for role in source.roles if (role.column, role.role) == (source.actual, "positive")]
-    if source.shape != "rows" or len(models) > 1 or not positives or source.actual not in found:
+    if source.shape != "rows" or len(models) > 1 or not found.keys() >= {source.actual, models[0].column}:
         return None
-    actual, first, used = found[source.actual], found.get(models[0].column), used_columns(source, models)
+    actual, first, used = found[source.actual], found[models[0].column], used_columns(source, models)
+    is_many = any(role.role == "class" for role in source.roles)
 
     def is_likely(column: Profile) -> bool:
-        if column.name in used or not column.is_score or re.search(_NO_SCORE, column.words):
+        if column.name in used or column.labels.total() < 0.9 * actual.labels.total():
             return False
-        if column.labels.total() < 0.9 * actual.labels.total() or (first and add_up(column, first)):
+        if is_many or not column.is_score:  # Labels beside a score are most often that score, cut at a threshold.
+            return not models[0].scored and column.could_predict(actual)
+        if re.search(_NO_SCORE, column.words) or add_up(column, first) or _misleads(column, actual, columns):
             return False
-        known = ~np.isnan(column.values) & (actual.keys != "")
-        lean = trend(column.values[known], np.isin(actual.keys[known], positives))
-        is_named = re.search(f"{RESULT_WORDS}|{SCORE_WORDS}", column.words)
-        return bool(is_named or abs(lean) >= CLEAR) and not _misleads(column, actual, columns)
+        return bool(re.search(f"{RESULT_WORDS}|{SCORE_WORDS}", column.words)) or goes_with(column, actual)
 
-    likely = {column.name for column in columns[:_MOST_JUDGED] if is_likely(column)}
+    likely = {column.name for column in columns[:MOST_JUDGED] if is_likely(column)}
     return best_result(columns, actual, found.keys() - likely)
 
 
@@ -179,12 +167,10 @@ def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model,
     # Added-up rows have few columns. In a wide file, "count" is just another measurement.
     count = counts[-1] if counts and 3 <= len(columns) <= 5 else None
     others = [column for column in columns if column is not count]
-    candidates = [column for column in others if column.is_labels]
-    candidates = candidates or [column for column in others if not column.is_identifier] or others
-    # All else equal, the truth comes first in a short list of results, and last in a wide data set.
-    actual = max(candidates[:: -1 if len(others) > 8 else 1], key=_as_actual)
-    result = best_result(others, actual)
-    return Source(name, actual.name, count=count.name if count else None), (result,) if result else ()
+    actual, *raters = likely_truth(others)
+    source = Source(name, actual.name, count=count.name if count else None, raters=tuple(each.name for each in raters))
+    result = best_result(others, actual, source.raters)
+    return source, (result,) if result else ()
 
 
 def with_steps_of(earlier: Source, suggested: Source) -> Source:

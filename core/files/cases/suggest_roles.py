@@ -1,7 +1,7 @@
 """First guesses at what the labels mean, for the user to confirm."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from core.files.cases.columns import Columns
 from core.files.cases.heaps import Heap
 from core.files.cases.roles import WELL, Hints, assign_roles
 from core.files.cases.suggest import likely_positive
-from core.files.cells import is_doubtful, is_missing, label_key, parse_number, polarity
+from core.files.cells import is_doubtful, is_missing, is_undone, label_key, parse_number, polarity
 from core.files.cleaning.grades import grades
 from core.files.cleaning.labels import Label, Labels
 from core.files.cleaning.numbers import Numbers
@@ -36,26 +36,26 @@ def _with_synonyms(columns: Columns, roles: tuple[LabelRole, ...]) -> tuple[Labe
     return _overridden(offered, roles)
 
 
-def _doubtful(columns: Columns) -> tuple[str, ...]:
+def _set_apart(columns: Columns, is_such: Callable[[str], bool]) -> tuple[str, ...]:
     """Labels such as "equivocal", unless one is the very thing looked for, as in valid and invalid."""
     named = [label for label in columns.actual.present if not is_missing(label.key)]
     two = {label.key for label in named if len(named) == 2 and polarity(named[0].key) is None is polarity(named[1].key)}
     labels = [label for labels in columns.labelled for label in labels.present]
-    return tuple(label.text for label in labels if is_doubtful(label.key) and label.key not in two)
+    return tuple(label.text for label in labels if is_such(label.key) and label.key not in two)
 
 
 def actual_grades(columns: Columns) -> list[Label]:
-    return grades(
-        [label for label in columns.actual.present if not is_missing(label.key) and not is_doubtful(label.key)]
-    )
+    named = (label for label in columns.actual.present if not is_missing(label.key))
+    return grades([label for label in named if not (is_doubtful(label.key) or is_undone(label.key))])
 
 
 def _hints(columns: Columns, positives: Sequence[str]) -> Hints:
     words = [label for result in columns.results if isinstance(result, Numbers) for label in result.words.present]
     codes = [label.text for label in words if parse_number(label.key) is not None and not isinstance(label, Heap)]
+    codes += _set_apart(columns, is_undone)
     hints = Hints(
         next(iter(positives), None),
-        indeterminate=_doubtful(columns),
+        indeterminate=_set_apart(columns, is_doubtful),
         missing=(*(code for code in columns.table.options.codes if not is_doubtful(label_key(code))), *codes),
         also_positive=tuple(positives[1:]),
     )

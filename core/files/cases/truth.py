@@ -1,5 +1,6 @@
 """The truth from a number or a grade, and from several raters."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +20,8 @@ def by_condition(condition: Condition, values: Values) -> Labels:
     """Its two labels keep their keys wherever the line is drawn. A word among numbers remains a label of its own."""
     at = values.table.find(condition.column)
     name, (holds, fails) = values.table.names[at], tested(condition, values)
-    texts = [f"{name} {each.phrase}" for each in (condition, condition.opposite)]
+    without_unit = re.sub(r"(?<=\S) *[(\[][^()\[\]]*[)\]]$", "", name)
+    texts = [f"{without_unit} {each.phrase}" for each in (condition, condition.opposite)]
     labels = [Label("positive", label_key(texts[0])), Label("negative", label_key(texts[1])), Label("", "")]
     codes = np.full(len(holds), 2, np.int16)
     codes[holds], codes[fails] = 0, 1

@@ -51,8 +51,11 @@ class Part:
             return list(dict.fromkeys(table.find(name) for name in names if table.matches(name)))
 
         chosen = places(used) or [0]
-        store.hold([*chosen, *leading_columns(table)], progress)
-        return cls(name, store, table, read_cases(table, chosen, places(labelled), progress)[1])
+        try:
+            store.hold([*chosen, *leading_columns(table)], progress)
+            return cls(name, store, table, read_cases(table, chosen, places(labelled), progress)[1])
+        except InputError as error:
+            raise InputError(f"{quoted(name)} could not be read. {error}", error.remedy) from error
 
     @property
     def origins(self) -> Origins:

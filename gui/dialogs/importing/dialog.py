@@ -15,7 +15,7 @@ from core.files.cases.finding import Files
 from core.files.cases.importing import wanted_names
 from core.files.cases.lookalikes import Lookalike, claim, find_lookalikes
 from core.files.cases.replay import role_columns
-from core.files.cases.suggest import row_choices, second_score, suggest_columns, with_steps_of
+from core.files.cases.suggest import row_choices, second_result, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
 from core.project import Model
 from core.quoting import printable, shortened
@@ -24,7 +24,7 @@ from core.wording import questions
 from core.wording.importing import (
     LINK_FILE,
     Answer,
-    another_score,
+    another_result,
     import_sentence,
     lookalike_question,
     what_is_lacking,
@@ -147,6 +147,8 @@ class ImportDialog(Dialog):
         else:
             self._read_columns()
         choices.show_choices()
+        if choices.needs_cut and choices.models:
+            choices.cut_value.setFocus()
 
     def _read_columns(self) -> None:
         source, models = self.choices.source, self.choices.models
@@ -210,8 +212,10 @@ class ImportDialog(Dialog):
             self.message.say(lookalike_question(self._lookalike, models.index(self._lookalike.model)))
             return False
         self.message.say("")
-        self._second = second_score(list(self.choices.profiles.values()), source, models)
-        self.sentence.say(import_sentence(source, models, self.columns, self._within_one) + another_score(self._second))
+        self._second = second_result(list(self.choices.profiles.values()), source, models)
+        self.sentence.say(
+            import_sentence(source, models, self.columns, self._within_one) + another_result(self._second)
+        )
         configured(self.action, enabled=True, default=True, accessibleDescription=self.sentence.plain_text)
         return True
 

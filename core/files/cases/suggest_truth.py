@@ -1,0 +1,83 @@
+"""A first guess at which column holds the truth."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+
+from core.files.cases.lookalikes import certainty_beside
+from core.files.cases.profiles import Profile
+from core.files.cases.trend import CLEAR, trend
+from core.files.cells import polarity
+from core.files.cleaning.typed_table import RESULT_WORDS, TRUTH_WORDS
+from core.stats.counts import Mask
+
+MOST_JUDGED = 100  # Columns.
+_ACTUAL = (
+    rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
+    r"|histolog|patholog"
+)
+_ABOUT_THE_CASE = r"\b(sex|gender|site|age|visit|ward|region|centre|center|clinic|channel)\b"
+_RATER = r"\b(rater|annotator|labell?er|judge|reviewer|coder|human|expert) ?(\d+|[a-z])\b"
+_MOST_PAIRED = 12  # Measurements.
+
+
+def _merit(column: Profile) -> float:
+    two = len(column.labels) == 2 or (len(column.labels) == 3 and not column.is_numeric)
+    return (
+        3 * bool(re.search(_ACTUAL, column.words))
+        + 2 * bool(re.search(r"actual|truth|gold|reference", column.words))
+        - 3 * bool(re.search(rf"{RESULT_WORDS}|score|\b(v|version ?)\d", column.words))
+        - 3 * bool(re.search(_ABOUT_THE_CASE, column.words))
+        + 2 * two
+        + all(polarity(key) is not None for key in column.labels)
+        - 4 * (column.is_numeric and len(column.labels) > 10)
+    )
+
+
+def _lean(score: Profile, known: Mask, flags: Mask) -> float:
+    rows = known & ~np.isnan(score.values)
+    return abs(trend(score.values[rows], flags[rows]))
+
+
+def _with_upper_half(score: Profile, other: Profile) -> float:
+    return _lean(score, ~np.isnan(other.values), other.values > np.median(other.numbers))
+
+
+def goes_with(score: Profile, actual: Profile) -> bool:
+    """Whether its numbers clearly go with one of the truth's commonest labels, or with a truth that is measured."""
+    if not actual.is_labels:
+        return bool(actual.numbers) and _with_upper_half(score, actual) >= CLEAR
+    return any(_lean(score, actual.keys != "", actual.keys == key) >= CLEAR for key, _ in actual.labels.most_common(3))
+
+
+def _measured_truth(columns: list[Profile]) -> Profile | None:
+    """Of the two measurements that go together most clearly, the one called a reference, or else the later."""
+    measured = [column for column in columns if column.is_score and not re.search(_ABOUT_THE_CASE, column.words)]
+    leans = {pair: _with_upper_half(*pair) for pair in combinations(measured[:_MOST_PAIRED], 2)}
+    if not leans or max(leans.values()) < 2 * CLEAR:
+        return None
+    pair = max(leans, key=leans.__getitem__)
+    return max(pair, key=lambda column: (bool(re.search(f"{TRUTH_WORDS}|a1c", column.words)), column.place))
+
+
+def likely_truth(columns: list[Profile]) -> list[Profile]:
+    """One column, or several raters."""
+    candidates = [column for column in columns if column.is_labels]
+    candidates = candidates or [column for column in columns if not column.is_identifier] or columns
+    raters = [column for column in candidates if re.search(_RATER, column.words)]
+    # Labels that come with a confidence are a model's, whatever they are called.
+    is_narrow = len(columns) <= MOST_JUDGED
+    unsure = [each for each in candidates if not (is_narrow and raters and certainty_beside(each, raters[0], columns))]
+    # All else equal, the truth comes first in a short list of results, and last in a wide data set.
+    best = max((unsure or candidates)[:: -1 if len(columns) > 8 else 1], key=_merit)
+    is_named = re.search(_ACTUAL, best.words) and _merit(best) >= 3 and best not in raters
+    if is_named:
+        return [best]
+    if 2 < len(raters) < len(candidates) + any(column.is_score for column in columns):
+        return raters if all(each.shares_labels(raters[0]) for each in raters) else [best]
+    others = [column for column in columns[:MOST_JUDGED] if column is not best]
+    is_foretold = any(goes_with(each, best) if each.is_score else each.could_predict(best) for each in others)
+    if best.is_labels and (is_foretold or {polarity(key) for key in best.labels} == {True, False}):
+        return [best]
+    return [_measured_truth(columns) or best]
