@@ -74,7 +74,7 @@ def _all_classes(evaluation: Evaluation) -> list[Block]:
     return classes.summary(evaluation)[1:] if isinstance(evaluation, ManyClasses) else []
 
 
-def _conclusions(evaluation: Evaluation) -> list[Block]:
+def conclusions(evaluation: Evaluation) -> list[Block]:
     included = (topic for topic in reported(evaluation) if topic.key not in evaluation.project.report.left_out)
     return [block for topic in included if topic.in_brief for block in topic.in_brief(evaluation)]
 
@@ -85,7 +85,7 @@ SUMMARY = Topic(
     Evaluation,
     (
         *(overview.origin, overview.verdict, _all_classes, overview.one_class, overview.confusion_table),
-        *(overview.headline, overview.meaning, overview.picture, _conclusions),
+        *(overview.headline, overview.meaning, overview.picture),
     ),
     needs_all=False,
 )
@@ -170,7 +170,6 @@ COSTS = Topic(
         costs.cost_curve,
     ),
     has_news=lambda e: e.setting.has_costs or (isinstance(e, Rows) and e.amounts),
-    in_brief=costs.in_brief,
 )
 GAINS = Topic(
     "gains",

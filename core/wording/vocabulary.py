@@ -123,5 +123,10 @@ class Vocabulary:
         name = self.name(metric)
         return name if metric.keeps_capital else name[0].lower() + name[1:]
 
+    def the(self, metric: Metric) -> str:
+        """Such as "the sensitivity", but "Cohen’s kappa"."""
+        name = self.within_sentence(metric)
+        return name if name.split()[0].endswith("’s") else f"the {name}"
+
     def question(self, metric: Metric) -> str:
         return self.text(metric.question, metric.agreement and metric.agreement[1])
