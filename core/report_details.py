@@ -63,3 +63,7 @@ class ReportDetails:
     list_mistakes: bool = False
     list_all: bool = False
     list_columns: tuple[str, ...] = ()  # More of the files' columns, for those lists.
+
+    @property
+    def names_cases(self) -> bool:
+        return self.list_mistakes or self.list_all

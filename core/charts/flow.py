@@ -47,7 +47,7 @@ class Flow(Chart):
 
         box(self.entered, 0.5, y := _BOX / 2)
         for loss, left in self.stages:
-            box(loss, 0.56, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
+            box(loss, 0.62, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
             box(left, 0.5, y + _depth(loss), (0.5, y))
             y += _depth(loss)
         for at, (result, division) in enumerate(self.branches):

@@ -28,7 +28,7 @@ class HeatMap(Chart):
     names: tuple[str, ...]
     values: Any
     as_shares: bool
-    focus: int
+    focus: int | None  # The class to outline.
     axis_names: tuple[str, str]  # Of the rows and of the columns.
     actual_in_rows: bool
 
@@ -74,6 +74,8 @@ class HeatMap(Chart):
             )
 
     def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+        if self.focus is None:
+            return []
         x, y = np.array([0, 1, 1, 0, 0]) * len(self.names) - 0.5, np.array([0, 0, 1, 1, 0]) + self.focus - 0.5
         return axes.plot(*((x, y) if self.actual_in_rows else (y, x)), color=style.fn, lw=1.4, clip_on=False)
 
@@ -81,7 +83,7 @@ class HeatMap(Chart):
         return ("", *self.names), [(name, *row) for name, row in zip(self.names, self.values.tolist(), strict=True)]
 
 
-def heat_map(evaluation: ManyClasses, shading: Shading) -> Chart:
+def heat_map(evaluation: ManyClasses, shading: Shading, is_outlined: bool = True) -> Chart:
     """It lies the same way as the 2×2 table beside it."""
     matrix, order, project = evaluation.classes.matrix, evaluation.order, evaluation.project
     names, actual_in_rows = tuple(evaluation.dataset.classes[at] for at in order), project.transposed
@@ -111,7 +113,7 @@ def heat_map(evaluation: ManyClasses, shading: Shading) -> Chart:
         names=names,
         values=matrix / totals if actual_in_rows else (matrix / totals).T,
         as_shares=shading != "counts",
-        focus=order.index(project.focus_class),
+        focus=order.index(project.focus_class) if is_outlined else None,
         axis_names=axis_names if actual_in_rows else axis_names[::-1],
         actual_in_rows=actual_in_rows,
     )

@@ -18,13 +18,14 @@ from core.charts.style import PRINT
 from core.quoting import printable, shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
-from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, column_shares
+from core.reports.report import ONE_PAGE_ENLARGED, ONE_PAGE_PICTURE, Printed, Report, column_shares
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table, kept_together
 from core.wording.text import Span
 
 ONE_AT_A_TIME = threading.Lock()  # ReportLab's fonts are shared by every document.
 _MARGIN, _PADDING, _ROOM_TO_WRITE = 18 * mm, 3, 10 * mm
 _MOST_KEPT_TOGETHER = 14  # Rows.
+_MOST_SQUEEZED = 1.2  # Pages of a summary that can be shrunk to one and still be read.
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.5, spaceAfter=4, textColor=PRINT.text)
 _LEAD = ParagraphStyle("lead", BODY, fontSize=12.5, leading=17, spaceAfter=6)
 _MUTED = ParagraphStyle("muted", BODY, fontSize=8.5, leading=12, textColor=PRINT.muted)
@@ -133,23 +134,46 @@ def _texts(report: Report) -> Iterator[str]:
                 yield from (*headers, *(cell.text for row in rows for cell in row))
 
 
+def _height(story: list[Any], width: float, height: float) -> float:
+    return float(sum(each.wrap(width, height)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in story))
+
+
 def _with_headings_kept(story: list[Any], width: float, height: float) -> Iterator[Any]:
-    """Headings stay with the start of what follows. ReportLab's own way would move a whole long table overleaf."""
-    headings: list[Any] = []
-    for flowable in story:
-        if getattr(flowable, "style", None) in (_HEADING, _SECTION):
-            headings.append(flowable)
+    """Headings, and a line that introduces a table, stay with the start of what follows.
+
+    ReportLab's own way would move a whole long table overleaf.
+    """
+    opening: list[Any] = []
+    for flowable, following in zip(story, [*story[1:], None], strict=True):
+        style = getattr(flowable, "style", None)
+        if style in (_HEADING, _SECTION) or (opening and style is BODY and isinstance(following, platypus.LongTable)):
+            opening.append(flowable)
             continue
-        if headings:
+        if opening:
             is_long = isinstance(flowable, platypus.LongTable) and flowable._rowSplitRange[0] == 3
-            needed = 30 * mm if is_long else flowable.wrap(width, height)[1] + 4 * mm
+            needed = 30 * mm if is_long else _height([flowable], width, height)
             if isinstance(flowable, platypus.Paragraph):
                 needed = min(needed, 15 * mm)
-            needed += sum(each.wrap(width, height)[1] + each.getSpaceBefore() + 4 for each in headings)
-            yield platypus.CondPageBreak(min(needed, height - 1))
-        yield from (*headings, flowable)
-        headings = []
-    yield from headings
+            yield platypus.CondPageBreak(min(needed + _height(opening, width, height), height - 1))
+        yield from (*opening, flowable)
+        opening = []
+    yield from opening
+
+
+class _OnePage(platypus.Flowable):  # type: ignore[misc]
+    """Shrinks what it holds, if it must, from `scale` times its size."""
+
+    def __init__(self, story: list[Any], width: float, height: float, scale: float = 1) -> None:
+        super().__init__()
+        self.frame, self.scale = platypus.KeepInFrame(width, height, story, mode="shrink"), scale
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        across, down = self.frame.wrapOn(self.canv, width / self.scale, height / self.scale)
+        return across * self.scale, down * self.scale
+
+    def draw(self) -> None:
+        self.canv.scale(self.scale, self.scale)
+        self.frame.drawOn(self.canv, 0, 0)
 
 
 class _Pages(Canvas):  # type: ignore[misc]
@@ -189,8 +213,7 @@ def pages_filled(report: Report) -> float:
     blocks = [block for section in report.sections for block in section.blocks if not isinstance(block, Figure)]
     story = [*_opening(report), *(_flowable(block, report, width, height) for block in blocks)]
     story += [prose([Span(section.title)], _SECTION) for section in report.sections if section.is_titled]
-    text = sum(each.wrap(width, height)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in story)
-    return float(text / height + ONE_PAGE_PICTURE * len(report.figures))
+    return _height(story, width, height) / float(height) + ONE_PAGE_PICTURE * len(report.figures)
 
 
 def _opening(report: Report, caution: str = "") -> list[Any]:
@@ -205,18 +228,15 @@ def write(report: Report, file: BinaryIO) -> str:
     document = platypus.SimpleDocTemplate(
         file, pagesize=page, title=report.title, author="", creator="Fourfold", initialFontName=REGULAR, **margins
     )
-    width, height, caution = document.width - 12, document.height - 12, pdf_fonts.caution("".join(_texts(report)))
-    story = _opening(report, caution)
-
-    def on_one_page() -> Any:
-        return platypus.KeepInFrame(width, height, story, mode="shrink", hAlign="CENTER")
-
-    for at, section in enumerate(report.each_section()):
+    scale, caution = ONE_PAGE_ENLARGED if report.is_one_page else 1, pdf_fonts.caution("".join(_texts(report)))
+    width, height, story = (document.width - 12) / scale, (document.height - 12) / scale, _opening(report, caution)
+    for section in report.each_section():
         story += [prose([Span(section.title)], _SECTION)] if section.is_titled else []
         story += [_flowable(block, report, width, height) for block in section.blocks]
-        if at == 0 and section.stands_alone and len(report.notes) + len(report.title) < 600:
-            story = [on_one_page(), platypus.PageBreak()]
-    story = [on_one_page()] if report.is_one_page else list(_with_headings_kept(story, width, height))
+        if section.stands_alone and _height(story, width, height) < _MOST_SQUEEZED * height:
+            story = [_OnePage(story, width, height), platypus.PageBreak()]
+    story = [_OnePage(story, width, height, scale)] if report.is_one_page else story
+    story = list(_with_headings_kept(story, width, height))
     document.afterPage = lambda: report.progress(None)
     with ONE_AT_A_TIME:
         document.build(story, canvasmaker=partial(_Pages, title=report.title))

@@ -1,5 +1,6 @@
 """A report as its writers see it, and writing one to a file."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -33,6 +34,7 @@ FORMATS = {
 }
 Printed = Heading | Paragraph | Notice | Table | Figure
 ONE_PAGE_PICTURE = 0.36  # The most that it takes of the page's height.
+ONE_PAGE_ENLARGED = 1.15  # Its type, where there is room.
 _LETTERS_TO_WRITE_IN = 34
 
 
@@ -127,9 +129,10 @@ def column_shares(table: Table, letters_across: int) -> list[float]:
 
 
 def one_page_scale(report: Report) -> float:
-    """How far to shrink a one-page report where another program lays it out. It goes by the PDF, with room to spare."""
+    """How to size a one-page report where another program lays it out. It goes by the PDF, with room to spare."""
     if not report.is_one_page:
         return 1
     from core.reports import pdf
 
-    return min(1, 0.94 / pdf.pages_filled(report))
+    room = 0.94 / pdf.pages_filled(report)
+    return min(room, math.sqrt(room), ONE_PAGE_ENLARGED)  # Larger type takes more lines as well as taller ones.

@@ -56,16 +56,14 @@ def default_title(evaluation: Evaluation, reader: Reader) -> str:
     reference = quoted(evaluation.source.actual, 40) if isinstance(evaluation, Rows) else ""
     if reader is Reader.LABORATORY:
         return f"Validation of {name} against {reference}" if reference else f"Validation of {name}"
+    is_named = not (_says_nothing(positive.rpartition(": ")[2]) or polarity(label_key(positive)) is not None)
     if reader is Reader.DECISION and len(evaluation.project.models) > 1:
-        return (
-            words.text("Which {model} to use for {reference}", reference=reference)
-            if reference
-            else words.text("Which {model} to use")
-        )
+        is_for_class = is_named and not isinstance(evaluation, ManyClasses)
+        return words.text("Which {model} to use to find {positive}" if is_for_class else "Which {model} to use")
     if isinstance(evaluation, ManyClasses):
         template = "How well the {subject} tells the classes apart"
-    elif _says_nothing(positive.rpartition(": ")[2]) or polarity(label_key(positive)) is not None:
-        template = "How well {name} predicts {reference}" if reference else "How well the {subject} does"
-    else:
+    elif is_named:
         template = "How well the {subject} finds {positive}"
+    else:
+        template = "How well {name} predicts {reference}" if reference else "How well the {subject} does"
     return words.text(template, "How well the {subject} agrees with the comparator", name=name, reference=reference)

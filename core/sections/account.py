@@ -80,7 +80,7 @@ def _lines(evaluation: Rows) -> Iterator[tuple[Cell, ...]]:
             yield _line(dataset, fate_name(evaluation, fate), dataset.fates == fate.value)
 
 
-def rows(evaluation: Rows) -> list[Block]:
+def rows(evaluation: Rows, with_numbers: bool = True) -> list[Block]:
     words, dataset = Vocabulary(evaluation.project), evaluation.dataset
     lines = list(_lines(evaluation))
     lines.append((Cell("Read", bold=True), figure(dataset.size, "count", bold=True), Cell()))
@@ -97,9 +97,10 @@ def rows(evaluation: Rows) -> list[Block]:
             notes.append(words.text(template, rows=joined(list(map(str, skipped)))))
     if dataset.weights is not None:
         notes.append(words.text("The rows used stand for {n} {cases}.", n=count(dataset.cases(dataset.used))))
+    shown = 3 if with_numbers else 2
     blocks: list[Block] = [
         Heading("Every row accounted for"),
-        Table(("What became of them", "Rows", "Row numbers"), tuple(lines)),
+        Table(("What became of them", "Rows", "Row numbers")[:shown], tuple(line[:shown] for line in lines)),
     ]
     return blocks + [paragraph(" ".join(text), muted=True) for text in [[*notes, *account.notes]] if text]
 

@@ -22,6 +22,7 @@ from core.wording.vocabulary import Vocabulary
 RATES = ("sensitivity", "specificity")
 PREDICTIVE = ("precision", "npv")
 OVER_CLASSES = ("accuracy", "balanced_accuracy", "kappa")
+IN_POINTS = "Differences between percentages are in percentage points."
 _MOST_CLASSES_ACROSS = 8
 
 
@@ -217,7 +218,7 @@ def validation(evaluation: Rows) -> list[Block]:
             name=quoted(found.cohort.name, 40),
             projected=decisions.projection(evaluation.setting.prevalence),
         )
-        note = f"{found.new.source.name}: {decisions.rows_used(found.new)}."
+        note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. {IN_POINTS}"
         if evaluation.optimism:
             note += " The development figures at the threshold are corrected for optimism."
         table = Table(("Figure", "Development", name, "Difference"), tuple(rows))

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import dropwhile, takewhile
 
+from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
 from core.findings.costs import break_even
@@ -28,10 +27,10 @@ from core.sections import (
     typed_tables,
     zones,
 )
-from core.sections.blocks import Block, Notice, Paragraph, lead
+from core.sections.blocks import Block, Figure, Notice, Paragraph, lead, paragraph
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, story, verdicts
-from core.wording.text import Span, Text, bold, joined, say
+from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores
 
@@ -55,6 +54,10 @@ _RATES = {
 
 def _prose(blocks: list[Block]) -> list[Text]:
     return [block.text for block in blocks if isinstance(block, Paragraph) and not block.muted]
+
+
+def _answer(blocks: list[Block]) -> Text:
+    return next(block.text for block in blocks if isinstance(block, Paragraph) and block.leads)
 
 
 def _it(found: Decision, words: Vocabulary) -> str:
@@ -96,27 +99,23 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
     return say("{do} By the best estimate, it then beats flagging everybody or nobody.", do=bold(f"Use {it} {when}."))
 
 
-def _by_money(found: Decision) -> tuple[Text, list[Text]]:
-    """The recommendation opens with what to do, in bold. The rest is what that is worth."""
-    first, *rest = _prose(recommendation.what_to_do(found.model))
-    do, worth = (tuple(part(lambda span: span.bold, first)) for part in (takewhile, dropwhile))
-    return do, [(replace(worth[0], text=worth[0].text.lstrip()), *worth[1:]), *rest]
+def _zones(model: Evaluation) -> str:
+    """The scores in each, if there is a grey zone."""
+    if (found := zones_of(model)) is None or found.is_needless:
+        return ""
+    return "; ".join(f"{zone_name(model.project, at)}: {zone_scores(found, at)}" for at in found.parts)
 
 
 def _advice(found: Decision, words: Vocabulary) -> Text:
     model, it = found.advised, _it(found, words)
-    if found.course is Course.BY_MONEY:
-        is_to_use = (advice := recommended(found.model)) and advice.is_to_use
-        do = (bold(f"Use {it}."),) if is_to_use and not isinstance(model, Scored) else _by_money(found)[0]
-        return words.say("For {positive} against the rest: ") + do if isinstance(model, ManyClasses) else do
+    if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
+        do = bold(f"Use {it}." if priced.is_to_use and not isinstance(model, Scored) else recommendation.step(priced))
+        return words.say("For {positive} against the rest: {do}" if isinstance(model, ManyClasses) else "{do}", do=do)
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
-        return (
-            say("{do} ", do=bold(f"Review the answers that {it} is less sure of."))
-            + _prose(automation.answer(model))[0]
-        )
-    if isinstance(model, Scored) and found.course is Course.BY_ZONES and (parted := zones_of(model)):
-        each = "; ".join(f"{zone_name(model.project, at)}: {zone_scores(parted, at)}" for at in parted.parts)
-        return say("{do} {each}.", do=bold(words.text("Sort the {cases} three ways by {it}.", it=it)), each=each)
+        return bold(f"Review the answers that {it} is less sure of. "), *_answer(automation.answer(model))
+    if found.course is Course.BY_ZONES:
+        do = bold(words.text("Sort the {cases} three ways by {it}.", it=it))
+        return say("{do} {zones}.", do=do, zones=_zones(model))
     if found.course is Course.WEIGH_MISTAKES:
         return _weighed(found, words)
     at = decisions.threshold_text(model, model.threshold) if isinstance(model, Scored) else ""
@@ -135,26 +134,47 @@ def what_to_do(evaluation: Evaluation) -> list[Block]:
     return [lead(text)]
 
 
+def money(evaluation: Evaluation) -> list[Block]:
+    """Where something graver decides the advice, the prices only say what they alone would."""
+    found = decision(evaluation)
+    if (priced := recommended(found.model)) is None:
+        return recommendation.money_caught(found.model)
+    total = recommendation.total(priced)
+    if found.course is Course.BY_MONEY:
+        texts = [total, *recommendation.grounds(found.model, priced)]
+    else:
+        texts = [(Span(f"By the prices alone: {recommendation.step(priced)} "), *total)]
+    caught = recommendation.money_caught(priced.best, "That way") if priced.is_to_use else []
+    first, *rest = map(Paragraph, texts)
+    return [first, *caught, *rest]
+
+
+def prices(evaluation: Evaluation) -> list[Block]:
+    model = decision(evaluation).model
+    return [costs.prices_given(model, Vocabulary(model.project))] if recommended(model) else []
+
+
 def _worth(found: Decision) -> Iterator[Text]:
-    model = found.advised
+    """Apart from money."""
+    model = found.model
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
-        yield from _prose(automation.answer(model))[1:]
-    if recommended(found.model):
-        do, worth = _by_money(found)
-        is_advice = found.course is Course.BY_MONEY
-        yield worth[0] if is_advice else (Span(f"By the prices alone: {''.join(each.text for each in do)} "), *worth[0])
-        yield from worth[1:] if is_advice else ()
+        blocks = automation.answer(model)
+        yield from (text for text in _prose(blocks) if text != _answer(blocks))
+    elif isinstance(model, Scored) and (scores := _zones(model)):
+        opening = () if found.course is Course.BY_ZONES else say("Three zones were also set. {each}. ", each=scores)
+        yield opening + _answer(zones.answer(model))
+    elif recommended(model):
+        return
     elif isinstance(model, ManyClasses):
-        yield from _prose(classes.summary(model))[:2]
-    elif isinstance(model, Scored) and found.course is Course.BY_ZONES:
-        yield from _prose(zones.answer(model))
+        yield from [classes.opening(model), *classes.confusions(model, 1)] if model.sample.is_whole else ()
     else:
         yield tuple(span for text in story.story(model) for span in (*text, Span(" ")))
-        yield from _prose(recommendation.money_caught(model))
 
 
 def worth(evaluation: Evaluation) -> list[Block]:
-    return list(map(Paragraph, _worth(decision(evaluation))))
+    found = decision(evaluation)
+    others = list(map(Paragraph, _worth(found)))
+    return [*money(evaluation), *others] if found.course is Course.BY_MONEY else [*others, *money(evaluation)]
 
 
 def _rates(model: Evaluation, words: Vocabulary) -> Text:
@@ -178,7 +198,11 @@ def _rates(model: Evaluation, words: Vocabulary) -> Text:
 
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
     if standing.ahead_of == standing.others:
-        template = "{it} is clearly the best of the {all} compared, on {figure}."
+        template = one_or_many(
+            standing.others,
+            "{it} is clearly the better of the two compared, on {figure}.",
+            "{it} is clearly the best of the {all} compared, on {figure}.",
+        )
     elif standing.ahead_of:
         template = "Of the {all} compared on {figure}, {it} is clearly ahead of {ahead}."
     else:
@@ -204,7 +228,7 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
     if found.standing:
         yield _among_others(found, found.standing, words)
     if model.project.kept:
-        yield _prose(typed_tables.verdict(model))[0]
+        yield _answer(typed_tables.verdict(model))
     if isinstance(model, Rows):
         yield from _prose(new_data.in_brief(model))
         yield from _prose(over_time.in_brief(model)) if trend.calendar(model) else ()
@@ -221,32 +245,52 @@ def picture(evaluation: Evaluation) -> list[Block]:
         return automation.curve(model)[:1]
     if isinstance(model, Rows) and found.course is Course.HAS_WORSENED:
         return over_time.picture(model)[:1]
-    return classes.picture(model) if isinstance(model, ManyClasses) else overview.picture(model)
+    if isinstance(model, ManyClasses) and model.sample.is_whole:
+        return [Figure(heat_map(model, "counts", is_outlined=found.course is Course.BY_MONEY))]
+    return overview.picture(model)
 
 
-def _cautions(model: Evaluation) -> Iterator[Text]:
+def _weakest_class(model: ManyClasses, words: Vocabulary) -> Iterator[Text]:
+    rates = {at: model.estimator.of_class(at).estimate(METRICS["sensitivity"]).span for at in model.order}
+    (rate, low, high), at = min((span, at) for at, span in rates.items() if span)
+    if rate < 1:
+        yield words.say(
+            "The overall figure is an average. Of the classes, {name} did worst here, with {rate} right (plausibly "
+            "{low} to {high}).",
+            name=quoted(model.dataset.classes[at], 40),
+            **{key: numbers.rough_percent(share) for key, share in (("rate", rate), ("low", low), ("high", high))},
+        )
+
+
+def _cautions(found: Decision) -> Iterator[Text]:
     """A group that is served worse comes before the limits of the study."""
+    model, words = found.advised, Vocabulary(found.advised.project)
     yield from cautions.reversed_score(model)
     if isinstance(model, Rows) and model.sample.is_whole and has_lasting_groups(model):
         yield from _prose(subgroups.clear_gaps(model)) or fairness.warning(model)
+    is_over_classes = model.sample.is_whole and found.course not in (Course.BY_MONEY, Course.BACKWARDS)
+    if isinstance(model, ManyClasses) and is_over_classes:
+        yield from _weakest_class(model, words)
+        return
     yield from cautions.cautions(model)
     if model.can_project and not model.setting.prevalence:
         share = numbers.rough_percent(model.counts.positives / model.counts.total)
         template = "This holds where {share} are {positive}, as here. Where fewer are, more of the flags will be wrong."
-        yield Vocabulary(model.project).say(template, share=share)
+        yield words.say(template, share=share)
 
 
 def gravest_caution(evaluation: Evaluation) -> list[Block]:
-    first = next(_cautions(decision(evaluation).advised), None)
+    first = next(_cautions(decision(evaluation)), None)
     return [Notice((bold("Caution. "), *first))] if first else []
 
 
 def source(evaluation: Evaluation) -> list[Block]:
-    found = decision(evaluation)
-    prices = [block for block in costs.in_brief(found.model) if isinstance(block, Paragraph) and block.muted]
-    texts = [
-        block.text for block in (*overview.origin(found.advised), *prices) if isinstance(block, Paragraph | Notice)
+    model, words = decision(evaluation).advised, Vocabulary(evaluation.project)
+    blocks = (*overview.origin(model), *prices(evaluation))
+    sentences = [
+        "" if model.project.source else "The counts were entered by hand.",
+        *(plain(block.text) for block in blocks if isinstance(block, Paragraph | Notice)),
+        words.text("The {cases} are weighted, so the counts are estimates.") if model.is_weighted else "",
+        words.text("“Plausibly” gives a {level} confidence interval."),
     ]
-    level = Vocabulary(evaluation.project).say("“Plausibly” gives a {level} confidence interval.")
-    spans = (Span(span.text) for text in texts for span in (*text, Span(" ")) if not span.link)
-    return [Paragraph((*spans, *level), muted=True)]
+    return [paragraph(" ".join(filter(None, sentences)), muted=True)]

@@ -36,9 +36,9 @@ def _chosen(cases: Cases, sheet: "Sheet | None", besides: list[str], most: int) 
 
 def _columns(cases: Cases, sheet: "Sheet | None", most: int) -> list[list[str]]:
     evaluation = cases.evaluation
-    source, details = evaluation.source, evaluation.project.report
+    source = evaluation.source
     columns = [[column.name, *cases.texts(at, 0, most)] for at, column in enumerate(cases.columns)]
-    if not (details.list_mistakes or details.list_all):
+    if not evaluation.project.report.names_cases:
         results = {source.actual, *source.raters, source.count, *(model.column for model in evaluation.project.tests)}
         kept = (at for at, column in enumerate(cases.columns[:-1]) if column.name in results and not column.is_own)
         numbers = ["No.", *map(count, range(1, len(columns[0])))]
@@ -67,6 +67,8 @@ def mistakes(evaluation: Rows, sheet: "Sheet | None", to_resolve: bool = False) 
     blocks = _listing(evaluation, Listed.WRONG, sheet, most, blank)
     if evaluation.dataset.tally[Fate.INDETERMINATE]:
         blocks += [Heading("Set aside as equivocal"), *_listing(evaluation, Listed.INDETERMINATE, sheet, most, blank)]
+    if not evaluation.project.report.names_cases and any(isinstance(block, Table) for block in blocks):
+        blocks.append(paragraph("These are in the order of the file. Their rows and IDs are withheld.", muted=True))
     return blocks
 
 

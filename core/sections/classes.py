@@ -13,45 +13,53 @@ from core.stats.metric import Kind
 from core.wording.actions import Action
 from core.wording.numbers import count, percent
 from core.wording.selections import Listed, Selection
-from core.wording.text import bold, joined, link
+from core.wording.text import Text, bold, joined, link
 from core.wording.vocabulary import Vocabulary
 
 
-def summary(evaluation: ManyClasses) -> list[Block]:
-    if not evaluation.sample.is_whole:
-        return []
-    words, names = Vocabulary(evaluation.project), [evaluation.dataset.classes[at] for at in evaluation.order]
+def opening(evaluation: ManyClasses) -> Text:
     matrix = evaluation.classes.matrix
-    sizes, mistakes = matrix.sum(axis=1), matrix * (1 - np.eye(len(names), dtype=int))
-    opening = words.say(
+    sizes = matrix.sum(axis=1)
+    return Vocabulary(evaluation.project).say(
         "Across {classes} classes the {subject} is right {figure} of the time ({right} of {n}). Always guessing "
         "{largest} would be right {baseline} of the time.",
         "Across {classes} classes the two agree {figure} of the time ({right} of {n}).",
-        classes=str(len(names)),
+        classes=str(len(sizes)),
         figure=bold(percent(matrix.trace() / matrix.sum())),
         right=count(matrix.trace()),
         n=count(matrix.sum()),
-        largest=quoted(names[sizes.argmax()]),
+        largest=quoted(evaluation.dataset.classes[evaluation.order[sizes.argmax()]]),
         baseline=percent(sizes.max() / sizes.sum()),
     )
-    blocks: list[Block] = [Heading("All the classes"), Paragraph(opening)]
+
+
+def confusions(evaluation: ManyClasses, most: int) -> Iterator[Text]:
+    """The commonest first."""
+    words, names = Vocabulary(evaluation.project), [evaluation.dataset.classes[at] for at in evaluation.order]
+    matrix = evaluation.classes.matrix
+    sizes, mistakes = matrix.sum(axis=1), matrix * (1 - np.eye(len(names), dtype=int))
     for row, column in zip(
-        *np.unravel_index(np.argsort(-mistakes, axis=None, kind="stable")[:3], matrix.shape), strict=True
+        *np.unravel_index(np.argsort(-mistakes, axis=None, kind="stable")[:most], matrix.shape), strict=True
     ):
         if mistakes[row, column]:
-            confusion = words.say(
-                "{actual_class} is taken for {predicted} in {n} of its {size} {cases} ({share}).",
+            cell = Selection(Listed.CELL, (evaluation.order[row], evaluation.order[column]))
+            yield words.say(
+                "{actual_class} is taken for {predicted} in {n} of its {size} {cases} ({share}). {rows}",
                 "Where the comparator says {actual_class}, the {subject} says {predicted} in {n} of {size} "
-                "{cases} ({share}).",
+                "{cases} ({share}). {rows}",
                 actual_class=bold(quoted(names[row])),
                 predicted=bold(quoted(names[column])),
                 n=count(mistakes[row, column]),
                 size=count(sizes[row]),
                 share=percent(mistakes[row, column] / sizes[row], 0),
+                rows=link("List them", Action.CASES.of(cell)),
             )
-            cell = Selection(Listed.CELL, (evaluation.order[row], evaluation.order[column]))
-            blocks.append(Paragraph(confusion + words.say(" {rows}", rows=link("List them", Action.CASES.of(cell)))))
-    return blocks
+
+
+def summary(evaluation: ManyClasses) -> list[Block]:
+    if not evaluation.sample.is_whole:
+        return []
+    return [Heading("All the classes"), *map(Paragraph, (opening(evaluation), *confusions(evaluation, 3)))]
 
 
 def picture(evaluation: ManyClasses, shading: Shading = "counts") -> list[Block]:

@@ -7,7 +7,7 @@ from core.charts.chart import Margins
 from core.charts.flow import Flow
 from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows
-from core.quoting import shortened
+from core.quoting import quoted, shortened
 from core.sections import steps
 from core.sections.blocks import Block, Figure
 from core.wording.numbers import count, percent
@@ -52,9 +52,9 @@ def _start(evaluation: Evaluation) -> str:
     return "In the files" if evaluation.source.other_files else "In the file"
 
 
-def losses(evaluation: Evaluation) -> list[Stage]:
+def losses(evaluation: Evaluation, with_screening: bool = True) -> list[Stage]:
     project = evaluation.project
-    screened = [(each.reason, each.cases) for each in project.report.screened_out]
+    screened = [(each.reason, each.cases) for each in project.report.screened_out if with_screening]
     stages = [Stage("Excluded at screening", screened, _start(evaluation))]
     if isinstance(evaluation, Rows):
         stages += _in_the_files(evaluation, Vocabulary(project))
@@ -76,7 +76,9 @@ def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> l
         return [(f"{name}\n{count(cases)}", "") for name, cases in outcomes.items()]
     truth, result = words.terms["actual_axis"], words.terms["predicted_axis"]
     positive, negative = (shortened(words.label(side), 16 if unclear else 26) for side in (True, False))
-    results = [(positive, counts.tp, counts.fp), (negative, counts.fn, counts.tn)]
+    # A test is positive or negative, whatever the classes are called.
+    flagged, cleared = ("positive", "negative") if words.is_clinical else (positive, negative)
+    results = [(flagged, counts.tp, counts.fp), (cleared, counts.fn, counts.tn)]
     results[1:1] = [("equivocal", unclear.positives, unclear.negatives)] if unclear else []
     return [
         (
@@ -87,10 +89,12 @@ def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> l
     ]
 
 
-def flow(evaluation: Evaluation, all_classes: bool = False) -> list[Block]:
-    words, analysed, stages = Vocabulary(evaluation.project), with_both_results(evaluation), losses(evaluation)
+def flow(evaluation: Evaluation, all_classes: bool = False, cohort: str = "") -> list[Block]:
+    """`cohort` names a set of new data."""
+    words, analysed = Vocabulary(evaluation.project), with_both_results(evaluation)
+    stages = losses(evaluation, with_screening=not cohort)
     left = entered = analysed + sum(stage.lost for stage in stages)
-    is_screened = any(each.cases for each in evaluation.project.report.screened_out)
+    is_screened = not cohort and any(each.cases for each in evaluation.project.report.screened_out)
     boxes, branches = [], _branches(evaluation, words, all_classes)
     for stage in stages or [Stage("Left out", [], "With both results")]:
         left -= stage.lost
@@ -98,7 +102,7 @@ def flow(evaluation: Evaluation, all_classes: bool = False) -> list[Block]:
         loss = "\n".join((f"{stage.title}: {count(stage.lost)}", *reasons)).replace("\xa0", " ")
         boxes.append((loss, f"{stage.remaining}: {count(left)}"))
     chart = Flow(
-        title=words.text("Flow of {cases}"),
+        title=words.text("Flow of {cases} in {name}" if cohort else "Flow of {cases}", name=quoted(cohort, 40)),
         summary=f"{count(entered)} entered and {count(analysed)} had both results ({percent(analysed / entered, 0)}).",
         margins=Margins(4, 4, 4, 4),
         height=Flow.height_for(boxes, branches),

@@ -11,12 +11,11 @@ from core import __version__
 from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
-from core.findings.costs import costs
 from core.findings.groups import groups
 from core.findings.guessing import against_guessing
 from core.findings.trend import groups_are_periods
 from core.quoting import quoted
-from core.sections import checks_in_methods, steps
+from core.sections import checks_in_methods, steps, uses_in_methods
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.drawn import DrawnSample
@@ -39,6 +38,7 @@ class Reported:
     topics: Collection[str] | None = None
     metrics: Collection[str] | None = None
     compared: Collection[str] | None = None  # The metrics on which models are compared.
+    every_model: bool = True
 
     def has(self, topic: str) -> bool:
         return self.topics is None or topic in self.topics
@@ -57,6 +57,9 @@ class _Writer:
         self.evaluation, self.reported, self.words = evaluation, reported, Vocabulary(evaluation.project)
         self.cited: set[Reference] = set()
         self.is_drawn = isinstance(evaluation.sample, DrawnSample)
+        self.models: list[Rows] = []
+        if isinstance(evaluation, Rows):
+            self.models = evaluation.models if reported.every_model or evaluation.model.combines else [evaluation]
 
     def cite(self, *references: Reference) -> str:
         self.cited |= set(references)
@@ -73,36 +76,34 @@ class _Writer:
         return "; ".join(f"{self.using(technique)} for {joined(list(names))}" for technique, names in users.items())
 
     def sentences(self) -> Iterator[str]:
-        evaluation, words = self.evaluation, self.words
+        """The data, then the estimates, then what was made of them."""
+        evaluation, words, has = self.evaluation, self.words, self.reported.has
+        is_over_classes = isinstance(evaluation, ManyClasses) and not (has("summary") or has("metrics"))
         yield words.text(
-            "The analysis used Fourfold {version}, with {positive} as the positive class.", version=__version__
+            "The analysis used Fourfold {version}."
+            if is_over_classes
+            else "The analysis used Fourfold {version}, with {positive} as the positive class.",
+            version=__version__,
         )
         if evaluation.project.agreement:
             yield "The comparator was not a reference standard, so agreement is reported in place of accuracy."
-        if isinstance(evaluation, Rows):
-            yield from self.rows(evaluation)
-            yield from self.thresholds([model for model in evaluation.models if isinstance(model, Scored)])
-            yield from self.comparisons(evaluation) if evaluation.sample.is_whole else ()
-            yield from checks_in_methods.sentences(evaluation, self.using) if evaluation.sample.is_whole else ()
-        else:
-            yield "The counts were entered by hand."
+        yield from self.rows(evaluation) if isinstance(evaluation, Rows) else ["The counts were entered by hand."]
         yield from self.design()
         if evaluation.equivocal and evaluation.equivocal.total:
             yield (
                 "Equivocal results were set aside, and then counted as positive, as negative and as wrong in turn."
-                if self.reported.has("study")
+                if has("study")
                 else "Equivocal results were set aside."
             )
+        yield from self.thresholds([model for model in self.models if isinstance(model, Scored)])
         yield from self.intervals()
         if not evaluation.sample.is_whole:
             return
-        if self.reported.has("summary"):
-            yield words.text(
-                "Performance was set against guessing by the interval of the {name}.",
-                "Agreement was set against chance by its interval.",
-                name=words.within_sentence(against_guessing(evaluation).metric),
-            )
-        yield from self.setting()
+        yield from self.other_figures()
+        if isinstance(evaluation, Rows):
+            yield from self.comparisons(evaluation)
+            yield from checks_in_methods.sentences(evaluation, self.using, has)
+        yield from uses_in_methods.sentences(evaluation, self.using, has)
 
     def design(self) -> Iterator[str]:
         evaluation = self.evaluation
@@ -120,7 +121,8 @@ class _Writer:
             yield "The true class was taken to be missing completely at random."
 
     def rows(self, evaluation: Rows) -> Iterator[str]:
-        dataset, names = evaluation.dataset, joined([quoted(model.name) for model in evaluation.project.tests])
+        dataset = evaluation.dataset
+        names = joined([quoted(each.model.name) for each in self.models if not each.model.combines])
         truth = "the raters’ majority" if evaluation.source.raters else quoted(evaluation.source.actual)
         yield f"Results in {names} were compared with {truth}."
         yield from steps.in_methods(evaluation)
@@ -134,31 +136,20 @@ class _Writer:
             yield f"Of the rows, {used} had both a result and a true class, and {count(dataset.left_out)} did not."
         else:
             yield f"Of the rows, {used} were analysed and none had missing values."
-        if isinstance(evaluation, ManyClasses):
-            yield "Averages over classes left out any class whose figure was undefined."
-        if "brier" in evaluation.metrics and self.reported.has("calibration"):
-            yield (
-                "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net "
-                f"benefit{self.cite(Reference.VICKERS)}."
-            )
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:
-        for model in scored:
+        hows = list(map(uses_in_methods.how_set, scored))
+        are_alike = len(hows) > 1 and len(set(hows)) == 1
+        for model, how in zip(scored, hows, strict=True):
             values = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
             if math.isinf(model.threshold):
                 yield self.words.text("No case was predicted {positive} by {column}.", **values)
             else:
                 yield self.words.text("A case was predicted {positive} when {column} was {cut}.", **values)
-            if model.rule:
-                yield f"That threshold was chosen from the data for {decisions.rule_aim(model)}."
-            elif model.model.set_beforehand:
-                yield "That threshold was set beforehand, and not from these data."
-            else:
-                yield (
-                    "That threshold was the default."
-                    if model.model.threshold is None
-                    else "That threshold was set by hand."
-                )
+            if not are_alike:
+                yield f"That threshold was {how}."
+        if are_alike:
+            yield f"Each threshold was {hows[0]}."
         if any(model.optimism for model in scored):
             kind = "Bayesian" if self.is_drawn else "stratified"
             yield (
@@ -195,9 +186,11 @@ class _Writer:
         figures: list[tuple[Metric, Estimate]] = [
             (each, evaluation.sample.estimate(each)) for each in evaluation.metrics.values()
         ]
-        for model in evaluation.models if isinstance(evaluation, Rows) else ():
+        for model in self.models:
             figures += [(metric, model.sample.estimate(metric)) for metric in model.among("auc", "average_precision")]
         if isinstance(evaluation, ManyClasses):
+            if not self.reported.has("metrics"):  # These are then given only over all the classes.
+                figures = [figure for figure in figures if figure[0].key not in evaluation.class_metrics]
             figures += [(metric, evaluation.classes.estimate(metric)) for metric in evaluation.class_metrics.values()]
         usual, others = list[tuple[str, Estimate]](), list[tuple[str, Estimate]]()
         for metric, estimate in (figure for figure in figures if self.reported.has_metric(figure[0].key)):
@@ -212,15 +205,27 @@ class _Writer:
         if techniques := self.by_technique(others):
             yield f"Intervals for other figures used {techniques}."
 
-    def setting(self) -> Iterator[str]:
-        if (prevalence := self.evaluation.setting.prevalence) and self.reported.has_metric("precision"):
+    def other_figures(self) -> Iterator[str]:
+        evaluation, words, reported = self.evaluation, self.words, self.reported
+        if isinstance(evaluation, ManyClasses):
+            yield "Each class was set against the rest, and averages left out any class whose figure was undefined."
+        if reported.has("summary"):
+            yield words.text(
+                "Performance was set against guessing by the interval of {name}.",
+                "Agreement was set against chance by its interval.",
+                name=words.the(against_guessing(evaluation).metric),
+            )
+        if (prevalence := evaluation.setting.prevalence) and reported.has_metric("precision"):
             yield (
                 f"Predictive values at a prevalence of {stated_percent(prevalence)} came from Bayes’ rule, applied to "
                 f"the likelihood ratios and their limits{self.cite(Reference.MERCALDO)}. Conclusions were drawn at "
                 "that prevalence."
             )
-        if self.reported.has("costs") and costs(self.evaluation) and not self.is_drawn:
-            yield f"Intervals for costs took the classes’ sizes as given, and used {self.using(Technique.NEWCOMBE)}."
+        if "brier" in evaluation.metrics and reported.has("calibration"):
+            yield (
+                "Calibration was assessed in ten equal-width bins and by logistic recalibration, and usefulness by net "
+                f"benefit{self.cite(Reference.VICKERS)}."
+            )
 
 
 def full_references() -> dict[str, str]:

@@ -1,28 +1,35 @@
-"""A results paragraph for a paper. It gives no figure that the paper's tables lack."""
+"""A results paragraph for a paper. It speaks only of the sections that the paper has."""
 
 import math
 from collections.abc import Collection, Iterator
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
+from core.findings.automation import automation
 from core.findings.gaps import Side
 from core.findings.goals import goals
 from core.findings.groups import groups
 from core.findings.spread import quartiles
 from core.findings.validation import expected, validations
+from core.findings.zones import Place, zones
 from core.quoting import quoted
-from core.sections import accuracy_tables, flow, new_data, subgroups
+from core.sections import accuracy_tables, flow, new_data, over_time, subgroups
 from core.sections.accuracy_tables import PREDICTIVE, RATES
-from core.sections.blocks import Block, Notice, paragraph
+from core.sections.blocks import Block, Notice, Paragraph, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import cautions, decisions, design, numbers, steps, verdicts
 from core.wording.numbers import count
-from core.wording.text import capitalised, joined, one_or_many
+from core.wording.text import capitalised, joined, one_or_many, plain
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_scores
 
 COMPARED = ("auc", *RATES, "accuracy")
+
+
+def _sentences(blocks: list[Block]) -> list[str]:
+    return [plain(block.text) for block in blocks if isinstance(block, Paragraph)]
 
 
 class _Writer:
@@ -38,16 +45,19 @@ class _Writer:
         return numbers.point(estimate, unit) + (f" ({details})" if details else "")
 
     def difference(self, estimate: Estimate, unit: str, test: str) -> str:
-        if unit != "percent" or estimate.span is None:
+        if estimate.span is None:
             return self.stated(estimate, unit, test)
-        size, low, high = (numbers.number(100 * each, 1) for each in estimate.span)
-        details = filter(None, (f"{self.words.terms['level']} CI {low} to {high}", test))
-        return f"{size} percentage points ({'; '.join(details)})"
+        size, interval = numbers.point(estimate, unit), numbers.interval(estimate, unit)
+        if unit == "percent":
+            points, low, high = (numbers.number(100 * each, 1) for each in estimate.span)
+            size, interval = f"{points} percentage points", f"{low} to {high}"
+        details = filter(None, (f"{self.words.terms['level']} CI {interval}", test))
+        return f"{size} ({'; '.join(details)})"
 
     def figures(self, found: list[tuple[Metric, Estimate]], with_fractions: bool = False) -> str:
         def phrase(metric: Metric, estimate: Estimate) -> str:
             fraction = accuracy_tables.fraction(self.evaluation, metric) if with_fractions else ""
-            return f"the {self.words.within_sentence(metric)} was {self.stated(estimate, metric.unit, fraction)}"
+            return f"{self.words.the(metric)} was {self.stated(estimate, metric.unit, fraction)}"
 
         return joined([phrase(*each) for each in found])
 
@@ -107,10 +117,10 @@ class _Writer:
             is_cut = math.isfinite(evaluation.threshold)
             opening = f"Taking {decisions.flagged_scores(evaluation)} as positive" if is_cut else "With none positive"
         yield f"{opening}, {self.observed(*RATES)}."
+        yield f"{capitalised(self.observed(*PREDICTIVE) or self.observed('accuracy', 'kappa'))}."
         if evaluation.optimism:
             corrected = [(metric, evaluation.judged.estimate(metric)) for metric in evaluation.among(*RATES)]
-            yield f"That threshold was chosen from the same data. Corrected for optimism, {self.figures(corrected)}."
-        yield f"{capitalised(self.observed(*PREDICTIVE) or self.observed('accuracy', 'kappa'))}."
+            yield f"The threshold was chosen from the same data. Corrected for optimism, {self.figures(corrected)}."
         if prevalence := evaluation.setting.prevalence:
             projected = [(metric, evaluation.projected.estimate(metric)) for metric in evaluation.among(*PREDICTIVE)]
             yield f"Projected to a prevalence of {numbers.stated_percent(prevalence)}, {self.figures(projected)}."
@@ -134,7 +144,7 @@ class _Writer:
     def groups(self, evaluation: Rows) -> Iterator[str]:
         if (found := groups(evaluation)) is None:
             return
-        by = steps.grouping(evaluation.source)
+        by, alike = steps.grouping(evaluation.source), []
         for metric in found.main:
             name = self.words.within_sentence(metric)
             clear = [
@@ -146,11 +156,36 @@ class _Writer:
                     ]
                 )
             ]
-            yield (
-                f"By {by}, the {name} was {joined(clear)} than in the other groups."
-                if clear
-                else f"By {by}, no group’s {name} clearly differed from that of the others."
+            if clear:
+                yield f"By {by}, the {name} was {joined(clear)} than in the other groups."
+            else:
+                alike.append(name)
+        if alike:
+            yield f"By {by}, no group clearly differed from the others in {joined(alike, 'or')}."
+
+    def zones(self, evaluation: Evaluation) -> Iterator[str]:
+        if (found := zones(evaluation)) is None or found.is_needless:
+            return
+        each = [
+            f"{self.stated(part.chance(), 'percent')} where the result was {zone_scores(found, place)}"
+            for place, part in found.parts.items()
+        ]
+        yield self.words.text(
+            "The chance of {positive}{projected} was {each}. The middle zone held {share} of the {cases}.",
+            projected=decisions.projection(evaluation.setting.prevalence),
+            each=joined(each),
+            share=numbers.point(found.parts[Place.BETWEEN].share, "percent"),
+        )
+
+    def unreviewed(self, evaluation: Evaluation) -> Iterator[str]:
+        if found := automation(evaluation):
+            share, right, corrected = (
+                self.stated(each, "percent") for each in (found.share, found.accuracy, found.expected)
             )
+            cut = decisions.flagged_scores(found.passing)
+            yield f"The confidence was {cut} for {share} of the answers, and their accuracy was {right}."
+            if found.expected != found.accuracy:
+                yield f"Corrected for optimism, it was {corrected}."
 
     def calibration(self, evaluation: Scored) -> Iterator[str]:
         metrics = evaluation.among("calibration_slope", "calibration_intercept", "brier")
@@ -167,13 +202,6 @@ class _Writer:
                 at=", at the same threshold" if isinstance(evaluation, Scored) else "",
                 figures=figures,
             )
-            sides = ((metric, found.gap(metric).side) for metric in found.main)
-            moved = [
-                f"the {self.words.within_sentence(metric)} was {side.value}"
-                for metric, side in sides
-                if side is not Side.UNCLEAR
-            ]
-            yield f"Against development, {joined(moved) or 'no figure clearly differed'}."
 
     def sentences(self) -> Iterator[str]:
         evaluation, has = self.evaluation, self.sections.__contains__
@@ -181,6 +209,10 @@ class _Writer:
         if isinstance(evaluation, Scored) and has("medians"):
             yield from self.medians(evaluation)
         yield from self.accuracy()
+        if has("zones"):
+            yield from self.zones(evaluation)
+        if has("automation"):
+            yield from self.unreviewed(evaluation)
         if has("study"):
             yield from self.goals()
         if isinstance(evaluation, Scored) and has("calibration"):
@@ -189,14 +221,18 @@ class _Writer:
             yield from self.comparisons(evaluation)
         if isinstance(evaluation, Rows) and has("groups"):
             yield from self.groups(evaluation)
+        if isinstance(evaluation, Rows) and has("over_time"):
+            yield from _sentences(over_time.in_brief(evaluation))
         if isinstance(evaluation, Rows) and has("new_data"):
             yield from self.validation(evaluation)
+            yield from _sentences(new_data.in_brief(evaluation))
 
 
 def results(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:
     """`sections` are the keys of those that the paper has."""
     text = paragraph(" ".join(_Writer(evaluation, sections).sentences()))
     blocks: list[Block] = [text, *map(Notice, cautions.reversed_score(evaluation))]
-    if isinstance(evaluation, Rows):  # New data that could not be used, or that share cases, must not pass unseen.
+    if isinstance(evaluation, Rows) and "new_data" in sections:
+        # New data that could not be used, or that share cases, must not pass unseen.
         blocks += [block for block in new_data.answer(evaluation) if isinstance(block, Notice)]
     return blocks

@@ -96,7 +96,9 @@ def checklist(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:
     ]
     others = [(Cell(item), Cell(text)) for item, text in _ITEMS.items() if item not in found]
     return [
-        paragraph(f"This report speaks to {len(here)} of the {len(_ITEMS)} items. The authors must supply the rest."),
+        paragraph(
+            f"This speaks to {len(here)} of the {len(_ITEMS)} items and sub-items. The authors must supply the rest."
+        ),
         *([Table(("Item", "In this report", "How far", "Where"), tuple(here))] if here else []),
         Table(("Item", "For the authors to supply"), tuple(others)),
         paragraph(_SOURCE, muted=True),

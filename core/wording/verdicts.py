@@ -9,7 +9,7 @@ from core.findings.guessing import Guessing, against_guessing, positives_against
 from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import numbers
-from core.wording.text import Text, bold
+from core.wording.text import Text, bold, capitalised
 from core.wording.vocabulary import Vocabulary
 
 
@@ -46,9 +46,9 @@ def grounds(evaluation: Evaluation) -> str:
         return f"That cannot be measured, because {found.estimate.reason}."
     is_table = not isinstance(evaluation, Scored | ManyClasses)
     return words.text(
-        "The {name} is {figure}, where guessing gives {baseline}.",
+        "{name} is {figure}, where guessing gives {baseline}.",
         "The average of the two agreements is {figure}, where chance gives {baseline}." if is_table else None,
-        name=words.within_sentence(found.metric),
+        name=capitalised(words.the(found.metric)),
         figure=numbers.with_interval(found.estimate, found.metric.unit),
         baseline=numbers.stated(found.baseline, found.metric.unit),
     )

@@ -175,6 +175,9 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
             lower, median, upper = statistics.quantiles(of_ill, method="inclusive")
             assert f"was {median:.4g} (interquartile range {lower:.4g} to {upper:.4g})" in text
     assert "Of 212 cases, 22 were not analysed (Declined: 12; age is under 18: 10)" in text
+    assert "Flow of cases in “second”" in text
+    assert "Screened: 212" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
+    assert text.count("Screened") <= 1
     assert re.findall(r"Table (\d+)\. ", text) == list("1234567")
     assert all(part in text for part in ("Development against validation", "by threshold", "By “site”", "STARD 2015"))
 
@@ -183,6 +186,46 @@ def test_a_papers_methods_describe_only_what_it_reports(write):
     paper = said(write(**cohort(1)), *MARKER, "--score", "other", "--group", "site", "--cost-fn", 3, "--for", "paper")
     assert all(part in paper for part in ("Wilson 1927", "DeLong’s paired test", "Each subgroup was compared"))
     assert [word for word in ("F1", "Matthews", "costs", "guessing", "as a ratio", "Gini") if word in paper] == []
+
+
+def test_a_laboratorys_methods_describe_only_its_own_test(write):
+    methods = said(write(**cohort(1)), *MARKER, "--score", "other", "--for", "laboratory").partition("Methods")[2]
+    assert ("“marker” was 55 or higher" in methods, "“other”" in methods) == (True, False)
+
+
+def test_the_methods_describe_money_and_zones_where_they_are_reported(write):
+    rng = random.Random(5)
+    risk = [round(rng.random() ** 2, 3) for _ in range(600)]
+    path = write(left=[int(rng.random() < p) for p in risk], risk=risk, value=[rng.randint(50, 900) for _ in risk])
+    options = (path, "--actual", "left", "--score", "risk", "--zone", 0.1, 0.7)
+    options += ("--amount", "value", "--success-rate", 0.3, "--cost-action", 40)
+    money = ("valued at its own “value”", "work for 30% of catches", "Ranking by expected value (“risk × value”)")
+    zones = "rule out (below 0.1), grey zone (0.1 to below 0.7) and rule in (0.7 or higher)"
+    full, paper = (said(*options, "--for", reader).partition("Methods =")[2] for reader in ("everything", "paper"))
+    assert all(part in full for part in (*money, zones))
+    assert [part for part in (*money, zones) if part in paper] == [zones]
+
+
+def test_a_paper_on_confidences_gives_the_cut_and_no_positive_class(write):
+    rng = random.Random(6)
+    truth, sure = zip(*((rng.choice("abc"), round(rng.uniform(0.4, 1), 2)) for _ in range(300)), strict=True)
+    guess = [each if rng.random() < p else rng.choice("abc") for each, p in zip(truth, sure, strict=True)]
+    options = ("--actual", "truth", "--predicted", "guess", "--certainty", "sure", "--threshold", 0.8)
+    paper = said(write(truth=truth, guess=guess, sure=sure), *options, "--for", "paper")
+    passed = [a == b for a, b, p in zip(truth, guess, sure, strict=True) if p >= 0.8]
+    assert f"0.8 or higher for {len(passed) / 300:.1%}" in paper
+    assert f"their accuracy was {statistics.mean(passed):.1%}" in paper
+    assert "unreviewed when “sure” was 0.8 or higher. That cut was set by hand." in paper
+    assert "positive class" not in paper
+
+
+def test_the_full_report_opens_with_the_advice_the_money_and_any_gap_between_groups(report, write):
+    data = cohort(3, size=900)
+    data["marker"] = [x - 9 * (site == "south") for x, site in zip(data["marker"], data["site"], strict=True)]
+    stakes = ("--cost-fn", 300, "--cost-fp", 200, "--currency", "£")
+    first = pages(report(".pdf", write(**data), *MARKER, "--group", "site", *stakes))[0]
+    places = [first.index(part) for part in ("Flag the cases whose", "a cost of £", "in “south”", "The evidence")]
+    assert places == sorted(places)
 
 
 def test_stard_items_are_claimed_only_when_they_are_there(write):
@@ -227,7 +270,7 @@ def test_a_laboratory_gets_its_disagreements_as_they_were_written(report, specim
 def test_a_laboratory_names_specimens_only_when_asked(specimens):
     text = said(specimens, *ASSAY)
     assert "1 Detected Not Detected 2 Detected NEG 3 Not Detected Detected" in text
-    assert re.findall(r"S\d{3}", text) == []
+    assert re.findall(r"S\d{3}|Row numbers", text) == []
     assert len(set(re.findall(r"S\d{3}", said(specimens, *ASSAY, "--list-all")))) == 160
 
 
@@ -272,19 +315,18 @@ def test_the_words_suit_the_reader(report, write):
     options = (write(**data), *BIOPSY, "--score", "risk", "--score", "marker", "--group", "site")
     options += ("--prevalence", 0.1, "--cost-fn", 4, "--validate", write(name="b.csv", **data | cohort(2)))
     clinical = read_back(report(".pdf", *options))
-    assert (
-        re.findall(
-            r".{0,30}(?:[Pp]recision(?!-recall curve:)|(?<!prognostic )[Mm]odel|Gains and lift).{0,30}", clinical
-        )
-        == []
-    )
+    assert re.findall(r".{0,30}(?:[Pp]recision|[Mm]odel|Gains and lift).{0,30}", clinical.partition("Methods")[0]) == []
     general = read_back(report(".html", *options, "--wording", "general"))
     assert all(part in general for part in ("Precision", "the model", "Gains and lift"))
 
 
 def test_a_title_never_rests_on_a_bare_label(report, write):
     path = write(left=[1, 0] * 20, risk=[0.9, 0.2] * 20)
-    assert "How well “risk” predicts “left”" in read_back(report(".html", path, "--actual", "left", "--score", "risk"))
+    options = (path, "--actual", "left", "--score", "risk")
+    assert read_back(report(".html", *options)).startswith("How well the model finds “left”")
+    path = write(status=[2, 1] * 20, risk=[0.9, 0.2] * 20)
+    options = (path, "--actual", "status", "--positive", 2, "--score", "risk")
+    assert read_back(report(".html", *options)).startswith("How well “risk” predicts “status”")
 
 
 def test_many_classes_for_each_reader(write):
@@ -295,6 +337,12 @@ def test_many_classes_for_each_reader(write):
     for reader in ("decision", "paper", "laboratory"):
         text = said(write(truth=truth, guess=guess), "--actual", "truth", "--predicted", "guess", "--for", reader)
         assert f"{right / 200:.1%}" in text
+    found = {
+        name: statistics.mean(b == name for a, b in zip(truth, guess, strict=True) if a == name) for name in "abcd"
+    }
+    worst = min(found, key=found.get)
+    text = said(write(truth=truth, guess=guess), "--actual", "truth", "--predicted", "guess", "--for", "decision")
+    assert f"“{worst}” did worst here, with {found[worst]:.0%} right" in text
 
 
 def test_weighted_medians_are_those_of_the_rows_repeated(write):

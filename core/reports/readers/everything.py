@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from core.evaluation import Evaluation, Rows
+from core.findings.decision import Course, decision
 from core.reports.readers.part import Contents, Part, offered
-from core.sections import case_lists, methods, study, topics
-from core.sections.blocks import Block, Paragraph
+from core.sections import brief, case_lists, methods, study, topics
+from core.sections.blocks import Block, Heading, Paragraph
 from core.wording.vocabulary import Vocabulary
 
 _ON_THE_FIRST_PAGE = ("sensitivity", "specificity", "precision", "npv", "accuracy", "kappa", "balanced_accuracy", "auc")
@@ -13,14 +14,26 @@ _ON_THE_FIRST_PAGE = ("sensitivity", "specificity", "precision", "npv", "accurac
 
 def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
     has_figures = contents.keys - {topics.SUMMARY.key, topics.ROWS.key, topics.METHODS.key, "mistakes", "signatures"}
-    reported = methods.Reported(contents.keys, None if has_figures else _ON_THE_FIRST_PAGE)
+    keys = contents.keys | {"case_mix"}  # It comes with any new data.
+    reported = methods.Reported(keys, None if has_figures else _ON_THE_FIRST_PAGE)
     return [*methods.methods(evaluation, reported), *methods.provenance(evaluation)]
 
 
+def _summary(evaluation: Evaluation, contents: Contents) -> list[Block]:
+    """It opens with what to do, unless that rests on costs which were left out."""
+    has_costs, advice = topics.COSTS.key in contents.keys, list[Block]()
+    if has_costs or decision(evaluation).course is not Course.BY_MONEY:
+        money = [*brief.money(evaluation), *brief.prices(evaluation)] if has_costs else []
+        advice = [Heading("What to do"), *brief.what_to_do(evaluation), *money]
+    return [*advice, *topics.conclusions(evaluation), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
+
+
 def _arranged(evaluation: Evaluation, part: Part) -> Part:
+    own = {topics.SUMMARY.key: _summary, topics.METHODS.key: _methods}
+
     def blocks(contents: Contents) -> list[Block]:
         """With so many answers, none is set large."""
-        found = _methods(evaluation, contents) if part.key == topics.METHODS.key else part.blocks(contents)
+        found = own[part.key](evaluation, contents) if part.key in own else part.blocks(contents)
         return [replace(block, leads=False) if isinstance(block, Paragraph) else block for block in found]
 
     title = Vocabulary(evaluation.project).text("{Models} compared") if part.key == topics.MODELS.key else part.title

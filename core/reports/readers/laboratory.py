@@ -5,9 +5,9 @@ from functools import partial
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.reports.readers.part import Contents, Part, offered
-from core.sections import account, accuracy_tables, case_lists, laboratory, methods, new_data, steps, study
+from core.sections import account, accuracy_tables, case_lists, laboratory, methods, new_data, steps, study, zones
 from core.sections.blocks import Block
-from core.sections.topics import GROUPS, NEW_DATA, Topic
+from core.sections.topics import GROUPS, NEW_DATA, ZONES, Topic
 
 _FIGURES = (accuracy_tables.cross_table, partial(accuracy_tables.accuracy, every_model=False), study.equivocal)
 _OPENING = (
@@ -15,16 +15,22 @@ _OPENING = (
     Topic("conclusion", "Conclusion", Evaluation, (laboratory.conclusion,), needs_all=False),
     Topic("study", "Results", Evaluation, _FIGURES, needs_all=False),
     Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class,)),
+    replace(ZONES, parts=(zones.table,)),
     Topic("groups", "Subgroups", Rows, (accuracy_tables.by_group,), GROUPS.when, GROUPS.has_news),
     replace(NEW_DATA, parts=(new_data.answer, accuracy_tables.validation)),
 )
-_ROWS = Topic("rows", "Account of rows", Rows, (steps.table, account.rows, account.labels), needs_all=False)
+
+
+def _account(evaluation: Rows) -> list[Block]:
+    rows = account.rows(evaluation, with_numbers=evaluation.project.report.names_cases)
+    return [*steps.table(evaluation), *rows, *account.labels(evaluation)]
 
 
 def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
     keys = [*accuracy_tables.usual(evaluation), *(goal.metric for goal in evaluation.project.goals)]
     keys += ["sensitivity"] * ("classes" in contents.keys)
-    return [*methods.methods(evaluation, methods.Reported(contents.keys, keys)), *methods.provenance(evaluation)]
+    reported = methods.Reported(contents.keys, keys, every_model=False)
+    return [*methods.methods(evaluation, reported), *methods.provenance(evaluation)]
 
 
 def parts(evaluation: Evaluation) -> list[Part]:
@@ -33,10 +39,10 @@ def parts(evaluation: Evaluation) -> list[Part]:
         found += [
             Part("mistakes", "Disagreements", lambda its: case_lists.mistakes(evaluation, its.sheet, to_resolve=True)),
             Part("all", "Every specimen", lambda its: case_lists.every_case(evaluation, its.sheet), "list_all"),
+            Part("rows", "Account of rows", lambda _: _account(evaluation)),
         ]
     return [
         *found,
-        *offered(evaluation, _ROWS),
         Part("methods", "Methods", partial(_methods, evaluation)),
         Part("signatures", "Signatures", lambda _: study.sign_off()),
     ]

@@ -6,13 +6,15 @@ from functools import partial
 from itertools import count
 
 from core.charts.dots import dot_plot
+from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.models import comparisons
+from core.findings.validation import validations
 from core.reports.readers.part import Contents, Part, offered
 from core.sections import (
     accuracy_tables,
+    automation,
     calibration,
-    classes,
     flow,
     methods,
     model_tables,
@@ -25,10 +27,22 @@ from core.sections import (
     typed_tables,
     zones,
 )
-from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, paragraph
-from core.sections.topics import BANDS, CALIBRATION, GROUPS, KEPT, MODELS, NEW_DATA, OVER_TIME, STUDY, ZONES, Topic
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, paragraph
+from core.sections.topics import (
+    AUTOMATION,
+    BANDS,
+    CALIBRATION,
+    GROUPS,
+    KEPT,
+    MODELS,
+    NEW_DATA,
+    OVER_TIME,
+    STUDY,
+    ZONES,
+    Topic,
+)
 from core.stats.catalogue import METRICS
-from core.wording import numbers
+from core.wording import decisions, numbers
 from core.wording.vocabulary import Vocabulary
 
 _OF_PROBABILITIES = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
@@ -40,6 +54,32 @@ def _scores(evaluation: Rows) -> list[Scored]:
 
 def _dot_plots(evaluation: Rows) -> list[Block]:
     return [Figure(dot_plot(model)) for model in _scores(evaluation)]
+
+
+def _flows(evaluation: Evaluation) -> list[Block]:
+    """One for each set of new data too. Whoever was screened out belongs to the first."""
+    blocks = flow.flow(evaluation, all_classes=True)
+    for found in validations(evaluation) if isinstance(evaluation, Rows) and evaluation.sample.is_whole else ():
+        blocks += flow.flow(found.new, all_classes=True, cohort=found.cohort.name)
+    return blocks
+
+
+def _titled(blocks: list[Block], title: str) -> list[Block]:
+    """A caption must make sense without the page around it."""
+    return [replace(block, caption=title) if isinstance(block, Figure) else block for block in blocks]
+
+
+def _heat_map(evaluation: ManyClasses) -> list[Block]:
+    title = Vocabulary(evaluation.project).text("The number of {cases} with each result and each {actual}")
+    return [Figure(heat_map(evaluation, "counts", is_outlined=False), title)]
+
+
+def _unreviewed(evaluation: Rows) -> list[Block]:
+    return _titled(automation.curve(evaluation), "Accuracy of the answers left unreviewed, against their share")
+
+
+def _validation_roc(evaluation: Rows) -> list[Block]:
+    return _titled(new_data.roc(evaluation), "ROC curves in development and in validation")
 
 
 def _roc(evaluation: Rows) -> list[Block]:
@@ -54,7 +94,9 @@ def _differences(evaluation: Rows) -> list[Block]:
             gap = pair.gaps[metric.key]
             p = Cell() if gap.adjusted_p is None else Cell(numbers.p_value(gap.adjusted_p), (gap.adjusted_p,), "number")
             rows.append((Cell(words.name(metric)), estimated(gap.estimate, metric.unit), p))
-    notes = [f"The p-values are adjusted over all {len(pairs)} pairs."] if len(pairs) > 1 else []
+    notes = [accuracy_tables.IN_POINTS]
+    if len(pairs) > 1:
+        notes.append(f"The p-values are adjusted over all {len(pairs)} pairs.")
     if any(model.optimism for model in evaluation.models):
         notes.append("Differences at a threshold chosen from the data are corrected for optimism.")
     table = Table(("Figure", words.text("Difference ({level} CI)"), "p"), tuple(rows))
@@ -62,26 +104,28 @@ def _differences(evaluation: Rows) -> list[Block]:
 
 
 def _calibration(evaluation: Scored) -> list[Block]:
-    pictures = (*calibration.reliability(evaluation), *calibration.decision_curve(evaluation))
+    title = f"Calibration plot{decisions.projection(evaluation.setting.prevalence)}"
+    pictures = (*_titled(calibration.reliability(evaluation), title), *calibration.decision_curve(evaluation))
     return [Heading("Calibration"), *calibration.reading(evaluation), *pictures]
 
 
 _TOPICS = (
-    Topic("flow", "Flow diagram", Evaluation, (partial(flow.flow, all_classes=True),), needs_all=False),
+    Topic("flow", "Flow diagram", Evaluation, (_flows,), needs_all=False),
     Topic("medians", "Medians and dot plot", Rows, (accuracy_tables.medians, _dot_plots), _scores),
     Topic("accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_table, accuracy_tables.accuracy), needs_all=False),
-    Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class, classes.picture)),
+    Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class, _heat_map)),
     Topic("roc", "ROC curve", Rows, (_roc,), _scores),
     Topic("threshold", "By threshold", Scored, (accuracy_tables.by_threshold,)),
     BANDS,
     replace(ZONES, parts=(lambda _: [Heading("Results in three zones")], zones.table)),
+    replace(AUTOMATION, parts=(_unreviewed,)),
     replace(STUDY, parts=(lambda e: study.goals(e) if e.project.goals else [], study.equivocal)),
     replace(CALIBRATION, parts=(_calibration,)),
     replace(MODELS, title="{Models} compared", parts=(_differences,)),
     replace(KEPT, parts=(typed_tables.figures, typed_tables.differences)),
     replace(GROUPS, parts=(accuracy_tables.by_group,)),
     replace(OVER_TIME, parts=(over_time.table, over_time.picture)),
-    replace(NEW_DATA, title="Validation", parts=(accuracy_tables.validation, new_data.roc)),
+    replace(NEW_DATA, title="Validation", parts=(accuracy_tables.validation, _validation_roc)),
 )
 
 
@@ -122,14 +166,15 @@ def parts(evaluation: Evaluation) -> list[Part]:
 
 
 def numbered(sections: list[list[Block]]) -> list[list[Block]]:
-    """A heading over a table becomes its caption, and each figure gets one."""
+    """A heading over a table, or over its introduction, becomes its caption. Each figure gets one too."""
     tables, figures = count(1), count(1)
 
-    def captioned(block: Block, following: Block | None) -> Block:
-        if isinstance(block, Heading) and isinstance(following, Table):
+    def captioned(block: Block, following: list[Block]) -> Block:
+        subject = next((each for each in following if not isinstance(each, Paragraph)), None)
+        if isinstance(block, Heading) and isinstance(subject, Table):
             return Heading(f"Table {next(tables)}. {block.text}")
         if isinstance(block, Figure):
-            return replace(block, caption=f"Figure {next(figures)}. {block.chart.title}.")
+            return replace(block, caption=f"Figure {next(figures)}. {block.caption or block.chart.title}.")
         return block
 
-    return [list(map(captioned, blocks, [*blocks[1:], None])) for blocks in sections]
+    return [[captioned(block, blocks[at + 1 :]) for at, block in enumerate(blocks)] for blocks in sections]

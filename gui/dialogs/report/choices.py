@@ -129,7 +129,7 @@ class Choices(QWidget):
         self._lists.setVisible(has_lists and isinstance(self.evaluation, Rows))
         self.names.setVisible(reader is Reader.LABORATORY)
         self.names.blockSignals(True)
-        configured(self.names, checked=details.list_mistakes or details.list_all, enabled=not details.list_all)
+        configured(self.names, checked=details.names_cases, enabled=not details.list_all)
         self.names.blockSignals(False)
         chosen = shortened(", ".join(details.list_columns), 26)
         self.columns.setText(caption(f"Also showing {chosen}…" if chosen else "Show more of the file’s columns…"))
