@@ -30,7 +30,7 @@ from core.charts.style import DARK, LIGHT
 
 FOLDER, WINDOW = Path(sys.argv[1]), sys.argv[2:]
 CONSOLE = [*WINDOW[:-1], "fourfold-cli".join(WINDOW[-1].rsplit("fourfold", 1))]
-PATIENCE = 60
+PATIENCE = 180  # Seconds: enough under Wine, on a busy machine.
 HAS_KEYBOARD = sys.platform == "linux"  # xdotool works on X alone.
 WORKBOOK, PROJECT, STUDY = "second_sheet.xlsx", "saved.fourfold", "study.fourfold"
 SENSITIVITY = r"83\.3%|>0\.8333"  # The workbook's 15 of 18, as text or as a spreadsheet's number.

@@ -12,7 +12,7 @@ runner=(/usr/lib/wine/wine64)
 app_data=$WINEPREFIX/drive_c/users/$(id -un)/AppData
 
 # Redirected to a file, Wine can hang on a dialog, so its output always goes through a pipe.
-windows() { timeout 900 "${runner[@]}" "$@" </dev/null 2>&1 | cat; }
+windows() { timeout 3600 "${runner[@]}" "$@" </dev/null 2>&1 | cat; }
 
 # Only Python gets its libraries on the path: the installed program has to bring its own.
 python_for_windows() { WINEPATH="$windows_python;$windows_python/Library/bin" windows "$windows_python/python.exe" "$@"; }
