@@ -38,12 +38,9 @@ def _of_rows(project: Project, analysis: Analysis) -> "Rows":
     return kind(project, analysis)
 
 
-def _combined(project: Project, analysis: Analysis) -> Combined:
-    """It stays about the class that was positive when it was made."""
-    model = project.models[-1]
-    as_set = project if model.set_while_swapped == project.swapped else project.swap()
-    parts = [_of_rows(as_set.showing(at), analysis) for at in range(len(project.tests))]
-    return Combined(tuple((part.lens, part.threshold) for part in parts), model.combines is not Combination.ANY)
+def _combined(project: Project, analysis: Analysis, way: Combination) -> Combined:
+    parts = [_of_rows(project.showing(at), analysis) for at in range(len(project.tests))]
+    return Combined(tuple((part.lens, part.threshold) for part in parts), way.needs_all)
 
 
 def _setting(project: Project, analysis: Analysis | None, has_both_classes: bool) -> Setting:
@@ -170,7 +167,7 @@ class Rows(Evaluation):
         assert project.source is not None
         self.analysis, self.dataset, self.source = analysis, analysis.dataset, project.source
         self.model = project.models[project.shown]
-        key = _combined(project, analysis) if self.model.combines else project.shown
+        key = _combined(project, analysis, self.model.combines) if self.model.combines else project.shown
         self.lens = Lens(
             key, project.focus_class, project.swapped, self.model.lower_is_positive, bool(self.model.by_value)
         )

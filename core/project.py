@@ -37,11 +37,22 @@ class Combination(StrEnum):
     ANY = "any"
     ALL = "all"
     IN_TURN = "in-turn"  # As ALL, but each test is done only after a positive one.
+    UNTIL_POSITIVE = "until-positive"  # As ANY, but each is done only after a negative one.
+
+    @property
+    def needs_all(self) -> bool:
+        return self in (Combination.ALL, Combination.IN_TURN)
+
+    @property
+    def mirror(self) -> "Combination":
+        """The same rule, told of the other class."""
+        pairs = ((Combination.ANY, Combination.ALL), (Combination.IN_TURN, Combination.UNTIL_POSITIVE))
+        return next(pair[1 - pair.index(self)] for pair in pairs if self in pair)
 
 
 def untested_for(way: Combination) -> Untested:
     """The first result that settles such a combination, whatever a second would have been."""
-    return Untested.POSITIVE if way is Combination.ANY else Untested.NEGATIVE
+    return Untested.NEGATIVE if way.needs_all else Untested.POSITIVE
 
 
 # Of two tests, and of more.
@@ -49,6 +60,7 @@ _COMBINED = {
     Combination.ANY: ("Either test", "Any test"),
     Combination.ALL: ("Both tests", "All tests"),
     Combination.IN_TURN: ("Both tests in turn", "All tests in turn"),
+    Combination.UNTIL_POSITIVE: ("Either test in turn", "Any test in turn"),
 }
 
 
@@ -238,7 +250,11 @@ class Project:
         if way is None:
             return replace(self, models=tests, shown=self.shown if self.shown < len(tests) else 0)
         name = _COMBINED[way][len(tests) > 2]
-        return replace(self, models=(*tests, Model(name, combines=way, set_while_swapped=self.swapped)))
+        return replace(self, models=(*tests, Model(name, combines=way)))
+
+    @property
+    def combination(self) -> Combination | None:
+        return self.models[-1].combines if self.models else None
 
     @property
     def present_name(self) -> str:
@@ -334,8 +350,13 @@ class Project:
 
     def swap(self) -> "Project":
         """Call the other class positive. The table is mirrored exactly."""
+        models = self.models
+        if way := self.combination:
+            name = _COMBINED[way.mirror][len(models) > 3]
+            models = (*self.tests, replace(models[-1], column=name, combines=way.mirror))
         return replace(
             self,
+            models=models,
             swapped=not self.swapped,
             unchecked=(self.unchecked[1], self.unchecked[0]),
             words=replace(self.words, positive=self.words.negative, negative=self.words.positive),

@@ -129,5 +129,5 @@ def read_new_cases(
     cohorts.check_scales(project, original, columns, source.name)
     roles, unknown = _roles(columns, project, original.classes)
     source = replace(source, roles=tuple(roles))
-    dataset = build_dataset(columns, source, models, original.classes)
+    dataset = build_dataset(columns, source, models, original)
     return NewCases(found, cells, source, dataset, tuple(unknown))
