@@ -8,7 +8,7 @@ from core.findings.costs import Costs, break_even, costs
 from core.findings.guessing import table_beats_guessing
 from core.quoting import quoted
 from core.sections import recommendation
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, figure, lead
+from core.sections.blocks import Block, Cell, Figure, Paragraph, Table, figure, lead
 from core.stats.counts import Counts
 from core.wording import decisions, story
 from core.wording.money import Money
@@ -67,13 +67,6 @@ def prices_given(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
     values = {"fn": fn, "fp": fp, "benefit": benefit, "action": action, "works": f", and acting works {works}"}
     column = quoted(source.amount or "", 40) if source else ""
     return Paragraph(words.say(" ".join(sentences), column=column, **values), muted=True)
-
-
-def in_brief(evaluation: Evaluation) -> list[Block]:
-    if costs(evaluation) is None:
-        return recommendation.money_caught(evaluation)
-    advice = [*recommendation.what_to_do(evaluation), *recommendation.money_caught(evaluation)]
-    return [Heading("What to do"), *advice, prices_given(evaluation, Vocabulary(evaluation.project))]
 
 
 def _choices(evaluation: Evaluation, found: Costs, words: Vocabulary) -> Table:
