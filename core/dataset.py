@@ -64,6 +64,16 @@ class Limit:
 
 
 @dataclass(frozen=True)
+class Skip:
+    """The `second` test was not done where the `first` was positive, or negative, by this `cut` on its strength."""
+
+    first: int
+    second: int
+    cut: float
+    is_positive: bool
+
+
+@dataclass(frozen=True)
 class Account:
     """What reading the file involved. Rows count from 1, as in a spreadsheet."""
 
@@ -74,6 +84,7 @@ class Account:
     labels: tuple[LabelUse, ...] = ()
     notes: tuple[str, ...] = ()
     untested: tuple[int, ...] = ()  # For each condition, how many of the rows that it excluded had no value.
+    skips: tuple[Skip, ...] = ()
     skipped_tests: int = 0  # Rows that a first test settled, whose missing second counts as the same.
 
 

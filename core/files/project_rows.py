@@ -169,6 +169,7 @@ def _check_facts(facts: DataFacts, project: Project) -> None:
     _require(account.rows_per_column is None or 0 < account.rows_per_column <= MOST_ROWS, "rows in a column")
     assert project.source
     _require(all(model.by_value in ("", project.source.amount) for model in project.models), "ranking by no amount")
+    _require(all({skip.first, skip.second} <= set(range(len(project.tests))) for skip in account.skips), "second tests")
     _require(len(account.untested) == len(project.source.keep), "conditions")
     _require(len(facts.files) in (0, 1 + len(project.source.other_files)), "files")
     _require(all(0 <= use.rows <= MOST_ROWS for use in account.labels), "rows with a label")

@@ -36,10 +36,9 @@ def raters_kappa(evaluation: Rows) -> Estimate | None:
 
 
 def second_tests(evaluation: Rows) -> SecondTests | None:
-    """Those whom the first test clears need no second."""
-    combined = evaluation.project.models[-1]
-    if combined.combines is not Combination.IN_TURN or not evaluation.sample.is_whole:
+    """Those whom the first test settles need no second."""
+    way = evaluation.project.combination
+    if way not in (Combination.IN_TURN, Combination.UNTIL_POSITIVE) or not evaluation.sample.is_whole:
         return None
-    counts = evaluation.models[0].counts
-    is_as_set = combined.set_while_swapped == evaluation.project.swapped
-    return SecondTests(round(counts.cleared if is_as_set else counts.flagged), round(counts.total))
+    counts = evaluation.models[next((skip.first for skip in evaluation.dataset.account.skips), 0)].counts
+    return SecondTests(round(counts.cleared if way is Combination.IN_TURN else counts.flagged), round(counts.total))

@@ -123,13 +123,12 @@ def _truth(evaluation: Rows) -> Line:
 
 
 def _skipped(evaluation: Rows) -> Text:
-    meant, rows = evaluation.source.untested, evaluation.dataset.account.skipped_tests
-    assert meant
+    dataset = evaluation.dataset
     return say(
-        "Where the first test was {meant} and no second was done ({rows} of the rows), the second counts as {meant} "
-        "too, so its own figures are those of the sequence.",
-        meant=meant.as_seen(evaluation.project.swapped).value,
-        rows=count(rows),
+        "Where the first test pointed to {side} and no second was done ({rows} of the rows), the second counts as "
+        "{side} too, so its own figures are those of the sequence.",
+        side=quoted(dataset.classes[evaluation.source.untested is Untested.NEGATIVE], 30),
+        rows=count(dataset.account.skipped_tests),
     )
 
 
@@ -193,7 +192,7 @@ def _roles(evaluation: Rows) -> Iterator[Line]:
     for at, what in enumerate(["chance"] if source.unchecked_at_random else map(sampling_phrase, source.sampled_by)):
         sentence = "it also went by {what}." if at else "who was checked went by {what}."
         yield Line(Step.CHECKED, say(sentence, what=bold(what)), at=at)
-    if evaluation.project.models[-1].combines:
+    if evaluation.project.combination:
         yield Line(Step.COMBINE, _combination(evaluation))
     if source.group:
         yield Line(Step.GROUPS, say("by {columns}.", columns=steps.grouping(source)))
@@ -264,7 +263,7 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
         if kappa.value is not None:
             yield f"Their agreement, as Fleiss’ kappa, was {with_interval(kappa, 'number')}."
     yield from (plain(steps.scale(model)) for model in project.models if model.order)
-    if project.models[-1].combines:
+    if project.combination:
         yield f"The tests were also combined. {plain(steps.combination(project))}"
     if dataset.account.skipped_tests:
         yield plain(_skipped(evaluation))

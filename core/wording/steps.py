@@ -28,6 +28,7 @@ _COMBINATIONS = {
     Combination.ANY: "A case is flagged when {how} of {tests} flags it.",
     Combination.ALL: "A case is flagged only when {how} of {tests} flag it.",
     Combination.IN_TURN: "A case is flagged only when {how} of {tests} flag it, each done only after a positive one.",
+    Combination.UNTIL_POSITIVE: "A case is flagged when {how} of {tests} flags it, each done only after a negative.",
 }
 
 
@@ -56,9 +57,9 @@ def no_value(kept: Condition) -> str:
 
 
 def combination(project: Project) -> Text:
-    way, are_two = project.models[-1].combines, len(project.tests) == 2
+    way, are_two = project.combination, len(project.tests) == 2
     assert way
-    how = ("either" if are_two else "any") if way is Combination.ANY else ("both" if are_two else "all")
+    how = ("both" if are_two else "all") if way.needs_all else ("either" if are_two else "any")
     return say(_COMBINATIONS[way], how=bold(how), tests=joined([quoted(test.name, 30) for test in project.tests]))
 
 

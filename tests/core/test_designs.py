@@ -219,9 +219,10 @@ def test_a_second_test_done_only_after_a_negative_and_a_gap_that_is_only_a_gap(w
     rows = [(1, 1, "")] * 15 + [(0, 1, "")] * 5 + [(1, 0, 1)] * 4 + [(1, 0, 0)] * 2 + [(0, 0, 0)] * 30 + [(1, 0, "")]
     options = (write(**dict(zip("yab", zip(*rows, strict=True), strict=True))), "--actual", "y")
     options += ("--predicted", "b", "--predicted", "a")
-    assert "20 cases in which “a” was positive" in refusal(*options)
+    assert "20 cases in which “a” pointed to “1”" in refusal(*options)
     found = results(*options, "--combine", "any")
     assert (cells(found, 2), found["rows"]["left_out"]) == ((19, 5, 2, 30), 1)
+    assert results(*options, "--combine", "until-positive")["second_tests_saved"] == 20
 
 
 def test_checking_that_went_by_either_readers_flag(write):

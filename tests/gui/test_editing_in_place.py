@@ -276,7 +276,7 @@ def test_what_a_gap_in_a_second_test_means(window, data):
     flagged = ROWS.glucose >= 120
     data.open(ROWS.assign(rapid=ROWS.rapid.where(flagged)))
     data.heading("rapid", "Compare as another result")
-    window.click("Negative: “rapid” then stands for both tests in turn")
+    window.click("Count it as “no”, for both tests in turn")
     assert window.cells == counted(SICK, flagged & (ROWS.rapid == "yes"))
     data.change(Step.GAPS)
     window.choose(data.editor.way, "of chance alone")

@@ -161,8 +161,9 @@ def _notes(column: Numbers) -> list[str]:
     return notes
 
 
-def build_dataset(columns: Columns, source: Source, models: Sequence[Model], known: Sequence[str] = ()) -> Dataset:
-    """`known` are the classes, where they are settled already."""
+def build_dataset(columns: Columns, source: Source, models: Sequence[Model], like: Dataset | None = None) -> Dataset:
+    """For new cases, `like` is the original, which has settled the classes and when a second test is skipped."""
+    known, skips = (like.classes, like.account.skips) if like else ((), ())
     check_roles(columns, source.roles)
     roles = {(role.column, role.label): role.role for role in source.roles}
     classes = {label_key(name): name for name in known} or _class_names(columns, roles)
@@ -241,7 +242,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], kno
         ratings=ratings,
         periods=groups.over_time(source, columns.values, kept),
     )
-    dataset = with_skipped_tests(dataset, models, source.untested)
+    dataset = with_skipped_tests(dataset, models, source.untested, skips)
     if not dataset.used.any():
         raise InputError(
             "There is no data to analyse: no row has both an actual class and a result. Check the columns."

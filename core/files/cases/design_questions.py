@@ -12,7 +12,7 @@ import pyarrow as pa
 from core.dataset import Dataset, Result
 from core.design import has_repeats, has_result, known_rows, unchecked_rows
 from core.errors import InputError, Remedy, ignore_progress
-from core.files.cases.sequence import find_skipped
+from core.files.cases.sequence import find_skip, meaning, skipped_rows
 from core.files.cases.trend import MOST_COMPARED, parting
 from core.files.cells import name_key
 from core.files.formats.table import Table, mask_array
@@ -220,17 +220,16 @@ def about_second_tests(source: Source, models: Sequence[Model], dataset: Dataset
     """Models are judged on the rows that all have, which misleads if one was run only after another's result."""
     if source.untested is Untested.CHANCE or dataset.account.skipped_tests:
         return None
-    if (found := find_skipped(dataset, models)) is None or dataset.cases(found.rows) < _FEWEST_UNCHECKED:
+    skip = find_skip(dataset, models)
+    if skip is None or (cases := dataset.cases(skipped_rows(dataset, models, skip))) < _FEWEST_UNCHECKED:
         return None
-    first, second = (quoted(models[at].name, 30) for at in (found.first, found.second))
+    first, second = (quoted(models[at].name, 30) for at in (skip.first, skip.second))
+    side = quoted(dataset.classes[not skip.is_positive], 30)
     return Question(
-        f"{second} has no result for {dataset.cases(found.rows):,} cases in which {first} was {found.meant}, as when "
-        "the first test settles a case. Leaving those rows out would mislead about both. What does a gap mean?",
+        f"{second} has no result for {cases:,} cases in which {first} pointed to {side}, as when the first test "
+        "settles a case. Leaving those rows out would mislead about both. What does a gap mean?",
         Remedy.SECOND_TEST,
-        Answer(
-            f"{found.meant.capitalize()}: {second} then stands for both tests in turn",
-            replace(source, untested=found.meant),
-        ),
+        Answer(f"Count it as {side}, for both tests in turn", replace(source, untested=meaning(skip))),
         Answer("Nothing but chance: leave those rows out", replace(source, untested=Untested.CHANCE)),
     )
 

@@ -23,6 +23,7 @@ _WAYS = {
     Combination.ANY: "any of the tests is positive",
     Combination.ALL: "all of the tests are positive",
     Combination.IN_TURN: "all are positive, each done only after a positive one",
+    Combination.UNTIL_POSITIVE: "any is positive, each done only after a negative one",
 }
 _MOST_SEARCHED = 300  # Columns.
 
@@ -164,7 +165,7 @@ class Combining(Editor):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.way = Choice("How to combine the tests", _WAYS, 40)
-        self.way.select(bench.project.models[-1].combines or Combination.ANY)
+        self.way.select(bench.project.combination or Combination.ANY)
         self.setLayout(Wrapping(word("Flag a case when"), self.way))
 
     def proposal(self) -> Proposal:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 from core.errors import InputError
 from core.files.cases.changing import Proposal
 from core.files.cases.replay import used_columns
-from core.files.cases.sequence import find_skipped
+from core.files.cases.sequence import find_skip, meaning
 from core.files.cases.suggest import Kind, as_kind, best_result, kind_of, model_for
 from core.files.cells import label_key
 from core.files.cleaning.scales import likely_order
@@ -160,8 +160,8 @@ class Gaps(Editor):
         super().__init__(bench)
         meant = self.source.untested
         if meant is Untested.CHANCE and bench.state.analysis:
-            found = find_skipped(bench.state.analysis.dataset, bench.present.models)
-            meant = found.meant if found else Untested.NEGATIVE
+            found = find_skip(bench.state.analysis.dataset, bench.present.models)
+            meant = meaning(found) if found else Untested.NEGATIVE
         ways = {meant: "the first test had settled it", Untested.CHANCE: "of chance alone: leave it out"}
         self.way = Choice("Why a case has no second test", ways, 24)
         self.way.select(self.source.untested)

@@ -164,7 +164,7 @@ class Steps(Surface):
         if source := project.source:
             can_combine = len(project.tests) > 1 and not (analysis and analysis.dataset.is_multiclass)
             is_new = {Step.LINK: not source.link, Step.GROUPS: not source.group}
-            is_new[Step.COMBINE] = can_combine and not project.models[-1].combines
+            is_new[Step.COMBINE] = can_combine and not project.combination
             for step, offer in self.offers.items():
                 offer.setVisible(source.shape == "rows" and is_new.get(step, True))
 
