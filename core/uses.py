@@ -85,10 +85,13 @@ class Batch:
     psi: float  # Of its results, against the evaluated ones.
     is_unlike: bool
     unknown: tuple[str, ...] = ()  # Some of the results that meant nothing known.
+    amount: float | None = None  # The sum over the flagged, where the cases were ranked by value.
 
     def __post_init__(self) -> None:
         counts = (self.flagged, self.between, self.cleared, self.no_result, self.excluded)
-        is_valid = all(0 <= count <= MOST_CASES for count in counts) and 0 <= self.psi < math.inf
+        is_valid = all(0 <= count <= MOST_CASES for count in counts) and all(
+            0 <= each < math.inf for each in (self.psi, self.amount or 0)
+        )
         require(is_valid and self.with_result, "The new cases are not valid.")
 
     @property

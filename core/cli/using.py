@@ -176,7 +176,6 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
     new = read_new_cases(evaluation.project, evaluation.dataset, file, arguments.apply)
     flagged = flag(evaluation, new.dataset, name, new.unknown)
     if arguments.export:
-        rows.export_rows(
-            case_list.of_new_cases(evaluation, new, flagged, bool(arguments.by_priority)), arguments.export
-        )
+        order = case_list.Order.URGENT_FIRST if arguments.by_priority else case_list.Order.AS_WRITTEN
+        rows.export_rows(case_list.of_new_cases(evaluation, new, flagged, order), arguments.export)
     return evaluation.of(replace(evaluation.project, batch=flagged.batch))

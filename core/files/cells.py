@@ -20,9 +20,10 @@ _WRAPPED = re.compile(r"(?:tensor|array|np\.[a-z]+\d*)?(?:(?<=\w)\()?\[* ?([-+]?
 _MISSING = re.compile(r"|<?n/?a>?|nan|null|\?|\d+:\?|\.|#(n/a|nv|[a-zñ¡¿/0_]+[!?]|getting_data)|err:\d+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x00"))
 _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–’≤≥", "--'<>")
+CURRENCIES = "$€£¥₹"
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?)[$€£¥₹]? ?(?P<inner_sign>-?)(?P<digits>[\d.,' ]*\d[.,]?)(?:e(?P<power>[-+]?\d{1,4}))?"
-    r" ?(?P<unit>[%$€£¥₹]?)(?P<last_sign>-?)",
+    rf"(?P<sign>[-+]?)[{CURRENCIES}]? ?(?P<inner_sign>-?)(?P<digits>[\d.,' ]*\d[.,]?)(?:e(?P<power>[-+]?\d{{1,4}}))?"
+    rf" ?(?P<unit>[%{CURRENCIES}]?)(?P<last_sign>-?)",
     re.ASCII,
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(\d{2,3}\1)*\d{3}")

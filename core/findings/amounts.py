@@ -41,6 +41,7 @@ class ByValue:
     plain: Scored
     valued: Scored
     gain: Gap
+    is_used: bool
 
 
 def _ranked(evaluation: Scored, amount: str) -> Scored:
@@ -59,11 +60,12 @@ def by_value(evaluation: Evaluation) -> ByValue | None:
         is_known_beforehand = means.min() > _LEAST_SHARE * means.max()
         if not (evaluation.is_probability and is_known_beforehand and beats_guessing(evaluation)):
             return None
-    return _compared(_ranked(evaluation, evaluation.source.amount), _ranked(evaluation, ""))
+    valued, plain = _ranked(evaluation, evaluation.source.amount), _ranked(evaluation, "")
+    return ByValue(plain, valued, _gain(valued, plain), bool(evaluation.model.by_value))
 
 
 @once
-def _compared(valued: Scored, plain: Scored) -> ByValue:
+def _gain(valued: Scored, plain: Scored) -> Gap:
     assert plain.valued and valued.valued
     ours, theirs = plain.valued.corrected(plain.optimism), valued.valued.corrected(valued.optimism)
-    return ByValue(plain, valued, Gap.alone(ours.minus(theirs, plain.setting.cost)))
+    return Gap.alone(ours.minus(theirs, plain.setting.cost))

@@ -14,8 +14,10 @@ from core.findings.automation import automation
 from core.findings.costs import Unaided, saving
 from core.findings.zones import edges_of
 from core.stats import shift
+from core.stats.amounts import Valued
 from core.stats.catalogue import CLASS_METRICS, METRICS
-from core.stats.counts import Floats, Mask
+from core.stats.costs import flag_nobody
+from core.stats.counts import Counts, Floats, Mask
 from core.stats.intervals import Estimate, wilson_corrected
 from core.uses import Batch
 
@@ -30,6 +32,7 @@ class Flagged:
 
     predictions: NDArray[np.int8]
     priority: Floats
+    wanting: Mask  # Whether anyone need see to it at all.
     unreviewed: Mask | None
     batch: Batch
 
@@ -84,10 +87,12 @@ def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]
         moved.psi,
         moved.is_clear and moved.psi > _UNLIKE,
         unknown[:_MOST_NAMED],
+        None if dataset.amounts is None else float(dataset.amounts[flagged].sum()),
     )
     return Flagged(
         np.where(dataset.used, predictions, NO_RESULT).astype(np.int8),
         np.where(dataset.used, priority, -np.inf),
+        uncleared if unreviewed is None else dataset.used & ~unreviewed,
         unreviewed,
         batch,
     )
@@ -119,6 +124,21 @@ def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
     )
 
 
+def _saving(evaluation: Rows, batch: Batch) -> Estimate:
+    """So many flags do as the evaluated ones did, and so does each unit of their money where that is known."""
+    setting, costed = evaluation.setting, evaluation.costed
+    if batch.amount is None or not isinstance(costed, Valued) or setting.prevalence or setting.acts_on_negative:
+        scale = batch.flagged / evaluation.projected.table.flagged
+        return saving(evaluation, Unaided.NOBODY).estimate.mapped(lambda total: total * scale)
+
+    def figure(*tables: Counts) -> Any:
+        sizes = zip(tables, (batch.flagged, batch.amount), strict=True)
+        scaled = [Counts(*(cell * size / np.maximum(table.flagged, 1e-300) for cell in table)) for table, size in sizes]
+        return setting.cost(*map(flag_nobody, scaled)) - setting.cost(*scaled)
+
+    return costed.estimate_of(figure)
+
+
 def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     """None where the new cases are far from those evaluated, since nothing learnt from those need then hold."""
     if (batch.is_unlike and batch.psi > _FAR) or not batch.flagged or evaluation.project.agreement:
@@ -131,5 +151,4 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     right = _with_luck(strict.judged.estimate(METRICS["precision"]), batch.flagged, confidence)
     if not (setting.has_costs and evaluation.sample.is_whole and strict.counts.flagged):
         return Outlook(right, None)
-    scale = batch.flagged / strict.projected.table.flagged
-    return Outlook(right, saving(strict, Unaided.NOBODY).estimate.mapped(lambda total: total * scale))
+    return Outlook(right, _saving(strict, batch))

@@ -89,6 +89,8 @@ def _leeway(evaluation: Evaluation) -> Leeway | None:
 
 @once
 def recommendation(evaluation: Evaluation) -> Recommendation | None:
+    if evaluation.setting.lacks_benefit:
+        return None
     cheapest = at_cheapest_threshold(evaluation)
     budget = evaluation.budget if isinstance(evaluation, Scored) and evaluation.as_set is evaluation else None
     is_limited = cheapest is not None and budget is not None and cheapest.counts.flagged > evaluation.counts.flagged

@@ -1,14 +1,16 @@
 """Lists of cases to export: those on the Data tab, and new cases with their predictions."""
 
 from collections.abc import Callable
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from core.dataset import NOT_DATA, Fate
 from core.errors import Progress, ignore_progress
-from core.evaluation import Rows
+from core.evaluation import ManyClasses, Rows
 from core.files.cases.new_cases import NewCases
 from core.files.cells import as_text, name_key
 from core.files.formats.table import index_array, python_values, text_array
@@ -22,7 +24,13 @@ from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
 
-_MOST_SHOWN = 10
+_MOST_SHOWN, _EXPECTED, _ACTS = 10, "expected value", ("flag", "clear")
+
+
+class Order(Enum):
+    URGENT_FIRST = "Every row, most urgent first"
+    URGENT_ONLY = "Only those to act on"
+    AS_WRITTEN = "Every row, in the file’s order"
 
 
 def export_cases(cases: Cases, path: Path, progress: Progress = ignore_progress) -> None:
@@ -39,8 +47,16 @@ def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
 
 
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
-    between, dataset = zone_name(evaluation.project, Place.BETWEEN).lower(), new.dataset
+    project, dataset = evaluation.project, new.dataset
+    between = zone_name(project, Place.BETWEEN).lower()
     columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
+    if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
+        names = [zone_name(project, place).lower() for place in reversed(Place)] if evaluation.model.second else _ACTS
+        sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
+        columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
+    if evaluation.model.by_value:
+        values = np.where(dataset.used, abs(flagged.priority), np.nan).round(2)
+        columns[_EXPECTED] = lambda rows: pa.array(values[rows], mask=np.isnan(values[rows]))
     if flagged.unreviewed is not None:
         columns["review"] = _named(np.where(dataset.used, flagged.unreviewed, -1), ["yes", "no", ""])
     if dataset.excluded:
@@ -54,11 +70,13 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
     return columns
 
 
-def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, by_priority: bool) -> Listing:
-    """Every case and every column, as written. Blank lines, totals and notes are no cases."""
+def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order) -> Listing:
+    """Every column, as written. Blank lines, totals and notes are no cases."""
     table, own = new.table, _own_columns(evaluation, new, flagged)
     rows = np.flatnonzero(~np.isin(new.dataset.fates, NOT_DATA))
-    if by_priority:
+    if order is Order.URGENT_ONLY:
+        rows = rows[flagged.wanting[rows]]
+    if order is not Order.AS_WRITTEN:
         rows = rows[np.argsort(-flagged.priority[rows], kind="stable")]
     theirs, ours = [column.combine_chunks() for column in new.cells], list(own.values())
 
@@ -70,7 +88,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, by_priority:
     taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
     return Listing(
         [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
-        [*map(values.are_numbers, range(len(theirs))), *[False] * len(ours)],
+        [*map(values.are_numbers, range(len(theirs))), *(name == _EXPECTED for name in own)],
         cells,
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.

@@ -97,13 +97,20 @@ def verdict(evaluation: Evaluation) -> list[Block]:
     if not evaluation.counts.total:
         return [lead(words.say("Type the four counts first."))]
     if evaluation.setting.has_costs:
-        return recommendation.what_to_do(evaluation)
+        better = recommendation.by_value(evaluation) if recommendation.does_better_by_value(evaluation) else []
+        return [*recommendation.what_to_do(evaluation), *better]
     invitation = words.say(
         "Say what is at stake, to see the total and the cheapest threshold."
         if isinstance(evaluation, Scored)
         else "Say what is at stake, to see the total and whether the {subject} pays."
     )
     return [lead(invitation), _break_even(evaluation, words)]
+
+
+def of_amounts(evaluation: Evaluation) -> list[Block]:
+    """What the verdict has not said of them."""
+    is_said = recommendation.does_better_by_value(evaluation)
+    return recommendation.money_caught(evaluation) + ([] if is_said else recommendation.by_value(evaluation))
 
 
 def choices(evaluation: Evaluation) -> list[Block]:

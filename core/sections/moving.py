@@ -54,11 +54,17 @@ def _change(found: Move, evaluation: Scored, words: Vocabulary) -> Text:
 def _worth(found: Move, words: Vocabulary) -> Span:
     if (rate := found.alarms_per_miss) is None:
         return aside(words.text("On these {cases}, only one kind of mistake has changed."))
-    if found.more_missed > 0:
-        template, rate = "Worth it here if one {alarm} is worse than {rate} {misses}.", 1 / rate
-    else:
-        template = "Worth it here if one {miss} is worse than {rate} {alarms}."
-    return aside(words.text(template, rate=numbers.exact(float(f"{rate:.2g}"))))
+    templates = {  # By whether it misses more, and whether false alarms outnumber misses: no fraction of a mistake.
+        (True, True): "Worth it here if {rate} {alarms} are worse than one {miss}.",
+        (True, False): "Worth it here if one {alarm} is worse than {rate} {misses}.",
+        (False, True): "Worth it here if one {miss} is worse than {rate} {alarms}.",
+        (False, False): "Worth it here if {rate} {misses} are worse than one {alarm}.",
+    }
+    times = numbers.exact(float(f"{max(rate, 1 / rate):.2g}"))
+    if times == "1":
+        worse, lesser = ("alarm", "miss") if found.more_missed > 0 else ("miss", "alarm")
+        return aside(f"Worth it here if one {words.terms[worse]} is worse than one {words.terms[lesser]}.")
+    return aside(words.text(templates[found.more_missed > 0, rate > 1], rate=times))
 
 
 def _rate(metric: Metric, sample: Sample) -> str:

@@ -25,7 +25,7 @@ def _expected(evaluation: Rows, batch: Batch, found: Outlook, words: Vocabulary)
     if found.saving is None:
         return text
     money, total = Money(evaluation, scale=1), found.saving.mapped(lambda saved: -saved)
-    template = " Against flagging nobody, so many flags come to {total} on average ({span})."
+    template = " Acting on them all should come to {total} ({span})."
     return text + words.say(template, total=bold(money.total(total.value)), span=money.plausibly(total))
 
 

@@ -12,7 +12,7 @@ from core.sections.blocks import Block, Paragraph, lead
 from core.wording import decisions, numbers
 from core.wording.actions import Action
 from core.wording.money import Money
-from core.wording.text import Span, Text, bold, link
+from core.wording.text import Span, Text, bold, link, say
 from core.wording.vocabulary import Vocabulary
 
 UNAIDED = {Unaided.EVERYBODY: "flagging everybody", Unaided.NOBODY: "flagging nobody"}
@@ -86,9 +86,9 @@ def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
         (False, False): "anything from a hundredth to a hundred times what you gave",
     }
     return words.say(
-        "Your prices need not be exact. This choice keeps {near} of the best saving here while {what} costs {span}.",
+        "This stays a good choice if {what} costs {span}: it then keeps {near} of the best saving.",
         near=numbers.stated_percent(NEAR),
-        what=words.text("one {miss}" if found.price is Price.MISS else "acting once"),
+        what=words.text("one {miss}" if found.price is Price.MISS else "acting on one flag"),
         span=bold(spans[found.low is not None, found.high is not None]),
     )
 
@@ -111,7 +111,7 @@ def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, mo
     if not (isinstance(evaluation, Scored) and (own := costs(evaluation))):
         return ()
     if evaluation.counts == found.best.counts:
-        template = "These {cases} chose the threshold and show {observed}, so expect a little less of new ones."
+        template = "The threshold was fitted to these {cases}, which show {observed}. The figure above allows for that."
         is_flattered = evaluation.optimism and money.total(own.observed) != money.total(own.expected.value)
         return words.say(template, observed=money.total(own.observed)) if is_flattered else ()
     return words.say(
@@ -134,6 +134,8 @@ def grounds(evaluation: Evaluation, found: Recommendation) -> list[Text]:
 
 
 def what_to_do(evaluation: Evaluation) -> list[Block]:
+    if evaluation.setting.lacks_benefit:
+        return [lead(say("Say what acting saves when it works, to see whether it pays."))]
     found = recommendation(evaluation)
     return [lead(advice(found)), *map(Paragraph, grounds(evaluation, found))] if found else []
 
@@ -143,14 +145,20 @@ def money_caught(evaluation: Evaluation, where: str = "") -> list[Block]:
     if found is None or found.expected.value is None or source is None:
         return []
     text = Vocabulary(evaluation.project).say(
-        "{where}, it catches {share} of the {cases} in {acted_on}, and {money} of their {column} (plausibly {span}).",
+        "{where}, it {catches} {share} of the {cases} in {acted_on}, and {money} of their {column} (plausibly {span}).",
         where=where or ("At the threshold in use" if isinstance(evaluation, Scored) else "As it stands"),
+        catches="should catch" if evaluation.optimism else "catches",
         money=bold(numbers.rough_percent(found.expected.value)),
         column=quoted(source.amount or "", 40),
         span=numbers.interval(found.expected, "percent"),
         share=numbers.rough_percent(found.of_cases.value or 0),
     )
     return [Paragraph(text)]
+
+
+def does_better_by_value(evaluation: Evaluation) -> bool:
+    found = amounts.by_value(evaluation)
+    return found is not None and found.gain.side is Side.HIGHER and not found.is_used
 
 
 def by_value(evaluation: Evaluation) -> list[Block]:
@@ -163,7 +171,6 @@ def by_value(evaluation: Evaluation) -> list[Block]:
         Side.UNCLEAR: "Ranking by expected value, {both}, is not clearly better than by {plain} alone: it could be "
         "anywhere from {worse} worse to {better} better.",
     }
-    is_used = bool(evaluation.model.by_value)
     text = words.say(
         templates[found.gain.side] + " It needs the amount to be known beforehand. {use}",
         both=quoted(found.valued.model.name, 60),
@@ -172,6 +179,6 @@ def by_value(evaluation: Evaluation) -> list[Block]:
         span=money.between(gain),
         worse=money.roughly(gain.low or 0),
         better=money.roughly(gain.high or 0),
-        use=link("Rank by the probability alone" if is_used else "Rank by expected value", Action.BY_VALUE),
+        use=link("Rank by the probability alone" if found.is_used else "Rank by expected value", Action.BY_VALUE),
     )
     return [Paragraph(text)]

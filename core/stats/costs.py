@@ -33,6 +33,11 @@ class Setting:
         return self.has_action and self.benefit_tp is None
 
     @property
+    def lacks_benefit(self) -> bool:
+        """Acting has a price, and nothing yet to set against it."""
+        return self.takes_amounts and not self.has_mistake_costs
+
+    @property
     def success(self) -> float:
         return 1 if self.success_rate is None else self.success_rate
 

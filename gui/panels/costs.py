@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout
 
 from core.evaluation import Evaluation
-from core.sections import costs, gains, needs, overview, recommendation, topics
+from core.sections import costs, gains, needs, overview, topics
 from core.sections.blocks import Block
 from gui.panels.page import Page
 from gui.panels.stakes import Stakes
@@ -18,7 +18,7 @@ class Costs(Page):
         self.stakes = Stakes(self.document)
         one_class, verdict = self.card(overview.one_class, bare=True), self.card(costs.verdict, steady=True)
         curve = self.card(costs.cost_curve, chart_height=220)
-        amounts = self.card(lambda e: recommendation.money_caught(e) + recommendation.by_value(e))
+        amounts = self.card(costs.of_amounts)
         # The boxes are not under the verdict, which would move them as it grew.
         upper = self.beside(self.stakes, column(verdict, curve, stretch=(0, 1)), stretch=(1, 2), least=580)
         return column(one_class, upper, amounts, self.card(costs.choices), None, stretch=(0, 1000))

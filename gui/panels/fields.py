@@ -14,7 +14,7 @@ from core.wording.numbers import MARKS
 from gui import theme
 from gui.document import Document
 from gui.widgets.controls import mark_invalid
-from gui.widgets.forms import COUNT, NUMBER, OPTIONAL_COUNT, PERCENT, WORDS, Kind
+from gui.widgets.forms import COUNT, OPTIONAL_COUNT, PERCENT, WORDS, Kind
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured, row
 
@@ -131,8 +131,5 @@ def labelled(text: str | Label, control: QWidget, width: int = 130, above: bool 
 
 
 def setting_field(document: Document, name: str, key: str) -> Field:
-    """For a cost or the prevalence."""
-    kind = PERCENT if key in ("prevalence", "success_rate") else NUMBER
-    field = Field(document, name, kind, lambda project, value: project.with_setting(**{key: value}))
-    field.setPlaceholderText("not set")
-    return field
+    """For a percentage."""
+    return Field(document, name, PERCENT, lambda project, value: project.with_setting(**{key: value}))

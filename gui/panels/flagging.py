@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLayout
+from PySide6.QtWidgets import QLayout
 
 from core.cohort import Cohort
 from core.errors import InputError, Progress
@@ -13,17 +13,17 @@ from core.files.disk import protect_sources
 from core.findings.new_cases import Flagged, flag
 from core.quoting import printable, quoted
 from core.reports import case_list
-from core.reports.rows import Listing, export_rows
+from core.reports.rows import export_rows
 from core.sections import needs, new_cases, topics
 from core.sections.blocks import Block
 from core.source import OtherFile
 from gui.panels.matching import Matching
 from gui.panels.page import Page
 from gui.panels.preparing.changes import Changes
-from gui.widgets.controls import Button
+from gui.widgets.controls import Button, Choice
 from gui.widgets.dialog import Waiting
 from gui.widgets.file_choice import choose_source, choose_target
-from gui.widgets.layouts import column, configured, row
+from gui.widgets.layouts import column, row
 from gui.widgets.messages import mention
 from gui.widgets.surface import Surface
 
@@ -62,11 +62,11 @@ class Flagging(Page):
         self._asked: tuple[Path, Cohort] | None = None
         self.changes, self.matching = Changes(self.document), Matching()
         self.open, self.export = Button("Open the new cases…", self._choose), Button("Export the list…", self._export)
-        self.by_priority = configured(QCheckBox("Most urgent first"), checked=True)
-        self.by_priority.toggled.connect(lambda _: self.refresh())
+        self.order = Choice("Rows to export", {order: order.value for order in case_list.Order}, letters=26)
+        self.order.chosen.connect(lambda _: self.refresh())
         self.matching.answered.connect(self._read_again)
         answer, self.rows = self.card(self._answer, bare=True, slow=True), self.card(self._first_rows, slow=True)
-        buttons = row(self.export, self.by_priority, self.open, None)
+        buttons = row(self.export, self.order, self.open, None)
         return column(Surface.around(answer, buttons, self.changes, self.matching), self.rows, None)
 
     def _current(self, evaluation: Rows) -> _Opened | None:
@@ -78,12 +78,12 @@ class Flagging(Page):
             return new_cases.told(evaluation, _flagged(evaluation, opened).batch)
         return new_cases.summary(evaluation) or new_cases.invitation(evaluation)
 
-    def _listing(self, evaluation: Rows, opened: _Opened, by_priority: bool) -> Listing:
-        return case_list.of_new_cases(evaluation, opened.cases, _flagged(evaluation, opened), by_priority)
-
     def _first_rows(self, evaluation: Rows) -> list[Block]:
-        opened = self._current(evaluation)
-        return case_list.preview(self._listing(evaluation, opened, self._is_by_priority)) if opened else []
+        if (opened := self._current(evaluation)) is None:
+            return []
+        return case_list.preview(
+            case_list.of_new_cases(evaluation, opened.cases, _flagged(evaluation, opened), self._order)
+        )
 
     def _choose(self) -> None:
         if path := choose_source(self, "Open new cases"):
@@ -121,7 +121,7 @@ class Flagging(Page):
         self.document.edit("flag new cases", replace(self.document.project, batch=flagged.batch))
 
     def _export(self) -> None:
-        evaluation, opened, by_priority = self.document.evaluation, self._opened, self._is_by_priority
+        evaluation, opened, order = self.document.evaluation, self._opened, self._order
         assert isinstance(evaluation, Rows) and opened
         if not (path := choose_target(self, "Export the list", f"{opened.path.stem} flagged", _KINDS)):
             return
@@ -129,7 +129,7 @@ class Flagging(Page):
         def work(progress: Progress) -> Flagged:
             protect_sources(path, [opened.path])
             flagged = _flagged(evaluation, opened)
-            export_rows(case_list.of_new_cases(evaluation, opened.cases, flagged, by_priority), path, progress)
+            export_rows(case_list.of_new_cases(evaluation, opened.cases, flagged, order), path, progress)
             return flagged
 
         def done(flagged: Flagged) -> None:
@@ -139,11 +139,11 @@ class Flagging(Page):
         Waiting(self, "Exporting…", work, done)
 
     def refresh(self) -> None:
-        evaluation, self._is_by_priority = self.document.evaluation, self.by_priority.isChecked()
+        evaluation, self._order = self.document.evaluation, self.order.value
         assert isinstance(evaluation, Rows)
         if self._opened and not self._current(evaluation):
             self._read(self._opened.path, self._opened.file)
-        for control in (self.export, self.by_priority):
+        for control in (self.export, self.order):
             control.setVisible(self._opened is not None)
         self.open.setText("Open other cases…" if self._opened else "Open the new cases…")
         for button, leads in ((self.export, True), (self.open, self._opened is None)):

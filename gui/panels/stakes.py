@@ -1,6 +1,7 @@
 """What is at stake, in one framing at a time, so that no money can be counted twice."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.evaluation import ManyClasses, Rows
 from core.files.cases.changing import Proposal
+from core.files.cells import CURRENCIES
 from core.project import Project
 from core.source import Period
 from core.wording.vocabulary import Vocabulary
@@ -15,9 +17,9 @@ from gui.document import Document
 from gui.panels.column_choice import ColumnChoice
 from gui.panels.fields import Field, labelled, setting_field
 from gui.widgets.controls import Choice, Switch, link_button
-from gui.widgets.forms import NUMBER, OPTIONAL_COUNT, WORDS
+from gui.widgets.forms import NUMBER, OPTIONAL_COUNT, WORDS, Kind
 from gui.widgets.labels import Label
-from gui.widgets.layouts import column, holding, row
+from gui.widgets.layouts import column, configured, holding, row
 from gui.widgets.surface import Surface
 
 # For each field of the setting: its name, and its label in the user's words.
@@ -31,6 +33,20 @@ _ACTING = {
     "benefit_tp": ("Benefit of one catch", "What it saves when it works"),
 }
 _BOX = 84
+
+
+def _with_price(key: str, project: Project, typed: tuple[float | None, str | None]) -> Project:
+    price, currency = typed
+    return project.with_setting(**{key: price}).with_words(currency=currency or project.words.currency)
+
+
+def _field(document: Document, name: str, key: str) -> Field:
+    if key == "success_rate":
+        return configured(setting_field(document, name, key), placeholderText="100%")
+    kind = Kind(
+        lambda text: (NUMBER.parse(text), next((sign for sign in CURRENCIES if sign in text), None)), NUMBER.show
+    )
+    return configured(Field(document, name, kind, partial(_with_price, key)), placeholderText="not set")
 
 
 def _with_ratio(project: Project, ratio: float | None) -> Project:
@@ -54,8 +70,7 @@ class Stakes(Surface):
         super().__init__()
         self.document, self.framing = document, Switch("What mistakes cost", "What acting saves")
         self._set_aside: dict[str, float | None] = {}  # The other framing's entries, for someone who only looked.
-        self.fields = {key: setting_field(document, name, key) for key, (name, _) in (_MISTAKES | _ACTING).items()}
-        self.fields["success_rate"].setPlaceholderText("100%")
+        self.fields = {key: _field(document, name, key) for key, (name, _) in (_MISTAKES | _ACTING).items()}
         self.ratio = Field(document, "Ratio of costs", NUMBER, _with_ratio)
         self.currency = Field(document, "Currency", WORDS, lambda project, text: project.with_words(currency=text))
         self.volume = Field(

@@ -108,6 +108,21 @@ def test_a_loss_written_down_afterwards_is_never_used_to_rank(write):
     assert "both classes" in refusal(path, *CHURN, *OFFER, "--by-value")
 
 
+def test_a_few_empty_amounts_take_the_average_and_many_are_refused(write):
+    rows = pd.DataFrame(customers())
+    left = rows.left == "yes"
+    known = rows.value.mask(left & (left.cumsum() <= 5))
+    found = results(write(**rows.assign(value=known)), *CHURN, *OFFER)["models"][0]["amounts"]
+    assert found["tp"] + found["fn"] == pytest.approx(known[left].mean() * left.sum())
+    path = write(**rows.assign(value=rows.value.mask(left & (left.cumsum() <= 50))))
+    assert "in 50 of the rows" in refusal(path, *CHURN, *OFFER)
+
+
+def test_a_price_for_acting_with_nothing_to_gain_gives_no_advice(churn):
+    words = said(churn[1], *CHURN, "--cost-action", 15)
+    assert ("Say what acting saves" in words, "flagging nobody does better" in words) == (True, False)
+
+
 def test_the_recommendation_is_for_the_volume_and_in_the_currency(churn):
     options = [churn[1], *CHURN, *OFFER, "--currency", "€", "--volume", 40_000, "--choose", "cost"]
     costs = results(*options)["models"][0]["costs"]

@@ -36,7 +36,7 @@ def test_every_row_and_column_comes_back_at_the_old_threshold(flagging, new):
     arguments = flagging(new.assign(risk=new.risk.mask(new.index == 7)), *CHURN, "--choose", "youden")
     found, out = results(*arguments), as_written(arguments[-1])
     flagged = (new.risk >= results(arguments[0])["models"][0]["threshold"]) & (new.index != 7)
-    assert out.drop(columns="prediction").equals(as_written(arguments[2]))
+    assert out.drop(columns=["prediction", "decision"]).equals(as_written(arguments[2]))
     assert list(out.prediction) == list(np.select([new.index == 7, flagged], ["", "yes"], "no"))
     applied = found["applied"]
     assert (applied["flagged"], applied["cleared"], applied["no_result"]) == (flagged.sum(), 499 - flagged.sum(), 1)
@@ -64,7 +64,8 @@ def test_steps_and_a_grey_zone_run_on_the_new_rows(flagging, new):
 def test_a_score_that_runs_downwards_keeps_the_truths_labels(flagging, new):
     options = ["--actual", "left", "--positive", "no", "--inverse-score", "risk", "--threshold", 0.3]
     results(*(arguments := flagging(new, *options)))
-    assert list(as_written(arguments[-1]).prediction) == list(np.where(new.risk <= 0.3, "no", "yes"))
+    out = as_written(arguments[-1])
+    assert list(out.prediction + ": " + out.decision) == list(np.where(new.risk <= 0.3, "no: flag", "yes: clear"))
 
 
 def test_unsure_labels_are_marked_for_review(flagging):
@@ -97,7 +98,7 @@ def test_a_missing_column_is_asked_for_by_name(flagging, new):
 def test_a_german_file_comes_back_as_german_excel_expects(flagging, new):
     arguments = flagging(new, *CHURN, sep=";", decimal=",", encoding="cp1252")
     assert results(*arguments)["applied"]["flagged"] == (new.risk >= 0.5).sum()
-    assert as_written(arguments[-1]).drop(columns="prediction").equals(as_written(arguments[2]))
+    assert as_written(arguments[-1]).drop(columns=["prediction", "decision"]).equals(as_written(arguments[2]))
 
 
 def test_text_stays_text_in_the_export(flagging, new):
@@ -106,7 +107,7 @@ def test_text_stays_text_in_the_export(flagging, new):
     results(*arguments)
     out = as_written(arguments[-1])
     assert list(out.note) == [*(f"'{note}" for note in notes[:3]), *notes[3:]]
-    assert list(out.columns[-2:]) == ["prediction", "prediction (Fourfold)"]
+    assert list(out.columns[-3:-1]) == ["prediction", "prediction (Fourfold)"]
     results(*arguments[:-1], workbook := arguments[-1].with_suffix(".xlsx"))
     columns = {cells[0].value: cells[1:] for cells in openpyxl.load_workbook(workbook).active.columns}
     assert [(cell.value, cell.data_type) for cell in columns["note"]] == [(note, "s") for note in notes]

@@ -20,8 +20,9 @@ def test_one_patient(window, tmp_path):
         "Final diagnosis": np.where(ill, "MI", "No MI"),
     }
     data = DataTab(window, tmp_path)
-    window.open(data.saved(pd.DataFrame(rows), "chest pain.xlsx"))
-    assert window.document.project.model.column == "Troponin (ng/L)"
+    dialog = window.open(data.saved(pd.DataFrame(rows), "chest pain.xlsx"), confirm=False)
+    window.choose(dialog.choices.rows[0].column, "Troponin (ng/L)")
+    window.click("Open")
     window.type(window.sidebar.threshold.box, "52")
     window.click("Add a grey zone")
     window.type(window.sidebar.second.box, "5")

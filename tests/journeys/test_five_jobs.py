@@ -97,7 +97,7 @@ def test_a_churn_model(window, tmp_path):
     window.click("Use the cheapest thresholds")
     assert window.cells == table(churned, score >= cheapest)
     window.go("Costs")
-    assert f"and show a cost of {costs[cheapest]:,}" in window.text()
+    assert f"which show a cost of {costs[cheapest]:,}" in window.text()
     window.go("Compare")
     optimism = next(model.optimism for model in window.document.evaluation.models if model.optimism)
     lead = (score >= cheapest)[churned].mean() - optimism.sensitivity - rule[churned].mean()

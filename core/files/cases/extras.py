@@ -5,29 +5,50 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.dataset import Dataset, Result
+from core.dataset import Dataset, Fate, Result
 from core.errors import InputError
 from core.files.steps.values import Values
 from core.project import MOST_COST, Model
 from core.quoting import quoted
 from core.source import Source
 
+_FEW_GAPS = 0.05
+
 
 def _with_amounts(dataset: Dataset, name: str, values: Values) -> Dataset:
-    """A loss is often written down only where there was one, so the other class may have gaps."""
+    """A few gaps hardly move a total. A loss is often written down only where there was one."""
     column = values.measured(values.table.find(name))
-    gaps, first = dataset.used & np.isnan(column.values), dataset.used & (dataset.actual == 0)
-    is_only_for_second = (gaps == first).all() and (dataset.used != first).any()
-    needed = dataset.used & ~first if is_only_for_second else first
-    faulty = (needed & gaps) | (dataset.used & ((column.values < 0) | (column.values > MOST_COST)))
+    amounts, first, notes = column.values.copy(), dataset.used & (dataset.actual == 0), []
+    gaps, second = dataset.used & np.isnan(amounts), dataset.used & ~first
+    needed = second if (gaps == first).all() and second.any() else first
+    faulty = dataset.used & ((amounts < 0) | (amounts > MOST_COST))
+    for rows in (rows for rows in (first, second) if (gaps & rows).any()):
+        empty = gaps & rows
+        if empty.sum() <= _FEW_GAPS * rows.sum():
+            amounts[empty] = amounts[rows & ~gaps].mean()
+            notes.append(
+                f"{quoted(column.name)} is empty in {empty.sum():,} of a class’s rows, which take its average."
+            )
+        elif rows is needed:
+            faulty |= empty
+        else:
+            notes.append(f"{quoted(column.name)} is empty in {empty.sum():,} of a class’s rows, where it counts as 0.")
     if faulty.any():
         raise InputError(
-            f"Row {dataset.row_numbers(faulty.argmax())} has no amount of 0 or more in column {quoted(column.name)}. "
-            "Give it one, or exclude such rows."
+            f"{quoted(column.name)} has no amount of 0 or more in {faulty.sum():,} of the rows, starting with row "
+            f"{dataset.row_numbers(faulty.argmax())}. Fill them in, or keep only the rows where it is at least 0."
         )
-    note = f"{gaps.sum():,} of the rows, all of one class, have no {quoted(column.name)}. Each counts as 0."
-    account = replace(dataset.account, notes=(*dataset.account.notes, note)) if gaps.any() else dataset.account
-    return replace(dataset, amounts=np.nan_to_num(column.values).clip(0, MOST_COST), account=account)
+    account = replace(dataset.account, notes=(*dataset.account.notes, *notes))
+    return replace(dataset, amounts=np.nan_to_num(amounts).clip(0, MOST_COST), account=account)
+
+
+def with_amounts_to_rank_by(dataset: Dataset, name: str, values: Values) -> Dataset:
+    """For new cases, where a row with no amount has no result."""
+    amounts = values.measured(values.table.find(name)).values
+    fates = np.where(dataset.used & ~(abs(amounts) <= MOST_COST), np.uint8(Fate.NO_RESULT), dataset.fates)
+    if not (found := replace(dataset, amounts=np.nan_to_num(amounts).clip(0, MOST_COST), fates=fates)).used.any():
+        raise InputError(f"No row has both a result and an amount in {quoted(name)}. Check the columns.")
+    return found
 
 
 def with_extras(dataset: Dataset, source: Source, models: Sequence[Model], values: Values) -> Dataset:

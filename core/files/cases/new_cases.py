@@ -13,6 +13,7 @@ from core.errors import InputError, Progress, ignore_progress
 from core.files.cases import cohorts
 from core.files.cases.build import build_dataset
 from core.files.cases.columns import Columns, label_columns
+from core.files.cases.extras import with_amounts_to_rank_by
 from core.files.cases.heaps import Heap
 from core.files.cases.replay import Replay
 from core.files.cells import is_missing
@@ -129,5 +130,7 @@ def read_new_cases(
     cohorts.check_scales(project, original, columns, source.name)
     roles, unknown = _roles(columns, project, original.classes)
     source = replace(source, roles=tuple(roles))
-    dataset = build_dataset(columns, source, models, original)
+    dataset = build_dataset(columns, replace(source, amount=None), models, original)
+    if source.amount:
+        dataset = with_amounts_to_rank_by(dataset, source.amount, columns.values)
     return NewCases(found, cells, source, dataset, tuple(unknown))
