@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self, cast
 
 from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
@@ -70,6 +70,14 @@ class Evaluation:
 
     def of(self, project: Project) -> "Evaluation":
         return evaluate(project, self.file)
+
+    def as_used(self) -> Self:
+        """With the class that is acted on as the positive one."""
+        return cast(Self, self._swapped) if self.project.acts_on_other_class else self
+
+    @cached
+    def _swapped(self) -> "Evaluation":
+        return self.of(self.project.swap())
 
     @property
     def unchecked(self) -> tuple[int, int]:

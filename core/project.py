@@ -245,6 +245,17 @@ class Project:
         kinds = [cut.rule and cut.rule.kind for cut in (model.cut, model.second) if cut]
         return self.zone_names is ZoneNames.REVIEW and len(kinds) == 2 and kinds[0] == "top" != kinds[1]
 
+    @property
+    def acts_on_other_class(self) -> bool:
+        """Whether a swap has come after an action, a capacity or a block was set, which all stay with their class."""
+        model = self.model
+        if self.setting.has_action or model is None:
+            return self.setting.acts_on_negative
+        if model.rule and model.rule.kind == "top":
+            return model.set_while_swapped != self.swapped
+        is_blocking = self.zone_names is ZoneNames.REVIEW
+        return bool(is_blocking and model.second and model.second.set_while_swapped != self.swapped)
+
     def with_combination(self, way: Combination | None) -> "Project":
         tests = self.tests
         if way is None:
@@ -311,6 +322,9 @@ class Project:
         """Whatever can be done to the threshold can be done to the second one this way."""
         return self.with_model(**vars(self.models[self.shown].exchanged()))
 
+    def ranked_plainly(self) -> "Project":
+        return replace(self, models=tuple(model.ranked_by("") for model in self.models))
+
     def in_step_with(self, old: Source | None) -> "Project":
         """A new column of amounts takes the place of one amount for all, and ends any ranking by the old column."""
         amount = self.source and self.source.amount
@@ -365,5 +379,6 @@ class Project:
             kept=tuple(table.mirrored() for table in self.kept),
             setting=self.setting.mirrored(),
             goals=tuple(goal.mirrored() for goal in self.goals),
+            case=self.case.mirrored(),
             pinned=None,
         )

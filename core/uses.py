@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from core.errors import InputError
 from core.source import Period
+from core.stats.costs import complement
 from core.stats.counts import MOST_CASES
 from core.stats.thresholds import ASSURABLE, TARGETED, Rule
 
@@ -70,6 +71,9 @@ class OneCase:
         is_possible = self.prior is None or 1e-12 <= self.prior <= 1 - 1e-12
         require(is_possible, "The chance beforehand must be above 0% and below 100%.")
 
+    def mirrored(self) -> "OneCase":
+        return OneCase(self.score, None if self.is_flagged is None else not self.is_flagged, complement(self.prior))
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -84,7 +88,6 @@ class Batch:
     excluded: int
     psi: float  # Of its results, against the evaluated ones.
     is_unlike: bool
-    unknown: tuple[str, ...] = ()  # Some of the results that meant nothing known.
     amount: float | None = None  # The sum over the flagged, where the cases were ranked by value.
 
     def __post_init__(self) -> None:

@@ -125,8 +125,9 @@ class Desk:
 
     def rank_by_value(self) -> None:
         evaluation = self.document.evaluation
-        if isinstance(evaluation, Scored) and (found := by_value(evaluation)):
-            self.document.edit("change ranking", (found.plain if evaluation.model.by_value else found.valued).project)
+        assert isinstance(evaluation, Scored)
+        found = None if evaluation.model.by_value else by_value(evaluation)
+        self.document.edit("change ranking", found.valued.project if found else evaluation.project.ranked_plainly())
 
     def rename(self) -> None:
         self.frame.fold(False)

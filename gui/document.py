@@ -119,6 +119,11 @@ class Document(QObject):
         """Edits `by` one control make a single undo step, until `finish`."""
         self.push(text, replace(self.state, project=project), by)
 
+    def amend(self, project: Project) -> None:
+        """For a result that the project records. It is no edit, so there is nothing to undo, and redo is kept."""
+        if project != self.project:
+            self.adopt(replace(self.state, project=project))
+
     def push(self, text: str, state: State, by: object = None) -> None:
         if by is None or not self._gesture or self._gesture[0] is not by:
             self._gesture = None if by is None else (by, self.state)

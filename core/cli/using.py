@@ -121,6 +121,8 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
     project = evaluation.project
     if isinstance(evaluation, ManyClasses) or not evaluation.sample.is_whole:
         refuse(arguments, ["amount", "zone", "result"], "many classes, or cases of a kind that was never checked")
+    if isinstance(evaluation, Scored) and arguments.result:
+        decisions.check_result(evaluation, project.case.score)
     if not evaluation.can_project:
         refuse(arguments, ["result"], "agreement, or a study with one class alone")
     if (project.case.score, project.case.is_flagged) == (None, None):
@@ -166,7 +168,7 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
         raise InputError("New cases can be flagged only by a model whose file has a row for each case.")
     if arguments.export and arguments.export.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("The export’s name must end in .csv or .xlsx.")
-    name = printable(arguments.apply.name)
+    name, evaluation = printable(arguments.apply.name), evaluation.models[-1] if arguments.combine else evaluation
     file = Cohort(
         "New cases",
         OtherFile(name, options),
@@ -174,7 +176,7 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
         date_order=arguments.dates and DateOrder(arguments.dates),
     )
     new = read_new_cases(evaluation.project, evaluation.dataset, file, arguments.apply)
-    flagged = flag(evaluation, new.dataset, name, new.unknown)
+    flagged = flag(evaluation, new.dataset, name)
     if arguments.export:
         order = case_list.Order.URGENT_FIRST if arguments.by_priority else case_list.Order.AS_WRITTEN
         rows.export_rows(case_list.of_new_cases(evaluation, new, flagged, order), arguments.export)

@@ -39,7 +39,7 @@ class Automation:
 
 
 @row_pass
-def _right_or_wrong(analysis: Analysis, model: int) -> Analysis:
+def right_or_wrong(analysis: Analysis, model: int) -> Analysis:
     data, result = analysis.dataset, analysis.dataset.results[model]
     assert result.certainty is not None
     return Analysis(
@@ -70,7 +70,7 @@ def automation(evaluation: Evaluation) -> Automation | None:
     if not (isinstance(evaluation, Rows) and evaluation.model.certainty and evaluation.sample.is_whole):
         return None
     project, cut = evaluation.project, evaluation.model.unreviewed
-    analysis = _right_or_wrong(evaluation.analysis, project.shown)
+    analysis = right_or_wrong(evaluation.analysis, project.shown)
     model = Model(evaluation.model.certainty, scored=True, threshold=cut.threshold, rule=cut.rule)
     words = Words(project.words.cases, "right", "wrong", project.words.subject)
     own = Project(words, source=project.source, models=(model,), method=project.method)

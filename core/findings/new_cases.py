@@ -1,7 +1,8 @@
 """Flagging cases whose outcomes are not known yet, and what to expect of those flags."""
 
 import hashlib
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 from core.analysis import Analysis
 from core.dataset import Dataset, Fate
+from core.design import has_result
+from core.errors import InputError
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
-from core.findings.automation import automation
+from core.findings.automation import automation, right_or_wrong
 from core.findings.costs import Unaided, saving
 from core.findings.zones import edges_of
+from core.quoting import quoted
 from core.stats import shift
 from core.stats.amounts import Valued
 from core.stats.catalogue import CLASS_METRICS, METRICS
@@ -22,7 +26,6 @@ from core.stats.intervals import Estimate, wilson_corrected
 from core.uses import Batch
 
 NO_RESULT, BETWEEN = -1, -2  # Among predictions, which otherwise index the classes.
-_MOST_NAMED = 5
 _UNLIKE, _FAR = 0.1, 0.25  # The usual bounds on the stability index, for some shift and for a large one.
 
 
@@ -61,7 +64,38 @@ def _shift(evaluation: Rows, new: Analysis) -> shift.Shift:
     return shift.shift((bins[0], bins[1]), (studied, float(bins[1].sum())), evaluation.project.method.confidence)
 
 
-def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]) -> Flagged:
+def _is_usable(evaluation: Rows, dataset: Dataset) -> Mask:
+    """Not a probability of 999, nor a result such as "<95" that could lie on either side of a threshold."""
+    result = dataset.results[evaluation.project.shown]
+    usable = has_result(result)
+    if not isinstance(evaluation, Scored):
+        return usable
+    if evaluation.is_probability or evaluation.model.by_value:
+        usable &= np.isinf(result.values) | ((result.values >= 0) & (result.values <= 1))
+    cuts = [each.threshold for each in edges_of(evaluation) if math.isfinite(each.threshold)]
+    for limit in result.limits:
+        if any(cut < limit.value if limit.below else cut > limit.value for cut in cuts):
+            usable &= result.values != math.nextafter(limit.value, -math.inf if limit.below else math.inf)
+    return usable
+
+
+def _decidable(evaluation: Rows, dataset: Dataset) -> Dataset:
+    """One result can settle a combination of tests, whatever the others would have been."""
+    if isinstance(combined := evaluation.lens.model, int):
+        is_decided = dataset.used & _is_usable(evaluation, dataset)
+    else:
+        new, usable = Analysis(dataset), [_is_usable(test, dataset) for test in evaluation.models[:-1]]
+        settling = [new.flagged(*part) != combined.needs_all for part in combined.parts]
+        is_decided = np.all(usable, axis=0) | np.any(np.logical_and(usable, settling), axis=0)
+        is_decided &= np.isin(dataset.fates, (Fate.USED, Fate.NO_RESULT, Fate.INDETERMINATE))
+    fates = np.where(dataset.used, np.uint8(Fate.NO_RESULT), dataset.fates)
+    if not is_decided.any():
+        raise InputError(f"None of the new cases has a usable result in {quoted(evaluation.model.name)}.")
+    return replace(dataset, fates=np.where(is_decided, np.uint8(Fate.USED), fates))
+
+
+def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
+    dataset = _decidable(evaluation := evaluation.as_used(), dataset)
     new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, edges_of(evaluation)
     result, through = new.result(lens.model), automation(evaluation)
     flagged, uncleared = (new.flagged(lens, each.threshold) & dataset.used for each in (strict, loose))
@@ -75,7 +109,10 @@ def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]
         unreviewed, priority = result.certainty >= through.passing.threshold, -np.nan_to_num(result.certainty)
     if isinstance(evaluation, ManyClasses):  # No class is the positive one, so what counts is what goes through.
         flagged = uncleared = dataset.used if unreviewed is None else dataset.used & unreviewed
-    moved, used = _shift(evaluation, new), dataset.tally[Fate.USED]
+    shifts, used = [_shift(evaluation, new)], dataset.tally[Fate.USED]
+    if through:
+        shifts.append(_shift(through.passing, right_or_wrong(new, evaluation.project.shown)))
+    moved = max(shifts, key=lambda each: (each.is_clear, each.psi))
     batch = Batch(
         name,
         _setup(evaluation),
@@ -83,10 +120,9 @@ def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]
         int(uncleared.sum() - flagged.sum()),
         used - int(uncleared.sum()),
         dataset.left_out + dataset.tally[Fate.INDETERMINATE],
-        dataset.excluded,
+        dataset.excluded + dataset.tally[Fate.TOTALS] + dataset.tally[Fate.NOTE],
         moved.psi,
         moved.is_clear and moved.psi > _UNLIKE,
-        unknown[:_MOST_NAMED],
         None if dataset.amounts is None else float(dataset.amounts[flagged].sum()),
     )
     return Flagged(
@@ -101,7 +137,7 @@ def flag(evaluation: Rows, dataset: Dataset, name: str, unknown: tuple[str, ...]
 def present_batch(evaluation: Evaluation) -> Batch | None:
     """The last file flagged, unless the model has been changed since."""
     batch = evaluation.project.batch
-    return batch if batch and isinstance(evaluation, Rows) and batch.setup == _setup(evaluation) else None
+    return batch if batch and isinstance(evaluation, Rows) and batch.setup == _setup(evaluation.as_used()) else None
 
 
 @dataclass(frozen=True)
@@ -143,12 +179,14 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     """None where the new cases are far from those evaluated, since nothing learnt from those need then hold."""
     if (batch.is_unlike and batch.psi > _FAR) or not batch.flagged or evaluation.project.agreement:
         return None
+    evaluation = evaluation.as_used()
     strict, setting, confidence = edges_of(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
     if isinstance(evaluation, ManyClasses):
         through = automation(evaluation)
         share = through.expected if through else evaluation.classes.estimate(CLASS_METRICS["accuracy"])
         return Outlook(_with_luck(share, batch.flagged, confidence), None)
     right = _with_luck(strict.judged.estimate(METRICS["precision"]), batch.flagged, confidence)
-    if not (setting.has_costs and evaluation.sample.is_whole and strict.counts.flagged):
+    is_priced = setting.has_costs and not setting.lacks_benefit and strict is evaluation
+    if not (is_priced and evaluation.sample.is_whole and strict.counts.flagged):
         return Outlook(right, None)
     return Outlook(right, _saving(strict, batch))

@@ -48,6 +48,12 @@ class Recommendation:
         return self.saving.side is Side.HIGHER
 
     @property
+    def with_more_room(self) -> Costs | None:
+        """Where it would do better."""
+        more = costs(self.beyond_capacity) if self.beyond_capacity and self.is_to_use else None
+        return more if more and (more.expected.value or 0) < (self.costs.expected.value or 0) else None
+
+    @property
     def leeway(self) -> Leeway | None:
         return _leeway(self.best) if self.is_to_use and not self.beyond_capacity else None
 
@@ -91,6 +97,7 @@ def _leeway(evaluation: Evaluation) -> Leeway | None:
 def recommendation(evaluation: Evaluation) -> Recommendation | None:
     if evaluation.setting.lacks_benefit:
         return None
+    evaluation = evaluation.as_used()
     cheapest = at_cheapest_threshold(evaluation)
     budget = evaluation.budget if isinstance(evaluation, Scored) and evaluation.as_set is evaluation else None
     is_limited = cheapest is not None and budget is not None and cheapest.counts.flagged > evaluation.counts.flagged

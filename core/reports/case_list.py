@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.dataset import NOT_DATA, Fate
+from core.dataset import Fate
 from core.errors import Progress, ignore_progress
 from core.evaluation import ManyClasses, Rows
 from core.files.cases.new_cases import NewCases
 from core.files.cells import as_text, name_key
 from core.files.formats.table import index_array, python_values, text_array
 from core.files.steps.values import Values
-from core.findings.new_cases import Flagged
+from core.findings.new_cases import NO_RESULT, Flagged
 from core.findings.zones import Place
 from core.quoting import shortened
 from core.reports.rows import Listing, export_rows
@@ -47,7 +47,7 @@ def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
 
 
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
-    project, dataset = evaluation.project, new.dataset
+    project, dataset, is_decided = evaluation.as_used().project, new.dataset, flagged.predictions != NO_RESULT
     between = zone_name(project, Place.BETWEEN).lower()
     columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
     if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
@@ -55,25 +55,25 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
         columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
     if evaluation.model.by_value:
-        values = np.where(dataset.used, abs(flagged.priority), np.nan).round(2)
+        values = np.where(is_decided, abs(flagged.priority), np.nan).round(2)
         columns[_EXPECTED] = lambda rows: pa.array(values[rows], mask=np.isnan(values[rows]))
     if flagged.unreviewed is not None:
-        columns["review"] = _named(np.where(dataset.used, flagged.unreviewed, -1), ["yes", "no", ""])
-    if dataset.excluded:
+        columns["review"] = _named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
+    if flagged.batch.excluded:
         reasons = [each.reason or f"{each.column} is not {each.phrase}" for each in new.source.keep]
         codes = np.full(dataset.size, -1) if dataset.reasons is None else dataset.reasons
         is_hidden = (dataset.fates == Fate.EXCLUDED) & (codes < 0)
-        codes = np.select([dataset.fates == Fate.REPEAT, is_hidden], [-2, -3], codes)
-        columns["excluded because"] = _named(
-            codes, [*reasons, "hidden in the sheet", "another row of its ID was used", ""]
-        )
+        is_no_case = np.isin(dataset.fates, (Fate.TOTALS, Fate.NOTE))
+        codes = np.select([dataset.fates == Fate.REPEAT, is_hidden, is_no_case], [-2, -3, -4], codes)
+        others = ["looks like a total or a note", "hidden in the sheet", "another row of its ID was used", ""]
+        columns["excluded because"] = _named(codes, [*reasons, *others])
     return columns
 
 
 def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order) -> Listing:
-    """Every column, as written. Blank lines, totals and notes are no cases."""
+    """Every column, as written."""
     table, own = new.table, _own_columns(evaluation, new, flagged)
-    rows = np.flatnonzero(~np.isin(new.dataset.fates, NOT_DATA))
+    rows = np.flatnonzero(~np.isin(new.dataset.fates, (Fate.BLANK, Fate.HEADER)))
     if order is Order.URGENT_ONLY:
         rows = rows[flagged.wanting[rows]]
     if order is not Order.AS_WRITTEN:

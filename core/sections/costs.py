@@ -60,6 +60,8 @@ def prices_given(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
         sentences.append("Typed counts have no amounts, so each catch brings the file’s average {column}{works}.")
     elif setting.benefit_tp:
         sentences.append("Each {acted_on} rightly predicted brings {benefit}{works}.")
+    if setting.has_mistake_costs and setting.has_action:
+        sentences.append("These are all added up, so check that no money is counted twice.")
     fn, fp, benefit, action = map(
         money.price, (*setting.mistake_prices, setting.benefit_tp or 0, setting.cost_action or 0)
     )
@@ -117,7 +119,7 @@ def choices(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), costs(evaluation)
     if found is None:
         return []
-    prices = [] if evaluation.priced_amounts else [_break_even(evaluation, words)]
+    prices = [] if evaluation.setting.has_action else [_break_even(evaluation, words)]
     return [_choices(evaluation, found, words), *prices, prices_given(evaluation, words)]
 
 

@@ -16,6 +16,7 @@ from core.wording.text import Span, Text, bold, link, say
 from core.wording.vocabulary import Vocabulary
 
 UNAIDED = {Unaided.EVERYBODY: "flagging everybody", Unaided.NOBODY: "flagging nobody"}
+_BACK = link("Rank by the probability alone", Action.BY_VALUE)
 
 
 def _worth(found: Costs, money: Money) -> dict[str, str]:
@@ -94,9 +95,17 @@ def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
 
 
 def _capacity(evaluation: Evaluation, found: Recommendation, words: Vocabulary, money: Money) -> Iterator[Text]:
-    if found.beyond_capacity and (unlimited := costs(found.beyond_capacity)):
-        template = "That is all you can review. With room for {flags}, expect {total} ({span})."
-        yield words.say(template, flags=_flags(found.beyond_capacity, money), **_worth(unlimited, money))
+    if found.beyond_capacity and isinstance(evaluation, Scored) and (rule := evaluation.rule):
+        template = (
+            "Your capacity sets this threshold."
+            if rule.per
+            else "Your capacity, {most} of the {all} studied, sets this threshold."
+        )
+        text = words.say(template, most=numbers.count(rule.target), all=numbers.count(evaluation.counts.total))
+        if more := found.with_more_room:
+            template = " With room for {flags} flags, expect {total} ({span})."
+            text += words.say(template, flags=_flags(found.beyond_capacity, money), **_worth(more, money))
+        yield text
     if isinstance(evaluation, Scored) and (load := busiest(evaluation)) and load.over:
         yield words.say(
             "The capacity holds on average, but was passed in {over} of the {periods} periods, with up to "
@@ -123,6 +132,7 @@ def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, mo
 
 
 def grounds(evaluation: Evaluation, found: Recommendation) -> list[Text]:
+    evaluation = evaluation.as_used()
     words, money, leeway = Vocabulary(evaluation.project), Money(evaluation), found.leeway
     texts = [
         _saving(found, words, money),
@@ -162,8 +172,11 @@ def does_better_by_value(evaluation: Evaluation) -> bool:
 
 
 def by_value(evaluation: Evaluation) -> list[Block]:
-    if not (isinstance(evaluation, Scored) and (found := amounts.by_value(evaluation))):
+    if not isinstance(evaluation, Scored):
         return []
+    if (found := amounts.by_value(evaluation)) is None:
+        back = say("The ranking is by {both}. {back}", both=quoted(evaluation.model.name, 60), back=_BACK)
+        return [Paragraph(back)] if evaluation.model.by_value else []
     words, money, gain = Vocabulary(evaluation.project), Money(evaluation), found.gain.estimate
     templates = {
         Side.HIGHER: "Ranking by expected value, {both}, gains {size} more than by {plain} alone (plausibly {span}).",
@@ -179,6 +192,6 @@ def by_value(evaluation: Evaluation) -> list[Block]:
         span=money.between(gain),
         worse=money.roughly(gain.low or 0),
         better=money.roughly(gain.high or 0),
-        use=link("Rank by the probability alone" if found.is_used else "Rank by expected value", Action.BY_VALUE),
+        use=_BACK if found.is_used else link("Rank by expected value", Action.BY_VALUE),
     )
     return [Paragraph(text)]

@@ -95,14 +95,17 @@ class Setting:
         return changed if changed.has_action else replace(changed, acts_on_negative=False)
 
     def mirrored(self) -> "Setting":
-        # In decimal, so that mirroring twice gives back the very number typed.
-        prevalence = None if self.prevalence is None else float(1 - Decimal(repr(self.prevalence)))
         return self.with_changes(
-            prevalence=prevalence,
+            prevalence=complement(self.prevalence),
             cost_fn=self.cost_fp,
             cost_fp=self.cost_fn,
             acts_on_negative=not self.acts_on_negative,
         )
+
+
+def complement(chance: float | None) -> float | None:
+    """In decimal, so that doing it twice gives back the very number typed."""
+    return None if chance is None else float(1 - Decimal(repr(chance)))
 
 
 def flag_everybody(counts: Counts) -> Counts:

@@ -54,6 +54,11 @@ def check_threshold(evaluation: Scored, threshold: float) -> None:
             )
 
 
+def check_result(evaluation: Scored, score: float | None) -> None:
+    if score is not None and evaluation.is_probability and not 0 <= score <= 1:
+        raise InputError(f"{quoted(evaluation.model.name, 40)} runs from 0 to 1. Give a result such as 0.3 or 30%.")
+
+
 def prediction_rule(evaluation: Rows) -> Text:
     words, column = Vocabulary(evaluation.project), bold(quoted(evaluation.model.name, 40))
     label = bold(words.terms["positive"])

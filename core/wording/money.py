@@ -19,9 +19,11 @@ class Money:
         """What a total is the total of."""
         volume, prevalence = self.evaluation.project.volume, self.evaluation.setting.prevalence
         cases = f"{numbers.count(self.cases)} {Vocabulary(self.evaluation.project).terms['cases']}"
+        if is_qualified := self.evaluation.equivocal and self.evaluation.equivocal.total:
+            cases += " with a clear result"
         if volume.cases:
             return f"a {volume.period} of {cases}{projection(prevalence)}"
-        return f"{cases}{projection(prevalence)}" if prevalence else f"{cases} like these"
+        return f"{cases}{projection(prevalence)}" if prevalence or is_qualified else f"{cases} like these"
 
     def marked(self, digits: str) -> str:
         """A sign such as € or US$ goes before the number, and a name such as CHF after it."""

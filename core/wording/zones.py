@@ -7,6 +7,7 @@ from core.project import Project
 from core.uses import ZoneNames
 from core.wording import numbers
 from core.wording.decisions import flagged_scores, threshold_text
+from core.wording.scores import score_text
 
 ZONE_NAMES = {
     ZoneNames.CLINIC: ("Rule out", "Grey zone", "Rule in"),
@@ -15,7 +16,9 @@ ZONE_NAMES = {
 
 
 def zone_name(project: Project, place: Place) -> str:
-    return ZONE_NAMES[project.zone_names][list(Place).index(place)]
+    """Ruling out is about whichever class is positive, but a swap does not change who is blocked."""
+    is_turned = project.zone_names is ZoneNames.REVIEW and project.acts_on_other_class
+    return ZONE_NAMES[project.zone_names][:: -1 if is_turned else 1][list(Place).index(place)]
 
 
 def zone_scores(found: Zones, place: Place) -> str:
@@ -33,5 +36,9 @@ def zone_scores(found: Zones, place: Place) -> str:
 
 
 def band_names(project: Project) -> list[str]:
-    texts = list(map(numbers.exact, sorted(set(project.bands))))
+    model = project.models[project.shown]
+    texts = [
+        score_text(model, edge, True) if model.has_notation else numbers.exact(edge)
+        for edge in sorted(set(project.bands))
+    ]
     return [f"Below {texts[0]}", *(f"{a} to below {b}" for a, b in pairwise(texts)), f"{texts[-1]} or more"]

@@ -8,15 +8,17 @@ from PySide6.QtWidgets import QLayout
 from core.cohort import Cohort
 from core.errors import InputError, Progress
 from core.evaluation import Evaluation, Rows
-from core.files.cases.new_cases import NewCases, read_new_cases
+from core.files.cases.new_cases import NewCases, read_new_cases, tests_in_use
 from core.files.disk import protect_sources
 from core.findings.new_cases import Flagged, flag
 from core.quoting import printable, quoted
 from core.reports import case_list
 from core.reports.rows import export_rows
 from core.sections import needs, new_cases, topics
-from core.sections.blocks import Block
+from core.sections.blocks import Block, lead
 from core.source import OtherFile
+from core.stats.memo import once
+from core.wording.text import say
 from gui.panels.matching import Matching
 from gui.panels.page import Page
 from gui.panels.preparing.changes import Changes
@@ -30,7 +32,7 @@ from gui.widgets.surface import Surface
 _KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Opened:
     path: Path
     file: Cohort
@@ -40,13 +42,16 @@ class _Opened:
 
 def _reading(evaluation: Rows) -> object:
     """All that reading the file depends on. The threshold is no part of it."""
-    return evaluation.source, [
-        (model.column, model.by_value, model.certainty, model.order) for model in evaluation.project.tests
-    ]
+    tests = tests_in_use(evaluation.project).values()
+    return evaluation.source, [(model.column, model.by_value, model.certainty, model.order) for model in tests]
 
 
-def _flagged(evaluation: Rows, opened: _Opened) -> Flagged:
-    return flag(evaluation, opened.cases.dataset, opened.cases.source.name, opened.cases.unknown)
+@once
+def _flagged(evaluation: Rows, opened: _Opened) -> Flagged | InputError:
+    try:
+        return flag(evaluation, opened.cases.dataset, opened.cases.source.name)
+    except InputError as error:  # At another threshold, or with another file, there may be none.
+        return InputError(str(error))
 
 
 class Flagging(Page):
@@ -74,16 +79,16 @@ class Flagging(Page):
         return opened if opened and opened.read_for == _reading(evaluation) else None
 
     def _answer(self, evaluation: Rows) -> list[Block]:
-        if opened := self._current(evaluation):
-            return new_cases.told(evaluation, _flagged(evaluation, opened).batch)
-        return new_cases.summary(evaluation) or new_cases.invitation(evaluation)
+        if (opened := self._current(evaluation)) is None:
+            return new_cases.summary(evaluation) or new_cases.invitation(evaluation)
+        if isinstance(found := _flagged(evaluation, opened), InputError):
+            return [lead(say("{cause}", cause=str(found)))]
+        return new_cases.told(evaluation, found.batch, opened.cases.unknown)
 
     def _first_rows(self, evaluation: Rows) -> list[Block]:
-        if (opened := self._current(evaluation)) is None:
-            return []
-        return case_list.preview(
-            case_list.of_new_cases(evaluation, opened.cases, _flagged(evaluation, opened), self._order)
-        )
+        if (opened := self._current(evaluation)) and isinstance(found := _flagged(evaluation, opened), Flagged):
+            return case_list.preview(case_list.of_new_cases(evaluation, opened.cases, found, self._order))
+        return []
 
     def _choose(self) -> None:
         if path := choose_source(self, "Open new cases"):
@@ -97,14 +102,12 @@ class Flagging(Page):
         evaluation = self.document.evaluation
         assert isinstance(evaluation, Rows)
 
-        def work(progress: Progress) -> tuple[_Opened, Flagged]:
+        def work(progress: Progress) -> _Opened:
             cases = read_new_cases(evaluation.project, evaluation.dataset, file, path, progress)
-            opened = _Opened(path, file, cases, _reading(evaluation))
-            return opened, _flagged(evaluation, opened)
+            return _Opened(path, file, cases, _reading(evaluation))
 
-        def done(found: tuple[_Opened, Flagged]) -> None:
-            self._opened = found[0]
-            self._note(found[1])
+        def done(opened: _Opened) -> None:
+            self._opened = opened
             self.refresh()
 
         def failed(error: InputError) -> None:
@@ -116,9 +119,9 @@ class Flagging(Page):
         self.matching.hide()
         self.changes.work(work, done, failed)
 
-    def _note(self, flagged: Flagged) -> None:
+    def _note(self, found: Flagged | InputError) -> None:
         """For the project and its reports."""
-        self.document.edit("flag new cases", replace(self.document.project, batch=flagged.batch))
+        self.document.amend(replace(self.document.project, batch=found.batch if isinstance(found, Flagged) else None))
 
     def _export(self) -> None:
         evaluation, opened, order = self.document.evaluation, self._opened, self._order
@@ -126,23 +129,21 @@ class Flagging(Page):
         if not (path := choose_target(self, "Export the list", f"{opened.path.stem} flagged", _KINDS)):
             return
 
-        def work(progress: Progress) -> Flagged:
+        def work(progress: Progress) -> None:
             protect_sources(path, [opened.path])
-            flagged = _flagged(evaluation, opened)
-            export_rows(case_list.of_new_cases(evaluation, opened.cases, flagged, order), path, progress)
-            return flagged
+            if isinstance(found := _flagged(evaluation, opened), InputError):
+                raise found
+            export_rows(case_list.of_new_cases(evaluation, opened.cases, found, order), path, progress)
 
-        def done(flagged: Flagged) -> None:
-            self._note(flagged)
-            mention(self, f"Saved as {quoted(path.name)}")
-
-        Waiting(self, "Exporting…", work, done)
+        Waiting(self, "Exporting…", work, lambda _: mention(self, f"Saved as {quoted(path.name)}"))
 
     def refresh(self) -> None:
         evaluation, self._order = self.document.evaluation, self.order.value
         assert isinstance(evaluation, Rows)
-        if self._opened and not self._current(evaluation):
-            self._read(self._opened.path, self._opened.file)
+        if (opened := self._opened) and not self._current(evaluation):
+            self._read(opened.path, opened.file)
+        elif opened and not self.document.dragging:
+            self.document.compute(self, lambda shown: _flagged(shown, opened), self._note)
         for control in (self.export, self.order):
             control.setVisible(self._opened is not None)
         self.open.setText("Open other cases…" if self._opened else "Open the new cases…")

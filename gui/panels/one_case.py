@@ -10,7 +10,7 @@ from core.project import Project
 from core.quoting import quoted
 from core.sections import needs, one_case, overview, topics
 from core.sections.blocks import Block
-from core.wording import numbers
+from core.wording import decisions, numbers
 from core.wording.scores import parse_score, score_text
 from core.wording.vocabulary import Vocabulary
 from gui.panels.fields import Field, labelled
@@ -57,8 +57,11 @@ class OneCase(Page):
         return column(one_class, inputs, answer, picture, basis, None, stretch=(0, 0, 0, 1000))
 
     def _parse(self, text: str) -> float | None:
-        model = self.document.project.model
-        return parse_score(model, text, numbers.MARKS.decimal) if model and text.strip() else None
+        evaluation = self.document.evaluation
+        if not (isinstance(evaluation, Scored) and text.strip()):
+            return None
+        decisions.check_result(evaluation, score := parse_score(evaluation.model, text, numbers.MARKS.decimal))
+        return score
 
     def _show(self, score: float | None) -> str:
         model = self.document.project.model

@@ -114,7 +114,8 @@ class Stakes(Surface):
         project, (kept, other) = self.document.project, (_MISTAKES, _ACTING)[:: -1 if self.framing.index else 1]
         returning = {key: value for key, value in self._set_aside.items() if key in kept and value is not None}
         self._set_aside = {key: getattr(project.setting, key) for key in other}
-        self.document.edit("change what is at stake", project.with_setting(**dict.fromkeys(other), **returning))
+        project = project.with_setting(**dict.fromkeys(other), **returning)
+        self.document.edit("change what is at stake", project if self.framing.index else project.ranked_plainly())
         self.refresh()
 
     def refresh(self) -> None:

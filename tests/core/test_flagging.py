@@ -1,5 +1,7 @@
 """Running a project on a file with no outcomes."""
 
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -119,3 +121,54 @@ def test_the_export_never_replaces_the_new_cases(flagging, new):
     before = arguments[2].read_bytes()
     assert "new.csv" in refusal(*arguments[:-1], arguments[2])
     assert arguments[2].read_bytes() == before
+
+
+@pytest.mark.parametrize("footer", [[], [("Total", "", 9.9)], [("Grand total", "x", 0.5)]])
+def test_a_case_named_like_a_total_is_a_case_and_a_total_is_marked(flagging, footer):
+    firms = [] if footer else [("Total Energies", "a", 0.9), ("Acme", "Total", 0.9), ("Max", "b", 0.9)]
+    rows = pd.DataFrame(
+        [*((f"F{at}", "c", 0.1) for at in range(30)), *firms, *footer], columns=["firm", "plan", "risk"]
+    )
+    applied = results(*(arguments := flagging(rows, *CHURN)))["applied"]
+    assert (applied["flagged"], applied["cleared"], applied["excluded"]) == (len(firms), 30, len(footer))
+    assert list(as_written(arguments[-1]).firm) == list(rows.firm)
+
+
+def test_confidences_on_another_scale_or_all_alike_are_noticed(flagging):
+    rows, options = pd.DataFrame(tickets(seed=8)), ["--actual", "topic", "--predicted", "guess", "--certainty", "sure"]
+    assert "another scale" in refusal(*flagging(rows.assign(sure=100 * rows.sure), *options, old=tickets()))
+    assert results(*flagging(rows.assign(sure=0.99), *options, old=tickets()))["applied"]["is_unlike"]
+
+
+def test_only_the_model_in_use_is_needed(flagging, new):
+    arguments = flagging(new.drop(columns="value"), *CHURN, "--score", "value")
+    assert results(*arguments)["applied"]["flagged"] == (new.risk >= 0.5).sum()
+
+
+@pytest.mark.parametrize(("way", "wanted"), [("any", ["yes", "yes", "", "no"]), ("all", ["no", "", "no", "no"])])
+def test_one_result_can_settle_a_combination(write, tmp_path, way, wanted):
+    old = write(y=["yes", "no"] * 8, a=["yes", "no", "no", "no"] * 4, b=["yes", "yes", "yes", "no"] * 4)
+    new = write(name="new.csv", id="PQRS", a=["no", "yes", "no", "no"], b=["yes", "", "", "no"])
+    tests = ["--actual", "y", "--predicted", "a", "--predicted", "b", "--combine", way]
+    results(old, *tests, "--apply", new, "--export", tmp_path / "out.csv")
+    assert list(as_written(tmp_path / "out.csv").prediction) == wanted
+
+
+@pytest.mark.parametrize(
+    ("options", "written", "wanted"),
+    [
+        (["value", "--threshold", 80], ["<95", "<80", ">10", ">200", "90"], ["", "no", "", "yes", "yes"]),
+        (["risk"], ["0.7", "999", "-1", "0.2", "7"], ["yes", "", "", "no", ""]),
+    ],
+)
+def test_a_result_that_cannot_be_placed_gets_no_prediction(flagging, options, written, wanted):
+    rows = pd.DataFrame({"id": list("abcde"), options[0]: written})
+    results(*(arguments := flagging(rows.iloc[[0, 3] * 4 + list(range(5))], *CHURN[:-1], *options)))
+    assert list(as_written(arguments[-1]).prediction[-5:]) == wanted
+
+
+def test_the_project_keeps_no_cell_of_the_new_file(flagging, new, tmp_path):
+    arguments = flagging(new.assign(risk=new.risk.astype(str).mask(new.index == 3, "refused by letter")), *CHURN)
+    results(*arguments, "--save", saved := tmp_path / "used.fourfold")
+    assert b"refused" not in zipfile.ZipFile(saved).read("project.json")
+    assert results(saved)["applied"]["no_result"] == 1

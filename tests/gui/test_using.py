@@ -64,6 +64,8 @@ def test_one_result_is_explained_in_people(window):
     window.choose(page.result, "“at risk”")
     window.type(page.prior, "10")
     assert f"about {round(100 * 0.0875 / (0.0875 + 0.225))} are truly “at risk”" in window.text()
+    window.click("Swap positive")
+    assert f"about {round(100 * 0.225 / (0.0875 + 0.225))} are truly “not at risk”" in window.text()
 
 
 @both_ways
@@ -111,7 +113,45 @@ def test_the_pages_fit_a_small_window_with_everything_in_use(churn, write):
     found += fitting.faults(churn.shell)
     churn.type(churn.go("Use", "One case").score, "0.3")
     found += fitting.faults(churn.shell)
-    churn.go("Use", "Flag new cases")
-    with churn.choosing(write(name="july.csv", **customers(300, seed=9))):
-        churn.click("Open the new cases…")
+    open_july(churn, write)
     assert [*found, *fitting.faults(churn.shell)] == []
+
+
+def open_july(window, write):
+    page = window.go("Use", "Flag new cases")
+    with window.choosing(write(name="july.csv", **customers(300, seed=9))):
+        window.click("Open the new cases…")
+    return page
+
+
+def test_a_swap_changes_neither_the_advice_nor_the_list(churn, write):
+    churn.set_costs(cost_action="15", success_rate="30", benefit_tp="300")
+    churn.choose(churn.sidebar.threshold.rule, "We can review only")
+    churn.type(churn.sidebar.threshold.target, "50")
+    (advice,) = (line for line in churn.text().splitlines() if line.startswith("Flag the"))
+    assert "expect 50 flags" in advice
+    listed = churn.text(open_july(churn, write))
+    churn.click("Swap positive")
+    assert (churn.text(), advice in churn.text(churn.go("Costs"))) == (listed, True)
+
+
+def test_the_project_follows_the_list_and_keeps_its_redo(churn, write):
+    open_july(churn, write)
+    churn.type(churn.sidebar.threshold.box, "0.3")
+    flagged = (customers(300, seed=9)["risk"] >= 0.3).sum()
+    assert churn.document.project.batch.flagged == flagged
+    churn.menu("undo")
+    assert churn.document.project.batch.flagged < flagged
+    churn.menu("redo")
+    assert churn.document.project.batch.flagged == flagged
+    churn.open(write(name="other.csv", **customers(200, seed=1)))
+    assert (sum(churn.cells), churn.document.project.batch) == (200, None)
+
+
+def test_pricing_mistakes_ends_a_ranking_by_value(churn):
+    churn.set_costs(cost_action="15", success_rate="30")
+    churn.click("Take each amount from a column…")
+    churn.choose(churn.page.stakes.amount.box, "From the column “value”")
+    churn.click("Rank by expected value")
+    churn.set_costs(cost_fn="300", cost_fp="40")
+    assert "Flag the cases whose “risk” is" in churn.text()

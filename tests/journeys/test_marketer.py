@@ -31,7 +31,7 @@ def test_next_months_calls(window, tmp_path):
     known, july.loc[3, "value"] = rows[20:], np.nan
     window.open(scores_file(rows, tmp_path / "scores.csv"), confirm=False)
     with window.choosing(renewals_file(known, tmp_path / "renewals.xlsx")):
-        window.click("Link another file…")
+        window.click("Link the other file…")
     window.click("Open")
     assert "1,180 rows used, 20 with no partner" in window.text(window.sidebar)
 

@@ -1,5 +1,6 @@
 """Running a project's steps on new data, so that its model can be judged there."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -7,21 +8,20 @@ from typing import Any
 import numpy as np
 
 from core.cohort import Cohort
-from core.dataset import Dataset, NewRows
+from core.dataset import Dataset, NewRows, Result
 from core.design import unchecked_rows
 from core.errors import InputError, Progress, ignore_progress
 from core.files.cases import importing
 from core.files.cases.build import build_dataset
 from core.files.cases.cohort_labels import in_classes_of, roles_in
-from core.files.cases.columns import Columns
 from core.files.cases.finding import Data, Files, Lost
 from core.files.cases.replay import Replay, used_columns
-from core.files.cleaning.labels import Labels
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
-from core.project import Project
+from core.project import Model, Project
 from core.quoting import listed, printable, quoted
 from core.source import ONE_ROW, Condition, OtherFile, ReadOptions, Repeats, Source, column_of
+from core.stats.counts import Floats
 
 
 class UnmatchedColumns(InputError):
@@ -146,23 +146,24 @@ def _of_a_file(
     return replay, source
 
 
-def check_scales(project: Project, original: Dataset, columns: Columns, name: str) -> None:
+def _check_scale(column: str, ours: Floats, theirs: Floats, name: str) -> None:
+    old, new = (scores[np.isfinite(scores)] for scores in (ours, theirs))
+    for fractions, others in ((old, new), (new, old)):
+        is_fractions = len(fractions) > 20 and min(fractions.min(), 1 - fractions.max()) >= 0
+        if is_fractions and len(others) and np.median(others) > 2:
+            raise InputError(
+                f"{quoted(column)} is on another scale in {quoted(name)}: it lies between 0 and 1 in one "
+                "file, and mostly far above 1 in the other. Write it the same way in both."
+            )
+
+
+def check_scales(models: Sequence[Model], old: Sequence[Result], new: Sequence[Result], name: str) -> None:
     """Percentages written as plain numbers would all lie above a threshold meant for fractions."""
-    for model, ours, theirs in zip(project.tests, original.results, columns.results, strict=True):
-        if isinstance(theirs, Labels) or model.has_notation:
-            continue
-        old, new = (scores[np.isfinite(scores)] for scores in (ours.values, theirs.values))
-        for fractions, others in ((old, new), (new, old)):
-            if (
-                len(fractions) > 20
-                and len(others)
-                and np.median(others) > 2
-                and min(fractions.min(), 1 - fractions.max()) >= 0
-            ):
-                raise InputError(
-                    f"{quoted(model.column)} is on another scale in {quoted(name)}: it lies between 0 and 1 in one "
-                    "file, and mostly far above 1 in the other. Write it the same way in both."
-                )
+    for model, ours, theirs in zip(models, old, new, strict=True):
+        if model.scored and not model.has_notation:
+            _check_scale(model.column, ours.values, theirs.values, name)
+        if model.certainty and ours.certainty is not None and theirs.certainty is not None:
+            _check_scale(model.certainty, ours.certainty, theirs.certainty, name)
 
 
 def _near(data: Data | None) -> list[Path]:
@@ -218,11 +219,12 @@ def read_cohort(
         source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
     columns = replay.columns(source, models, progress, is_strict=False)
     source = replace(source, roles=roles_in(columns, source, cohort, original.classes))
-    check_scales(project, original, columns, source.name)
     if source.sampled_by:
         plain = replace(source, sampled_by=())
         source = source if unchecked_rows(build_dataset(columns, plain, models)).any() else plain
-    return NewRows(source, in_classes_of(importing.assemble(columns, source, models)[1], cohort, original.classes))
+    dataset = importing.assemble(columns, source, models)[1]
+    check_scales(models, original.results, dataset.results, source.name)
+    return NewRows(source, in_classes_of(dataset, cohort, original.classes))
 
 
 def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:

@@ -1,5 +1,6 @@
 """Reading a file with no outcomes the way that a project read its own."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.cohort import Cohort
-from core.dataset import Dataset
+from core.dataset import Dataset, Fate
 from core.errors import InputError, Progress, ignore_progress
 from core.files.cases import cohorts
 from core.files.cases.build import build_dataset
@@ -16,11 +17,11 @@ from core.files.cases.columns import Columns, label_columns
 from core.files.cases.extras import with_amounts_to_rank_by
 from core.files.cases.heaps import Heap
 from core.files.cases.replay import Replay
-from core.files.cells import is_missing
+from core.files.cells import as_text, is_missing, label_key
 from core.files.cleaning.labels import Labels
-from core.files.cleaning.structure import read_cases
+from core.files.cleaning.structure import ENDS_IN_TOTAL, read_cases
 from core.files.formats.opening import open_table, reading
-from core.files.formats.table import Table, batches_of, index_array, text_array
+from core.files.formats.table import Table, batches_of, index_array, python_values, text_array
 from core.files.steps.store import Store
 from core.project import Model, Project
 from core.quoting import listed, quoted
@@ -53,6 +54,12 @@ class NewCases:
     unknown: tuple[str, ...]  # Results that the project has no meaning for, and so counts as none.
 
 
+def tests_in_use(project: Project) -> dict[int, Model]:
+    """By their places: the shown model, or those that it combines."""
+    is_combined = project.models[project.shown].combines
+    return {at: model for at, model in enumerate(project.tests) if is_combined or at == project.shown}
+
+
 def wanted_columns(project: Project) -> dict[str, bool]:
     """Those that flagging looks for, and whether it can do without each."""
     source = project.source
@@ -60,7 +67,12 @@ def wanted_columns(project: Project) -> dict[str, bool]:
     truth = (source.actual, *source.raters)
     steps = [each.column for each in cohorts.for_a_file(project).keep if each.column not in truth]
     steps += [source.case_column or ""] if source.repeats in ONE_ROW else []
-    needed = [name for model in project.tests for name in (model.column, model.by_value, model.certainty) if name]
+    needed = [
+        name
+        for model in tests_in_use(project).values()
+        for name in (model.column, model.by_value, model.certainty)
+        if name
+    ]
     return dict.fromkeys(steps, True) | dict.fromkeys(needed, False)
 
 
@@ -79,9 +91,21 @@ def _steps(project: Project, file: Cohort, table: Table) -> Source:
         identifier=one_row,
         repeats=old.repeats if one_row else None,
         date_order=file.date_order or old.date_order,
-        amount=old.amount if any(model.by_value for model in project.tests) else None,
-        untested=old.untested,
+        amount=project.models[project.shown].by_value or None,
     )
+
+
+def _with_cases_named_like_totals(table: Table, cells: list[pa.ChunkedArray], fates: Any) -> Any:
+    """No outcome marks "Total Energies" as a case. A real total has gaps in its row, or is the last, so named."""
+    suspects, fates = np.flatnonzero(fates == Fate.TOTALS), fates.copy()
+    usual = np.median([sum(map(bool, row)) for row in table.preview])
+    columns = [python_values(column.take(index_array(suspects))) for column in cells] if len(suspects) else []
+    for at, *row in zip(suspects, *columns, strict=True):
+        filled = list(filter(None, (label_key(as_text(cell)) for cell in row)))
+        is_the_sum = len(suspects) == 1 and fates[at + 1 :].all() and re.search(ENDS_IN_TOTAL, filled[0])
+        if len(filled) >= usual and not is_the_sum:
+            fates[at] = Fate.USED
+    return fates
 
 
 def _with_stand_in(table: Table, cells: list[pa.ChunkedArray], label: str, fates: Any) -> Table:
@@ -97,7 +121,7 @@ def _roles(columns: Columns, project: Project, classes: tuple[str, ...]) -> tupl
     known, is_many = {(role.column, role.label): role.role for role in project.source.roles}, len(classes) > 2
     roles = [LabelRole(_STAND_IN, label.key, "class" if is_many else "positive") for label in columns.actual.present]
     unknown = []
-    for model, result in zip(project.tests, columns.results, strict=True):
+    for model, result in zip(tests_in_use(project).values(), columns.results, strict=True):
         labels = result if isinstance(result, Labels) else result.words
         for label in labels.present:
             role: Role | None = known.get((model.column, label.key), "measured" if isinstance(label, Heap) else None)
@@ -116,7 +140,8 @@ def read_new_cases(
     project: Project, original: Dataset, file: Cohort, path: Path, progress: Progress = ignore_progress
 ) -> NewCases:
     assert project.source and file.file
-    models, its = list(map(_unset, project.tests)), dict(file.columns)
+    tests, its = tests_in_use(project), dict(file.columns)
+    models = list(map(_unset, tests.values()))
     wanted = [its.get(model.column) or model.column for model in models]
     found = open_table(path, replace(file.file.options, codes=project.source.options.codes), wanted, progress)
     source, store = _steps(project, file, cohorts.renamed(found, file)), Store(found)
@@ -125,12 +150,14 @@ def read_new_cases(
         table = cohorts.renamed(store.table, file)
         labelled = [table.find(name) for name in label_columns(source, models)[1:]]
         fates = read_cases(table, [table.find(model.column) for model in models], labelled, progress)[1]
-    table = _with_stand_in(table, cells, original.classes[0], fates)
+    table = _with_stand_in(table, cells, original.classes[0], _with_cases_named_like_totals(table, cells, fates))
     columns = Replay(path, table).columns(source, models, progress, is_strict=False)
-    cohorts.check_scales(project, original, columns, source.name)
     roles, unknown = _roles(columns, project, original.classes)
     source = replace(source, roles=tuple(roles))
     dataset = build_dataset(columns, replace(source, amount=None), models, original)
+    cohorts.check_scales(models, [original.results[at] for at in tests], dataset.results, source.name)
+    if len(models) == 1:  # So that it is found in the shown model's place.
+        dataset = replace(dataset, results=dataset.results * len(project.tests))
     if source.amount:
         dataset = with_amounts_to_rank_by(dataset, source.amount, columns.values)
     return NewCases(found, cells, source, dataset, tuple(unknown))

@@ -101,7 +101,9 @@ def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[So
     if len(filled) < 2:
         raise InputError("The file has no data in two columns. It needs the actual class and a prediction or a score.")
     usable = [column for column in filled if not column.is_identifier]
-    if len(usable) == 2 and all(column.is_score and len(column.labels) > 4 for column in usable):
+    # Beside an ID, two columns of numbers are more likely two facts about each case.
+    are_two_groups = usable == filled or any(re.match(UNREMARKABLE, column.words) for column in usable)
+    if len(usable) == 2 and are_two_groups and all(column.is_score and len(column.labels) > 4 for column in usable):
         first, second = sorted(usable, key=lambda column: bool(re.match(UNREMARKABLE, column.words)))
         return two_column_choices(name, first.name, second.name)
     return row_choices(name, columns)

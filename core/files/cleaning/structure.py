@@ -32,6 +32,7 @@ from core.stats.threads import in_parallel
 
 _TOTAL = "total|totaal|gesamt|summe|suma|somme|итого|всего|合計|合计|总计|합계"
 TOTAL = rf"(.* )?(sub-?)?({_TOTAL})(s|e|es|summe|ergebnis)?( ?[(:=].*| g.n.ral| \w+)?"
+ENDS_IN_TOTAL = rf"({_TOTAL})s?:?$"
 _SUMMARY = (
     r"(sum|mean|average|avg|median|count|n|sd|se|sem|st\w*\.? ?dev\w*|standard \w+|min|max|minimum|maximum"
     r"|sensitivity|specificity|accuracy|precision|recall|ppv|npv|auc|prevalence)\.?( ?[(:=].*)?"
@@ -160,7 +161,7 @@ class _Rows:
                 self.fates[index] = Fate.NOTE
             elif re.fullmatch(TOTAL, first) and not self.has_class_word(row):
                 # With classes 0 and 1, a small sum looks like a label. "Total knee" is never one.
-                could_be_a_sum = re.search(rf"({_TOTAL})s?:?$", first)
+                could_be_a_sum = re.search(ENDS_IN_TOTAL, first)
                 if not self.has_labels(row) or (
                     could_be_a_sum and (self.adds_up(index, row, start) or self.adds_up(index, row))
                 ):

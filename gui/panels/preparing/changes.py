@@ -68,6 +68,7 @@ class Changes(QWidget):
         self._answers: list[Callable[[], object]] = []
         self._retry: Callable[[], object] = lambda: None
         self._lost = Lost("")
+        self.destroyed.connect(lambda: self._job and self._job.cancel())
         self.stop()
 
     @property
