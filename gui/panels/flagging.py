@@ -71,7 +71,7 @@ class Flagging(Page):
         self.order.chosen.connect(lambda _: self.refresh())
         self.matching.answered.connect(self._read_again)
         answer, self.rows = self.card(self._answer, bare=True, slow=True), self.card(self._first_rows, slow=True)
-        buttons = row(self.export, self.order, self.open, None)
+        buttons = column(row(self.export, self.order, None), row(self.open, None))
         return column(Surface.around(answer, buttons, self.changes, self.matching), self.rows, None)
 
     def _current(self, evaluation: Rows) -> _Opened | None:

@@ -10,11 +10,11 @@ from tests.data_tab import DataTab, both_ways
 @both_ways
 def test_one_patient(window, tmp_path):
     generator = np.random.default_rng(21)
-    ill = generator.random(400) < 0.2
-    troponin = np.exp(2 + 1.8 * ill + generator.normal(size=400)).round()
-    ecg = generator.random(400) < np.where(ill, 0.6, 0.08)
+    ill = generator.random(401) < 0.2
+    troponin = np.exp(2 + 1.8 * ill + generator.normal(size=401)).round()
+    ecg = generator.random(401) < np.where(ill, 0.6, 0.08)
     rows = {
-        "Patient": [f"{at:04}" for at in range(400)],
+        "Patient": [f"{at:04}" for at in range(401)],
         "Troponin (ng/L)": [f"{value:.0f}" if value >= 3 else "<3" for value in troponin],
         "ECG": np.where(ecg, "Positive", "negative "),
         "Final diagnosis": np.where(ill, "MI", "No MI"),
