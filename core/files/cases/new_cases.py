@@ -92,6 +92,7 @@ def _steps(project: Project, file: Cohort, table: Table) -> Source:
         repeats=old.repeats if one_row else None,
         date_order=file.date_order or old.date_order,
         amount=project.models[project.shown].by_value or None,
+        untested=old.untested,
     )
 
 
