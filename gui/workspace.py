@@ -1,6 +1,7 @@
 """Assembles the window."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -9,6 +10,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy
 
 from core.evaluation import Rows
 from core.examples import EXAMPLES
+from core.files.project_file import choices_to_json
+from core.project import Project
+from core.stats.counts import Counts
 from core.wording import numbers
 from core.wording.actions import Action
 from core.wording.vocabulary import Vocabulary
@@ -29,6 +33,13 @@ from gui.widgets.file_choice import recent_files
 from gui.widgets.forms import use_desktop_locale
 
 _FURTHER_WINDOWS: list[Shell] = []  # A window has no parent to keep it alive.
+
+
+def _load_ahead(_: object) -> None:
+    """What the first screen does without, and the window would otherwise stall to load."""
+    choices_to_json(Project(counts=Counts(0, 0, 0, 0)))
+    for name in ("scipy.special", "core.files.formats.delimited"):
+        import_module(name)
 
 
 class Workspace(QObject):
@@ -111,6 +122,7 @@ class Workspace(QObject):
         self.status.setText(text if self.document.is_current else "Working…")
 
     def begin(self, path: Path | None) -> None:
+        self.shell.jobs.start(_load_ahead, lambda _: None, lambda _: None)
         if path:
             self.session.open(path)
         else:

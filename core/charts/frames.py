@@ -29,6 +29,7 @@ class Frames:
         surface: Any = self.axes.figure.canvas
         surface.draw()
         self._renderer = surface.get_renderer()
+        self.plot = tuple(map(float, self.axes.bbox.bounds))  # In pixels: its left, bottom, width and height.
         self.pixels = np.asarray(surface.buffer_rgba())
         self._fixed, self._moving = self.pixels.copy(), list[Any]()
 
@@ -38,7 +39,7 @@ class Frames:
         if box := self._changed(before, self._moving):
             part, height = np.s_[box.top : box.bottom, box.left : box.right], len(self.pixels)
             self.pixels[part] = self._fixed[part]
-            clip = Bbox(np.array([[box.left, height - box.bottom], [box.right, height - box.top]]))
+            clip = Bbox(np.array([[box.left, height - box.bottom], [box.right, height - box.top]], float))
             for artist in self._moving:
                 artist.draw(self._renderer, clip) if isinstance(artist, Shape) else artist.draw(self._renderer)
         for artist in self._moving:

@@ -52,9 +52,7 @@ class Shape(Artist):
     def draw(self, renderer: RendererBase, box: Bbox | None = None) -> None:
         """With a `box`, just that part."""
         look, context = self.look, renderer.new_gc()
-        if box and self.within and not (box := Bbox.intersection(box, self.within)):
-            return
-        if clip := box or self.within:
+        if clip := _overlap(box, self.within) if box and self.within else box or self.within:
             context.set_clip_rectangle(clip)
         if look.marker:
             self._draw_dots(renderer, context, _marker(look.marker))
@@ -89,16 +87,16 @@ class Shape(Artist):
     def differs_at(self, other: "Shape") -> Floats:
         """Points that lie around all that the two do not share, short of the thickness of their strokes."""
         ours, theirs = self.pixels, other.pixels
-        if self.look != other.look:
+        if self.look == other.look and ours.tobytes() == theirs.tobytes():
+            return ours[:0]
+        if self.look != other.look or not (self.look.marker or self.look.is_area):  # A line's dashes all shift.
             return np.concatenate((ours, theirs))
         start = _shared(ours, theirs)
-        if start == len(ours) == len(theirs):
-            return ours[:0]
         end = _shared(ours[start:][::-1], theirs[start:][::-1])
         old, new = (points[start : len(points) - end] for points in (ours, theirs))
         if self.look.marker:
             return np.concatenate((old, new))
-        if not (self.look.is_area and len(old) and len(new)):  # A line's dashes shift along all of it.
+        if not (len(old) and len(new)):
             return np.concatenate((ours, theirs))
         # An edge from a shared corner sweeps some area, unless it only grows or shrinks.
         edges = ((ours[start - 1], old[0], new[0]), (ours[-end], old[-1], new[-1]))
@@ -110,11 +108,18 @@ class Shape(Artist):
         return self.look.ms + 2 * self.look.mew if self.look.marker else 0 if self.look.is_area else self.look.lw
 
 
+def _overlap(first: Bbox, second: Bbox) -> Bbox:
+    """With no area where there is none. `Bbox.intersection` takes ten times as long."""
+    ours, theirs = first.get_points(), second.get_points()
+    low = np.maximum(ours[0], theirs[0])
+    return Bbox(np.array([low, np.maximum(np.minimum(ours[1], theirs[1]), low)]))
+
+
 def _shared(ours: Floats, theirs: Floats) -> int:
     """How many points they start with in common."""
     length = min(len(ours), len(theirs))
-    differing = np.flatnonzero(ours[:length] != theirs[:length])
-    return int(differing[0]) // 2 if len(differing) else length
+    differing = (ours[:length] != theirs[:length]).nonzero()[0]
+    return int(differing[0]) if len(differing) else length
 
 
 def _in_line(*corners: Floats) -> bool:

@@ -63,8 +63,11 @@ def _bins(ranking: Ranking, estimator: Estimator, prevalence: float | None) -> l
     for part in parts:
         band = estimator.band(*part.ranked).at(prevalence)
         stated = float(np.average(part.stated, weights=band.table[:2]))
-        side = Side.of(band.among(len(parts)).estimate(METRICS["precision"]), stated)
-        found.append(Bin(stated, band.estimate(METRICS["precision"]), band.observed.tp, band.observed.flagged, side))
+        happened = band.estimate(METRICS["precision"])
+        # Only a bin that stands out by itself needs the wider, exact limits, whose library is slow to load.
+        if (side := Side.of(happened, stated)) is not Side.UNCLEAR:
+            side = Side.of(band.among(len(parts)).estimate(METRICS["precision"]), stated)
+        found.append(Bin(stated, happened, band.observed.tp, band.observed.flagged, side))
     return found
 
 

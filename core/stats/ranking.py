@@ -33,7 +33,7 @@ class ClassScores:
         order = np.argsort(values)
         return cls(values[order], np.concatenate(([0], np.cumsum(weights[order]))))
 
-    @property
+    @cached
     def total(self) -> Any:
         """A whole number, unless the weights are not."""
         return np.asarray(self.before(len(self.values))).item()
@@ -113,8 +113,9 @@ class Ranking:
         return bool(self.positives.total and self.negatives.total)
 
     def counts_at(self, threshold: Any) -> Counts:
-        fn, tn = (half.below(self.sign * threshold) for half in (self.positives, self.negatives))
-        if np.ndim(threshold) == 0:
+        cut = self.sign * threshold
+        fn, tn = self.positives.below(cut), self.negatives.below(cut)
+        if not fn.ndim:
             fn, tn = fn.item(), tn.item()
         return Counts(self.positives.total - fn, self.negatives.total - tn, fn, tn)
 
@@ -199,9 +200,9 @@ class Ranking:
     def shortest(self, threshold: float) -> float:
         """The threshold in as few digits (four at least) as give the same table."""
         if math.isfinite(threshold):
-            counts, exact = self.counts_at(threshold), Decimal(repr(float(self.sign * threshold)))
+            exact = Decimal(repr(float(self.sign * threshold)))
             for digits in range(max(4, exact.adjusted() + 1), 17):
                 rounded = self.sign * float(Context(digits, ROUND_FLOOR).plus(exact)) + 0.0
-                if self.counts_at(rounded) == counts:
+                if rounded == threshold or self.counts_at(rounded) == self.counts_at(threshold):
                     return rounded
         return threshold

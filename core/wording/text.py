@@ -1,6 +1,7 @@
 """Sentences as runs of plain text. No markup is ever parsed, so users' text stays text."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from string import Formatter
 
 from core.stats.counts import Outcome
@@ -33,11 +34,16 @@ def link(text: str, action: str) -> Span:
     return Span(text, link=action)
 
 
+@lru_cache(1024)
+def _parsed(template: str) -> list[tuple[Span, str | None]]:
+    return [(Span(literal), name) for literal, name, _, _ in Formatter().parse(template)]
+
+
 def say(template: str, /, **values: str | Span) -> Text:
     """`template` is always ours; users' text only ever goes in `values`."""
     spans = []
-    for literal, name, _, _ in Formatter().parse(template):
-        spans.append(Span(literal))
+    for literal, name in _parsed(template):
+        spans.append(literal)
         if name:
             value = values[name]
             spans.append(value if isinstance(value, Span) else Span(value))

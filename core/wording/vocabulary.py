@@ -1,6 +1,7 @@
 """The user's own words, and whether the comparator is the truth. Every sentence goes through here."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.project import Project, Words
 from core.quoting import quoted, shortened
@@ -62,14 +63,31 @@ class ClinicalWords(Words):
     """The same words, in a report for a clinic or a laboratory. They are never saved."""
 
 
+def _labels(words: Words) -> tuple[str, str]:
+    return words.positive.strip() or "positive", words.negative.strip() or "negative"
+
+
+@lru_cache(8)  # Every sentence of every frame asks.
+def _terms(words: Words, is_agreement: bool, acts_on_negative: bool, level: str) -> dict[str, str]:
+    positive, negative = (quoted(label) for label in _labels(words))
+    is_clinical = isinstance(words, ClinicalWords)
+    terms = {name: pair[is_agreement] for name, pair in _TERMS.items()}
+    terms |= {name: pair[is_clinical] for name, pair in _BY_FIELD.items()}
+    if is_clinical and not is_agreement:
+        terms |= _CLINICAL_TERMS
+    return terms | {
+        "cases": shortened(words.cases, 40) or "cases",
+        "subject": "new test" if is_agreement else shortened(words.subject, 40) or "model",
+        "positive": positive,
+        "negative": negative,
+        "acted_on": negative if acts_on_negative else positive,
+        "level": level,
+    }
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     project: Project
-
-    @property
-    def _labels(self) -> tuple[str, str]:
-        words = self.project.words
-        return words.positive.strip() or "positive", words.negative.strip() or "negative"
 
     @property
     def is_clinical(self) -> bool:
@@ -77,20 +95,8 @@ class Vocabulary:
 
     @cached
     def terms(self) -> dict[str, str]:
-        words = self.project.words
-        positive, negative = (quoted(label) for label in self._labels)
-        terms = {name: pair[self.project.agreement] for name, pair in _TERMS.items()}
-        terms |= {name: pair[self.is_clinical] for name, pair in _BY_FIELD.items()}
-        if self.is_clinical and not self.project.agreement:
-            terms |= _CLINICAL_TERMS
-        return terms | {
-            "cases": shortened(words.cases, 40) or "cases",
-            "subject": "new test" if self.project.agreement else shortened(words.subject, 40) or "model",
-            "positive": positive,
-            "negative": negative,
-            "acted_on": negative if self.project.setting.acts_on_negative else positive,
-            "level": numbers.stated_percent(self.project.method.confidence),
-        }
+        project, level = self.project, numbers.stated_percent(self.project.method.confidence)
+        return _terms(project.words, project.agreement, project.setting.acts_on_negative, level)
 
     def say(self, template: str, agreement: str | None = None, /, **values: str | Span) -> Text:
         """`agreement` is the sentence to use when the comparator is only another test, where it differs."""
@@ -104,7 +110,7 @@ class Vocabulary:
 
     def label(self, positive: bool) -> str:
         """A class's bare name, for headings."""
-        return shortened(self._labels[not positive], 60)
+        return shortened(_labels(self.project.words)[not positive], 60)
 
     def outcome(self, outcome: Outcome, cases: float | None = None) -> str:
         """Such as "15 false alarms"."""

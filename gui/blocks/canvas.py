@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QRegion,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -43,6 +44,7 @@ class Canvas(QWidget):
         self._image = QImage()  # A view of their pixels.
         self._tags: dict[Tag, QRectF] = {}
         self._held: str | None = None
+        self._is_just_shown = False
         self._resizing = QTimer(self, singleShot=True, interval=80)
         self._resizing.timeout.connect(self.update)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -66,9 +68,9 @@ class Canvas(QWidget):
         return self._frames and self._frames.axes
 
     def _take_turn(self) -> bool:
-        """One fixed layer is drawn in each turn of the event loop, so that a page of charts never blocks it."""
-        window = self.window()
-        if window.property("drawing"):
+        """One fixed layer in each turn of the event loop, and none in that which shows the page, so nothing stalls."""
+        window, is_just_shown, self._is_just_shown = self.window(), self._is_just_shown, False
+        if window.property("drawing") or is_just_shown:
             QTimer.singleShot(0, self, self.update)
             return False
         window.setProperty("drawing", True)
@@ -84,12 +86,12 @@ class Canvas(QWidget):
                 return
             zoom, ratio = theme.scale(), self.devicePixelRatioF()
             self._frames = Frames(chart, theme.style(), (self.width() / zoom, self.height() / zoom), zoom * ratio)
-            self._backdrop, pixels = backdrop, self._frames.pixels
+            self._backdrop, self._drawn, pixels = backdrop, None, self._frames.pixels
             self._image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
             self._image.setDevicePixelRatio(ratio)
-        elif chart is self._drawn:
-            return
-        self._move(chart)
+        self._is_just_shown = False
+        if chart is not self._drawn:
+            self._move(chart)
 
     def _move(self, chart: Chart) -> QRegion:
         """Draw its moving layer over the fixed one that is there. Gives what needs painting again."""
@@ -118,8 +120,9 @@ class Canvas(QWidget):
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def _box_of(self, tag: Tag) -> QRectF:
-        ratio, height = self.devicePixelRatioF(), theme.px(22)
-        x, y = self._axes.transAxes.transform((tag.x, tag.y)) / ratio
+        assert self._frames
+        ratio, height, (start, foot, across, up) = self.devicePixelRatioF(), theme.px(22), self._frames.plot
+        x, y = (start + tag.x * across) / ratio, (foot + tag.y * up) / ratio
         width = QFontMetrics(theme.font(tag.size, bold=True)).horizontalAdvance(tag.text) + theme.px(16)
         left = min(max(x - width * (0.5 if tag.is_centred else tag.x), 0), self.width() - width)
         return QRectF(left, self._image.height() / ratio - y - theme.px(tag.rise) - height / 2, width, height)
@@ -134,6 +137,9 @@ class Canvas(QWidget):
                 painter.fillRect(box.adjusted(5, 3, -5, -3), QColor(colours.surface))
             painter.setPen(QColor(colours.surface if tag.is_grip else colours.colour(tag.colour)))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._is_just_shown = True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """While the window is being resized, stretch the last picture and draw afresh once it rests."""

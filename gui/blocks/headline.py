@@ -9,7 +9,7 @@ from core.wording import numbers
 from gui import theme
 from gui.widgets.controls import Button
 from gui.widgets.labels import tooltip
-from gui.widgets.surface import draw_interval, draw_sheet
+from gui.widgets.surface import draw_interval, inside_edge, paint_sheet
 
 
 class Tile(Button):
@@ -32,11 +32,12 @@ class Tile(Button):
 
     def present(self, card: KeyFigure) -> None:
         if card != self.card:
+            has_same_edge = self.card and self.card.projected == card.projected
             self.card = card
             self.setAccessibleName(f"{card.name} {self.value}. {card.interval}. {card.detail}")
             method = f" Interval: {card.estimate.method}." if card.estimate.method else ""
             self.setToolTip(tooltip(f"{card.detail}.{method} Click for the working."))
-            self.update()
+            self.update(inside_edge(self) if has_same_edge else self.rect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (card := self.card):
@@ -52,17 +53,13 @@ class Tile(Button):
                         break
                 else:
                     self.cut.append(text)
+                    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
                 painter.setPen(QColor(colour))
-                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
                 painter.drawText(margin, theme.px(baseline), text)
 
             edge = colours.accent if self.hasFocus() else colours.caution_edge if card.projected else colours.border
-            draw_sheet(
-                painter,
-                QRectF(self.rect()),
-                QColor(colours.caution if card.projected else colours.surface),
-                QColor(edge),
-            )
+            fill = colours.caution if card.projected else colours.surface
+            paint_sheet(painter, self, event, QColor(fill), QColor(edge))
             write(card.name, 23, 13, colours.text)
             write(self.value, 53, 27, colours.text, bold=True)
             write(card.interval, 85, 12, colours.muted)

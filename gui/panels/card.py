@@ -65,6 +65,8 @@ class Card(Surface):
 
     def refresh(self) -> None:
         document = self.document
+        if document.dragging and self.isVisible() and self.visibleRegion().isEmpty():
+            return  # It is scrolled out of sight, and letting go refreshes it.
         if self.steady:
             self.setMinimumHeight(self.height() if document.dragging else 0)
         is_quick = document.is_current and not self.slow

@@ -117,7 +117,8 @@ class Grid(QWidget):
             self._shape = shape
             self._arrange(*shape)
         unclear = equivocal or Equivocal()
-        self._share_width()
+        if not self.document.dragging:  # The total stays as it is.
+            self._share_width()
         self._fill_cells(words, counts, unclear, evaluation.counts if evaluation.sample.is_whole else counts)
         self._fill_captions(words, counts, unclear)
 

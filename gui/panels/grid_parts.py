@@ -26,7 +26,7 @@ from gui.panels.fields import Field
 from gui.widgets.forms import COUNT
 from gui.widgets.labels import Label, tooltip
 from gui.widgets.layouts import column
-from gui.widgets.surface import draw_sheet
+from gui.widgets.surface import paint_sheet
 
 _LINE, _SMALLEST_NAME, _MOST_LINES = 15, 11, 3
 _ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
@@ -161,13 +161,10 @@ class Cell(QWidget):
         edge = colours.error if self.field.problem else colour
         strong = self.lit or self.field.hasFocus() or self.field.problem
         with QPainter(self) as painter:
-            draw_sheet(
-                painter,
-                QRectF(self.rect()),
-                theme.tint(colour, 0.16 if self.lit else 0.06),
-                QColor(edge),
-                2.5 if strong else 1,
-            )
+            fill = theme.tint(colour, 0.16 if self.lit else 0.06)
+            paint_sheet(painter, self, event, fill, QColor(edge), 2.5 if strong else 1)
+            if self.field.geometry().contains(event.rect()):  # Only the count has changed.
+                return
             painter.setFont(theme.font(_fitting_size(self.name, self.width() - 6, 11, self.lit), self.lit))
             painter.setPen(QColor(colour))
             painter.drawText(

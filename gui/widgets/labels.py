@@ -1,12 +1,20 @@
 """Text on the screen. Users' text is escaped here, once."""
 
 import html
+import math
 import textwrap
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QFocusEvent,
+    QPaintEvent,
+    QResizeEvent,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QApplication, QLabel
 
 from core.quoting import printable
 from core.wording.text import Span, Text
@@ -109,6 +117,7 @@ class Prose(Label):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self._heights: dict[int, tuple[str, int]] = {}
+        self._expected_height: int | None = None
         super().__init__(*arguments, **options)
 
     def setText(self, text: str) -> None:
@@ -120,8 +129,21 @@ class Prose(Label):
         self.setAttribute(_HIDDEN)  # Qt disturbs no layout for a widget that it takes to be hidden.
         super().setText(text)
         self.setAttribute(_HIDDEN, False)
-        if self.heightForWidth(self.width()) != before[1]:
+        if QApplication.mouseButtons() and not self.visibleRegion().isEmpty():
+            self._expected_height = before[1]
+        elif self.heightForWidth(self.width()) != before[1]:
             self.updateGeometry()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """During a drag the height is learnt from painting, which lays the text out anyway."""
+        super().paintEvent(event)
+        expected, self._expected_height = self._expected_height, None
+        if expected and (document := self.findChild(QTextDocument)):
+            margins = self.height() - self.contentsRect().height()
+            if math.ceil(document.size().height()) + margins == expected:
+                self._heights[self.width()] = self.text(), expected
+            else:
+                self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(200, 16)

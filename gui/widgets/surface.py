@@ -1,12 +1,14 @@
 """What is painted by hand: the rounded sheet under cards, tiles and cells, and the small plot of an interval."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.sections.blocks import Bar
 from gui import theme
 from gui.widgets.layouts import Item, column
+
+_CLEAR = 4
 
 
 class Surface(QFrame):
@@ -20,7 +22,22 @@ class Surface(QFrame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            draw_sheet(painter, QRectF(self.rect()), QColor(theme.style().surface), QColor(theme.style().border))
+            paint_sheet(painter, self, event, QColor(theme.style().surface), QColor(theme.style().border))
+
+
+def inside_edge(sheet: QWidget) -> QRect:
+    """The part that neither its edge nor its corners reach."""
+    return sheet.rect().adjusted(_CLEAR, _CLEAR, -_CLEAR, -_CLEAR)
+
+
+def paint_sheet(
+    painter: QPainter, sheet: QWidget, event: QPaintEvent, fill: QColor, edge: QColor, width: float = 1
+) -> None:
+    """Smooth corners are slow, and a drag seldom disturbs them."""
+    if width == 1 and inside_edge(sheet).contains(event.rect()):
+        painter.fillRect(event.rect(), fill)
+    else:
+        draw_sheet(painter, QRectF(sheet.rect()), fill, edge, width)
 
 
 def draw_sheet(painter: QPainter, box: QRectF, fill: QColor, edge: QColor, width: float = 1) -> None:

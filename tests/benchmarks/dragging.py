@@ -3,20 +3,15 @@
 It also runs inside version 0.2.0, so it uses only what both windows have. `releases.py` starts it.
 """
 
-import gc
 import json
 import subprocess
 import sys
-import tempfile
 import time
 
-from PySide6.QtCore import QEventLoop, QPoint, QSettings, QTimer
-from PySide6.QtWidgets import QApplication
+from desk import real_window
+from PySide6.QtCore import QEventLoop, QPoint, QTimer
 
 from core import __version__
-from gui import theme
-from gui.jobs import share_interpreter
-from tests.driver import Driver
 
 IS_OLD = __version__ == "0.2.0"
 # Where each page is now, and where it was.
@@ -26,7 +21,7 @@ PAGES = {
     "Metrics": (("Metrics",), ("Metrics",)),
     "Costs": (("Costs",), ("Costs", "Costs")),
     "Calibration": (("Threshold", "Calibration"), ("Calibration",)),
-    "Prevalence": (("Use",), ("Costs", "Prevalence")),
+    "Prevalence": (("Use", "Another prevalence"), ("Costs", "Prevalence")),
 }
 
 
@@ -37,7 +32,7 @@ def step_time(window, widget, start, y):
         point = widget.mapToGlobal(QPoint(x, y)) * widget.devicePixelRatio()
         return ["mousemove", str(point.x()), str(point.y()), "sleep", "0.016"]
 
-    places = [widget.width() * share // 100 for share in range(30, 80)]
+    places = [widget.width() * share // 100 for share in range(30, 80, 2)]
     moves = [word for x in (*places, *places[::-1]) for word in move(x)]
     steps, loop, timer = [], QEventLoop(), QTimer(interval=100)
     counting = window.document.changed.connect(lambda: steps.append(time.process_time()))
@@ -47,7 +42,7 @@ def step_time(window, widget, start, y):
         loop.exec()
     window.document.changed.disconnect(counting)
     window.settle()
-    assert len(steps) > 10, "the drag missed its widget"
+    assert len(steps) > 5, "the drag missed its widget"
     return (steps[-1] - steps[0]) / (len(steps) - 1)
 
 
@@ -76,14 +71,6 @@ def drags(window):
 
 
 if __name__ == "__main__":
-    path, *only = sys.argv[1:]
-    with tempfile.TemporaryDirectory() as settings:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-        share_interpreter(QApplication(["Fourfold benchmarks"]))
-        theme.install()
-        window = Driver()
-        window.open(path)
-        gc.freeze()
-        print(json.dumps({name: drag() for name, drag in drags(window) if all(word in name for word in only)}))
-        window.close()
+    with real_window() as window:
+        window.open(sys.argv[1])
+        print(json.dumps({name: drag() for name, drag in drags(window)}))

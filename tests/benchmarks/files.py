@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).parents[2] / "build" / "benchmarks"
+MILLION = 10**6
 
 
 def file(kind, rows, suffix="csv"):
@@ -19,6 +20,30 @@ def scores(rows, share=0.1, separation=1.5, seed=1):
     truth = np.random.default_rng(0).random(rows) < share
     log_odds = separation * (np.random.default_rng(seed).normal(size=rows) + separation * (truth - 0.5)) - 2.2
     return truth, (1 / (1 + np.exp(-log_odds))).round(10)
+
+
+def _study(truth, score, generator):
+    """A column for each feature. A home has ten rows. Every flag is checked, and a tenth of the rest."""
+    import numpy as np
+    import polars as pl
+
+    rows = len(truth)
+    sure, level = generator.uniform(0.7, 1, rows).round(3), generator.normal(5.5 + 2 * truth, 1).round(1)
+    is_checked = pl.Series((score >= 0.5) | (generator.random(rows) < 0.1))
+    return {
+        "other": scores(rows, seed=2)[1].round(4),
+        "age": generator.integers(10, 90, rows),
+        "day": np.datetime64("2026-01-01") + generator.integers(0, 365, rows),
+        "worth": generator.gamma(2, 300, rows).round(2),
+        "home": generator.integers(0, rows // 10, rows),
+        "stands_for": generator.uniform(1, 5, rows).round(1),
+        "level": level,
+        "grade": pl.Series(["Neg", "1+", "2+"]).gather(np.digitize(score, [0.1, 0.4])),
+        "rater": (truth ^ (generator.random(rows) < 0.05)).astype(np.int8),
+        "verdict": (truth ^ (generator.random(rows) > sure)).astype(np.int8),
+        "sure": sure,
+        "seen": pl.select(pl.when(is_checked).then(pl.Series(truth.astype(np.int8)))).to_series(),
+    }
 
 
 def _write(kind, rows, path):
@@ -37,10 +62,13 @@ def _write(kind, rows, path):
         columns |= {f"score{at}": scores(rows, seed=at + 1)[1] for at in range(1, 5)}
         columns |= {"n": generator.integers(1, 9, rows), "class": generator.integers(0, 50, rows)}
         columns["guess"] = np.where(generator.random(rows) < 0.7, columns["class"], generator.integers(0, 50, rows))
-    if kind == "visits":  # Ten for each patient. Every flag is checked, and a tenth of the rest.
-        is_checked = pl.Series((score >= 0.5) | (generator.random(rows) < 0.1))
-        columns |= {"id": generator.integers(0, rows // 10, rows)}
-        columns["seen"] = pl.select(pl.when(is_checked).then(pl.Series(columns["actual"]))).to_series()
+    if kind == "study":
+        columns |= _study(truth, score, generator)
+    if kind == "overconfident":
+        columns["score"] = (score**0.3).round(10)
+    if kind == "new":
+        columns |= {"worth": generator.gamma(2, 300, rows).round(2)}
+        del columns["actual"]
     if kind == "wide":
         columns |= {f"x{at}": generator.random(rows).round(3) for at in range(2000)}
     frame = pl.DataFrame(columns)

@@ -34,16 +34,17 @@ def running(*command: str, env: dict[str, str] | None = None) -> Iterator[subpro
 
 
 @contextmanager
-def virtual_screen(folder: Path) -> Iterator[tuple[str, Pixels]]:
+def virtual_screen(folder: Path, scale: int = 1) -> Iterator[tuple[str, Pixels]]:
     """Its display and a sparse, live view of its memory, which costs almost nothing to watch."""
     display = next(f":{number}" for number in range(20, 200) if not Path(f"/tmp/.X{number}-lock").exists())
-    options = ("-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nolisten", "tcp", "-noreset", "-displayfd", "1")
+    width, height = WIDTH * scale, HEIGHT * scale
+    options = ("-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset", "-displayfd", "1")
     with running("Xvfb", display, *options, "-fbdir", str(folder)) as server:
         assert server.stdout
         server.stdout.readline()  # It names its display once it is ready.
         memory = folder / "Xvfb_screen0"
-        header = memory.stat().st_size - WIDTH * HEIGHT * 4
-        yield display, np.memmap(memory, np.uint32, "r", header, (HEIGHT, WIDTH))[::8, ::8]
+        header = memory.stat().st_size - width * height * 4
+        yield display, np.memmap(memory, np.uint32, "r", header, (height, width))[::8, ::8]
 
 
 def share(screen: Pixels, colour: str) -> float:

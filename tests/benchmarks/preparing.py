@@ -1,30 +1,23 @@
-"""The steps on large files. It needs a display: `uv run --group benchmark python -m tests.benchmarks.preparing`."""
+"""Preparing and using large files by mouse: `uv run --group benchmark python -m tests.benchmarks.preparing [PART...]`.
 
+It needs a display. ROWS in the environment replaces ten million.
+"""
+
+import os
 import time
+from functools import partial
+from itertools import count
 
 from PySide6.QtWidgets import QApplication
 
 from core.sections.cases import Order
 from core.sections.steps import Step
-from tests.benchmarks.command_line import COLUMNS, FEW, MILLION
-from tests.benchmarks.files import file
-from tests.benchmarks.measure import CLI, line, ms, process, python, seconds
+from tests.benchmarks.files import FOLDER, MILLION, file
+from tests.benchmarks.measure import in_turn, line, seconds, share, taken
 from tests.benchmarks.window import run, watching_for_stalls
+from tests.data_tab import DataTab
 
-PANDAS = """
-import sys, pandas as pd
-first, second = (pd.read_csv(path) for path in sys.argv[1:])
-print(len(first.merge(second, on="id", how="outer", validate="1:1", indicator=True)))
-"""
-
-
-def linking(_):
-    for kind, ids in (("", "numbers"), ("_text", "text")):
-        first, second = file(f"results{kind}", MILLION), file(f"truths{kind}", MILLION)
-        ours = process(CLI, first, "--join", second, "--on", "id", *COLUMNS, *FEW).seconds
-        theirs = python(PANDAS, first, second).seconds
-        name = f"Linking and analysing two million-row files by {ids}, against pandas reading and merging them"
-        line(name, f"{ours / theirs:.2f} ({ours:.2f} s, {theirs:.2f} s)", "1")
+ROWS = int(os.environ.get("ROWS", 10 * MILLION))
 
 
 def _answered(window):
@@ -34,33 +27,76 @@ def _answered(window):
     while window.cells == before:
         QApplication.processEvents()
         time.sleep(0.002)
-    taken = time.perf_counter() - started
+    answered = time.perf_counter() - started
     window.settle()
-    return taken
+    return answered
 
 
 def keeping(window):
-    path = file("clean", 10 * MILLION)
-    opening = seconds(lambda: window.open(path), 2)
+    path, least = file("clean", ROWS), count(ROWS // 100, ROWS // 100)
+
+    def changed():
+        window.go("Data", "Rows")
+        DataTab(window).keep("id", str(next(least)))
+        window.push(window.page.steps.sentences[Step.KEEP, 0].change)
+        window.type(window.page.steps.editor.form.value, str(next(least)), then=None)
+        return _answered(window)
+
+    (pairs,) = in_turn(lambda: (seconds(partial(window.open, path)), changed()))
+    opening, changing = zip(*pairs, strict=True)
+    line("A changed condition, as a share of opening the file", share(changing, opening), "0.5")
+
+
+def _do(name, *actions):
     with watching_for_stalls() as worst:
-        line(
-            "Every column of ten million rows on the Data tab", f"{seconds(lambda: window.go('Data', 'Rows'), 1):.2f} s"
-        )
-        window.click("Keep only some rows")
-        window.choose(window.page.steps.editor.form.column, "id")
-        times = []
-        for least in range(1, 5):
-            window.type(window.page.steps.editor.form.value, str(least * 100_000), then=None)
-            times.append(_answered(window))
-            window.push(window.page.steps.sentences[Step.KEEP, 0].change)
-        line("… a first condition", f"{times[0]:.2f} s")
-        share = f"{min(times[1:]) / opening:.2f} ({min(times[1:]):.2f} s, {opening:.2f} s)"
-        line("… a changed condition, as a share of opening the file", share, "0.5")
-        window.click("Cancel")
-        line("… sorting", f"{seconds(lambda: (window.page.sort(Order('score')), window.settle()), 1):.2f} s")
-        line("… searching", f"{seconds(lambda: window.type(window.page.search, 'north', then=None), 1):.2f} s")
-        line("… the longest stall in all that", ms(worst()), "200 ms")
+        line(name, taken(sum(map(seconds, actions))), taken(worst()))
+
+
+def _with_file(window, offer, path):
+    with window.choosing(path):
+        window.click(offer)
+
+
+def _follow_over_time(window):
+    window.menu("dates")
+    window.choose(window.dialog.column, "day")
+    window.click("OK")
+
+
+def columns(window):
+    data, choices = DataTab(window), window.open(file("study", ROWS), confirm=False).choices
+    window.choose(choices.actual, "actual")
+    window.choose(choices.rows[0].column, "score")
+    _do("Opening 16 columns", partial(window.click, "Open"))
+    _do("Listing their rows", partial(window.go, "Data", "Rows"))
+    _do("Sorting", lambda: (window.page.sort(Order("score")), window.settle()))
+    _do("Searching", lambda: window.type(window.page.search, "north", then=None))
+    window.type(window.page.search, "", then=None)
+    _do("Keeping by a date", partial(data.keep, "day", "2026-02-01"))
+    _do("Grouping", partial(data.heading, "site", "Compare groups"), data.apply)
+    _do(
+        "A truth from a number",
+        partial(data.heading, "level", "Use as the truth"),
+        lambda: window.type(data.editor.form.value, "7"),
+    )
+    _do("Following over time", partial(_follow_over_time, window))
+
+
+def files(window):
+    other, offer = file("ties", ROWS), partial(_with_file, window)
+    window.open(file("clean", ROWS))
+    window.go("Use", "Flag new cases")
+    _do("Flagging new cases", partial(offer, "Open the new cases…", file("new", ROWS)))
+    _do("Exporting them", partial(offer, "Export the list…", FOLDER / "out.csv"))
+    window.go("Compare", "New data")
+    _do("Checking on new data", partial(offer, "Add a file of new data", other))
+    _do("Previewing a report", partial(window.click, "Report…"), partial(window.click, "Cancel"))
+    window.open(file("clean", ROWS))
+    window.go("Data", "Rows")
+    _do("Linking a file", partial(offer, "Link another file", file("new", ROWS)), DataTab(window).apply)
+    window.menu("undo")
+    _do("Adding rows", partial(offer, "Add more rows", other), DataTab(window).apply)
 
 
 if __name__ == "__main__":
-    run(linking, keeping)
+    run(keeping, columns, files)
