@@ -13,8 +13,8 @@ from core.files.cells import label_key
 from core.files.disk import PROJECT_SUFFIX, protect_sources
 from core.findings import groups, trend, validation
 from core.project import Project
-from core.quoting import listed, printable, quoted
-from core.source import DateOrder, HiddenRows, OtherFile, ReadOptions, Repeats, Role, Untested
+from core.quoting import listed, quoted
+from core.source import DateOrder, HiddenRows, ReadOptions, Repeats, Role, Untested
 
 _READING = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
 # A project has its own answers to these, so beside one they are about the new files.
@@ -93,7 +93,7 @@ def with_new_data(
     first = len(project.cohorts)
     for at, path in enumerate(arguments.validate):  # All are counted before any is read.
         cohort = _cohort(cohorts.cohort_of(project, path, files), project, arguments)
-        partner = OtherFile(printable(linked[at].name), sha256=files.add(linked[at])) if linked else None
+        partner = files.described(linked[at]) if linked else None
         cohort = replace(cohort, linked=partner, meanings=_meanings(project, dataset, arguments))
         project = replace(project, cohorts=(*project.cohorts, cohort))
     rows = dict(dataset.cohorts)

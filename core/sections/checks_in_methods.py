@@ -11,6 +11,7 @@ from core.stats.metric import Metric
 from core.stats.techniques import Technique
 from core.wording import numbers
 from core.wording.text import joined
+from core.wording.validation import name_of
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -56,6 +57,8 @@ def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     for each in found:
         if spared := list(map(quoted, each.cohort.spared)):
             yield f"In {quoted(each.cohort.name)}, the steps that use {joined(spared)} were left out."
+    if uses := [name_of(use, Vocabulary(evaluation.project), True) for use in found[0].uses if use.is_watched]:
+        yield f"The verdict also rested on the {joined(uses)}, with every threshold held fixed."
     corrected = ", corrected for optimism," if evaluation.optimism else ""
     in_auc = f", or {numbers.exact(TOLERATED_IN_AUC)} in AUC," if isinstance(evaluation, Scored) else ""
     yield (

@@ -43,6 +43,7 @@ _COMPARED = (
     *("auc", "sensitivity", "specificity", "precision", "npv", "accuracy", "balanced_accuracy", "macro_f1", "kappa"),
     *("brier", "calibration_slope", "calibration_intercept"),
 )
+_STRICTER = "Ranges are {level} intervals. Calling a change clear is stricter, as several figures are looked at."
 _OF_MANY = ("balanced_accuracy", "kappa")
 _FOUND = METRICS["sensitivity"]
 _MOST_IN_COLOUR = 4  # More curves than this cannot be told apart.
@@ -50,7 +51,8 @@ _MOST_IN_COLOUR = 4  # More curves than this cannot be told apart.
 
 def original_name(evaluation: Rows) -> str:
     names = {cohort.name for cohort in evaluation.project.cohorts}
-    name = "Development" if any(cohort.split_by for cohort in evaluation.project.cohorts) else "Original"
+    is_study = Vocabulary(evaluation.project).is_clinical or any(each.split_by for each in evaluation.project.cohorts)
+    name = "Development" if is_study else "Original"
     return f"{name} data" if name in names else name
 
 
@@ -166,7 +168,7 @@ def _row(name: str, estimates: Iterable[Estimate], gap: Gap, of: Metric | Use) -
     is_better = (gap.side is Side.HIGHER) == (of.better is Better.HIGHER)
     remark = gap.side.value if of.better is Better.NEITHER else "better" if is_better else "worse"
     cells = (estimated(estimate, of.unit) for estimate in (*estimates, gap.estimate))
-    return Cell(name), *cells, Cell("" if gap.side is Side.UNCLEAR else remark, bold=True)
+    return Cell(name), *cells, Cell("not clear") if gap.side is Side.UNCLEAR else Cell(remark, bold=True)
 
 
 def _rows(found: Validation, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
@@ -210,14 +212,14 @@ def its_zones(found: Validation) -> list[Block]:
 def one_cohort(found: Validation) -> list[Block]:
     original, words = found.original, Vocabulary(found.original.project)
     first, name = original_name(original), found.cohort.name
-    headers = ("Figure", first + ("*" if original.optimism else ""), shortened(name, 24), "Difference", "Clearly")
+    headers = ("Figure", first + ("*" if original.optimism else ""), shortened(name, 24), "Difference", "Change")
     return [
         Heading(f"{quoted(name, 40)} beside the original data{decisions.projection(original.setting.prevalence)}"),
         *([Paragraph(of_one(found, words))] if found.cohorts > 1 else []),
         *_goals(found.new, words),
         Table(headers, tuple(_rows(found, words))),
         *_footnote(original, words),
-        paragraph(f"{found.new.source.name}: {decisions.rows_used(found.new)}.", muted=True),
+        paragraph(f"{found.new.source.name}: {decisions.rows_used(found.new)}. {words.text(_STRICTER)}", muted=True),
         *its_zones(found),
     ]
 

@@ -52,10 +52,16 @@ class Readings:
         size = float(self.contrasts(shape[None])[0] @ self.spans[:, 0])
         return size, size * shape + np.average(self.spans[:, 0] - size * shape, weights=self.sizes)
 
-    def scatter(self, fitted: Floats) -> float:
-        """How many times further the periods lie from a fit than their cases explain. Real months differ anyway."""
+    def scatter(self, fitted: Floats, confidence: float) -> float:
+        """By how much to widen the errors where periods lie further from a fit than their cases explain."""
+        from scipy.special import stdtrit
+
         misfit, spare = (((self.spans[:, 0] - fitted) / self.errors) ** 2).sum(), len(fitted) - 2
-        return float(np.sqrt(max(misfit / spare, 1))) if spare >= _FEWEST_SPARE else 1
+        if spare < _FEWEST_SPARE or misfit <= spare:
+            return 1
+        # Only the excess is estimated, so the degrees of freedom grow as its share of the variance shrinks.
+        t = stdtrit(spare / (1 - spare / misfit) ** 2, (1 + confidence) / 2)
+        return float(np.sqrt(misfit / spare) * t / intervals.z_score(confidence))
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,8 @@ class Drift:
 def slope(readings: Readings) -> Estimate:
     """Per period, over them all."""
     size, fitted = readings.fit(readings.places)
-    error = float(readings.error_of(readings.contrasts(readings.places[None]))[0]) * readings.scatter(fitted)
+    error = float(readings.error_of(readings.contrasts(readings.places[None]))[0])
+    error *= readings.scatter(fitted, readings.confidence)
     return Estimate.of(size, intervals.wald(size, error**2, readings.confidence, Technique.WALD))
 
 
@@ -104,8 +111,9 @@ def drift(readings: Readings, looks: int) -> Drift | None:
     scores = contrasts @ values / readings.error_of(contrasts)
     best = int(abs(scores).argmax())
     size, fitted = readings.fit(shapes[best])
-    scores /= readings.scatter(fitted)
-    if not _stands_out(abs(scores[best]), contrasts * readings.errors, 1 - (1 - readings.confidence) / looks):
+    level = 1 - (1 - readings.confidence) / looks
+    scores /= readings.scatter(fitted, level)
+    if not _stands_out(abs(scores[best]), contrasts * readings.errors, level):
         return None
     # Siegmund's likelihood-ratio bound for the place of a change.
     slack = -2 * np.log(1 - np.sqrt(readings.confidence))

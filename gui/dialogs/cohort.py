@@ -12,10 +12,11 @@ from core.cohort import Cohort, Meaning
 from core.dataset import NewRows
 from core.errors import InputError, Progress
 from core.files.cases import cohorts
+from core.files.cases.cohort_columns import likely_columns
 from core.files.cases.cohort_labels import Unknown, UnknownLabels
 from core.files.formats.table import Table
 from core.project import Project
-from core.quoting import printable, quoted, shortened
+from core.quoting import quoted, shortened
 from core.source import OtherFile, ReadOptions, Role, Source
 from core.wording import questions
 from core.wording.actions import Action
@@ -25,7 +26,7 @@ from gui.widgets.controls import Choice, link_button
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_source
 from gui.widgets.forms import form_of
-from gui.widgets.labels import heading
+from gui.widgets.labels import Label, heading
 from gui.widgets.layouts import column, configured, holding, row, scrolling
 from gui.widgets.preparing import word
 from gui.widgets.read_options import ABOUT_READING, OptionsForm
@@ -42,6 +43,7 @@ class _Unsettled:
     cohort: Cohort
     table: Table | None
     error: InputError | None
+    likely: dict[str, str]  # For the columns that it lacks.
 
 
 def _placed(project: Project, place: int, *cohort: Cohort) -> Project:
@@ -52,7 +54,8 @@ def _looked_at(state: State, cohort: Cohort, error: InputError | None, progress:
     table = None
     with suppress(InputError):  # Reading it meets the same trouble, and names it then.
         table = cohorts.open_new(state.project, cohort, cohorts.path_of(cohort, state.files, state.data), progress)
-    return _Unsettled(cohort, table, error)
+    likely = likely_columns(state.project, list(cohorts.wanted_columns(state.project)), table) if table else {}
+    return _Unsettled(cohort, table, error, likely)
 
 
 def _added(state: State, place: int, cohort: Cohort, progress: Progress) -> State | _Unsettled:
@@ -70,10 +73,10 @@ def _added(state: State, place: int, cohort: Cohort, progress: Progress) -> Stat
 
 
 class CohortDialog(Dialog):
-    """It adds the file at `path`, or else changes the cohort at `place`."""
+    """It adds the files at `paths` one after another, or else changes the cohort at `place`."""
 
-    def __init__(self, parent: QWidget, document: Document, place: int, path: Path | None = None) -> None:
-        self.document, self.place, state = document, place, document.state
+    def __init__(self, parent: QWidget, document: Document, place: int, *paths: Path) -> None:
+        self.document, self.place, self._later, state = document, place, paths[1:], document.state
         self.name = configured(QLineEdit(maxLength=60), accessibleName="Name")
         self.columns: dict[str, Choice] = {}
         self.labels: dict[Unknown, Choice] = {}
@@ -85,16 +88,16 @@ class CohortDialog(Dialog):
         self.linker.setVisible(bool(state.project.source and state.project.source.link))
         files = row(link_button("Choose another file…", partial(self._choose, "file")), self.linker, None)
         asked = column(
-            heading("Which of its columns is which"), self._columns, self._labels_heading, self._labels, None
+            self._labels_heading, self._labels, heading("Which of its columns is which"), self._columns, None
         )
-        self.body = configured(
-            holding(column(form_of(self.name), files, self.options, scrolling(asked))), visible=False
-        )
+        self.question = configured(Label(kind="notice"), visible=False)
+        parts = self.question, scrolling(asked), form_of(self.name), self.options, files
+        self.body = configured(holding(column(*parts, stretch=(0, 1))), visible=False)
         super().__init__(parent, "New data", column(self.body), "OK", 620)
-        self.message.linkActivated.connect(lambda target: self._try(self._answers[int(target.partition(":")[2])]))
+        self.question.linkActivated.connect(lambda target: self._try(self._answers[int(target.partition(":")[2])]))
         self.options.changed.connect(self.confirm)
-        if path:
-            self.work(lambda _: cohorts.cohort_of(state.project, path, state.files), self._try)
+        if paths:
+            self.work(lambda _: cohorts.cohort_of(state.project, paths[0], state.files), self._try)
         else:
             self.add_button("Remove it", self._remove)
             self.work(partial(_looked_at, state, state.project.cohorts[place], None), self._show)
@@ -107,6 +110,8 @@ class CohortDialog(Dialog):
             self.document.push("change the new data", found)
             self.accept()
             self.document.requested.emit(Action.PAGE.of("New data"))
+            if self._later and (window := self.parentWidget()):
+                CohortDialog(window, self.document, self.place + 1, *self._later).open()
             return
         self.cohort, error = found.cohort, found.error
         assert self.cohort.file
@@ -114,20 +119,23 @@ class CohortDialog(Dialog):
         self.options.options = self.cohort.file.options
         if found.table:
             self.options.present(found.table)
-            self._offer_columns(found.table)
+            self._offer_columns(found.table, found.likely)
         for label in error.labels if isinstance(error, UnknownLabels) else ():
             self._offer_meanings(label)
         if self.body.isHidden():
             self.body.show()
-            self.resize(self.width(), theme.px(440))
+            self.resize(self.width(), theme.px(min(300 + 36 * (len(self.columns) + len(self.labels)), 520)))
+            if window := self.parentWidget():
+                self.move(window.geometry().center() - self.rect().center())
         next(
             (box for box in (*self.columns.values(), *self.labels.values()) if box.value is None), self.name
         ).setFocus()
+        self.question.say("")
         if error:
             self._ask(error)
 
     def _ask(self, error: InputError) -> None:
-        self.fail(error)
+        """A question is no fault of the user's, and is not put in red."""
         if error.remedy in ABOUT_READING:
             self.options.expand()
         answered = {
@@ -138,20 +146,24 @@ class CohortDialog(Dialog):
         }
         if answered := {caption: cohort for caption, cohort in answered.items() if cohort != self.cohort}:
             self._answers = list(answered.values())
-            self.message.say(questions.asked(error, list(answered)))
+            self.question.say(questions.asked(error, list(answered)))
+        elif isinstance(error, UnknownLabels | cohorts.UnmatchedColumns):
+            self.question.say(error.question if isinstance(error, cohorts.UnmatchedColumns) else str(error))
+        else:
+            self.fail(error)
 
     def _row(self, form: QFormLayout, text: str, name: str) -> Choice:
         form.addRow(word(text), box := Choice(name, letters=22))
         return box
 
-    def _offer_columns(self, table: Table) -> None:
+    def _offer_columns(self, table: Table, likely: dict[str, str]) -> None:
         given = dict(self.cohort.columns)
         for name, can_do_without in cohorts.wanted_columns(self.document.project).items():
             if name not in self.columns:
                 self.columns[name] = self._row(self._columns, shortened(name, 36), f"Column for {name}")
             options: dict[Any, str] = {None: "In its second file" if self.cohort.linked else "Choose…"}
             options |= {_WITHOUT: "It has none: do without"} if can_do_without else {}
-            alike = next((table.names[at] for at in table.matches(name)), None)
+            alike = next((table.names[at] for at in table.matches(name)), likely.get(name))
             self.columns[name].offer(
                 options | {each: each for each in table.names}, (given[name] or _WITHOUT) if name in given else alike
             )
@@ -195,7 +207,7 @@ class CohortDialog(Dialog):
 
         if path := choose_source(self, "Choose the file"):
             files = self.document.state.files
-            self.work(lambda _: OtherFile(printable(path.name), sha256=files.add(path)), chosen)
+            self.work(lambda _: files.described(path), chosen)
 
     def _remove(self) -> None:
         self.document.edit("remove new data", _placed(self.document.project, self.place))

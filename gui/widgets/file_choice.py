@@ -42,9 +42,17 @@ def _remember_folder(path: Path) -> None:
     QSettings().setValue("folder", str(path.resolve().parent))
 
 
+def _filters(name: str, *suffixes: str) -> str:
+    return f"{name} ({' '.join(f'*.{suffix}' for suffix in suffixes)});;All files (*)"
+
+
+def choose_sources(parent: QWidget, title: str) -> list[Path]:
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), _filters("Data", *DATA_SUFFIXES))
+    return list(map(Path, chosen))
+
+
 def choose_source(parent: QWidget, title: str) -> Path | None:
-    patterns = " ".join(f"*.{suffix}" for suffix in (*DATA_SUFFIXES, PROJECT_SUFFIX[1:]))
-    filters = f"Data and projects ({patterns});;All files (*)"
+    filters = _filters("Data and projects", *DATA_SUFFIXES, PROJECT_SUFFIX[1:])
     chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_last_folder()), filters)
     return Path(chosen) if chosen else None
 

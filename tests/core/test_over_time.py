@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from core.files.cleaning.periods import date_in_name
 from tests.checking import customers, months, table_at
 from tests.conftest import refusal, results, said
 
@@ -72,7 +73,7 @@ def test_calibration_is_followed_too(write):
 def test_outcomes_written_as_no_until_they_arrive_are_asked_about(write):
     not_yet = (PERIOD >= 10) & (np.arange(6000) % 4 > 0)
     options = (write(**STEADY | {"left": np.where(not_yet, "no", STEADY["left"])}), *COLUMNS, "--time", "month")
-    assert "Do outcomes take time to arrive, and count as “no” until then?" in said(*options)
+    assert "Do outcomes take time to arrive, and count as “not left” until then?" in said(*options)
     assert "No clear change over time" in said(*options, "--pending", 2)
     assert "Do outcomes take time" not in said(write(**STEPPED), *COLUMNS, "--time", "month")
 
@@ -110,6 +111,30 @@ def test_groups_that_are_months_are_in_order_and_codes_are_not_years(write):
         each["name"] for each in results(path, *COLUMNS, "--group", "month")["models"][0]["groups"]
     ] == calendar.month_abbr[1:]
     assert "trend" not in results(path, *COLUMNS, "--group", "site")["models"][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "first_day"),
+    [
+        ("scores_2026-03.csv", "2026-03-01"),
+        ("v2_202603.xlsx", "2026-03-01"),
+        ("export 20260315.csv", "2026-03-15"),
+        ("scores_2026_3.csv", "2026-03-01"),
+        ("scores_03-2026.csv", "2026-03-01"),
+        ("Export March 2026 (final).xlsx", "2026-03-01"),
+        ("scores_mar26.csv", "2026-03-01"),
+        ("marketing 2026.csv", None),
+        ("scores 04-03-2026.csv", None),
+    ],
+)
+def test_a_file_is_dated_by_its_name(name, first_day):
+    days = date_in_name(name)
+    assert (days and days.first.isoformat()) == first_day
+
+
+def test_a_file_with_no_month_in_its_name_is_named(write):
+    first, second = (write(name=name, **customers(at)) for at, name in enumerate(("jan.csv", "latest.csv")))
+    assert "“latest.csv” does not say when" in refusal(first, *COLUMNS, "--append", second, "--time", "Source file")
 
 
 def test_a_gap_in_the_calendar_counts_as_time(write):

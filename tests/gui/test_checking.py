@@ -65,7 +65,7 @@ def test_other_columns_and_labels_are_asked_about(window, write):
     window.open(write(**FIRST))
     add(window, write(name="b.csv", p=WORSE["risk"], left=np.where(WORSE["left"] == "yes", "gone", "no")))
     assert "no column called “risk”" in window.text(window.dialog)
-    window.choose(window.dialog.columns["risk"], "p")
+    assert window.dialog.columns["risk"].value == "p"
     window.click("OK")
     (meaning,) = window.dialog.labels.values()
     window.choose(meaning, "The same as “yes”")
@@ -78,7 +78,7 @@ def test_partial_checking_in_new_data_is_asked_about(window, write):
     unchecked = (WORSE["risk"] < 0.5) & (np.arange(1200) % 5 > 0)
     add(window, write(name="b.csv", **WORSE | {"left": np.where(unchecked, "", WORSE["left"])}))
     assert "were never checked" in window.text(window.dialog)
-    window.follow(window.dialog.message, next(span.text for span in window.dialog.message._spans if span.link))
+    window.follow(window.dialog.question, next(span.text for span in window.dialog.question._spans if span.link))
     window.settle()
     assert sum(tables(window)[0]) == pytest.approx(1200)
 

@@ -27,13 +27,16 @@ from core.stats.counts import Floats
 class UnmatchedColumns(InputError):
     """The new file calls some columns something else, or lacks them."""
 
+    def __init__(self, message: str, question: str = "") -> None:
+        super().__init__(message)
+        self.question = question  # For where the columns are on show.
+
 
 def cohort_of(project: Project, path: Path, files: Files) -> Cohort:
     """Named after its file, and unlike the others."""
     name, taken = printable(path.stem)[:150].strip() or "New data", {cohort.name for cohort in project.cohorts}
     names = (name if at == 1 else f"{name} ({at})" for at in range(1, len(taken) + 2))
-    file = OtherFile(printable(path.name), sha256=files.add(path))
-    return Cohort(next(each for each in names if each not in taken), file)
+    return Cohort(next(each for each in names if each not in taken), files.described(path))
 
 
 def holding_back(validation: Condition) -> Condition:
@@ -136,8 +139,9 @@ def _of_a_file(
     spared = [name for name in cohort.spared if wanted_columns(project).get(name)]
     spared += [name for name in (source.identifier, source.case_id) if name and name in lacking and is_idle]
     if lacking := [name for name in lacking if name not in spared]:
+        fact = f"{quoted(file.name)} has no column called {listed(lacking)}."
         raise UnmatchedColumns(
-            f"{quoted(file.name)} has no column called {listed(lacking)}. Its columns are {listed(found.names, 20)}."
+            f"{fact} Its columns are {listed(found.names, 20)}.", f"{fact} Check which to use instead."
         )
     for name in spared:
         source = _without(source, name)

@@ -11,6 +11,7 @@ from core.files.cases.replay import Replay
 from core.files.disk import fingerprint, plain_errors
 from core.files.formats.opening import open_table
 from core.project import Model
+from core.quoting import printable
 from core.source import OtherFile, Source
 
 Data = Path | bytes
@@ -49,6 +50,9 @@ class Files:
     def add(self, path: Path) -> str:
         self.places[sha256 := self.sha256(path)] = path
         return sha256
+
+    def described(self, path: Path) -> OtherFile:
+        return OtherFile(printable(path.name), sha256=self.add(path))
 
     def find(self, file: Source | OtherFile, near: Iterable[Path]) -> Path | Lost:
         """Where it was, or else one of `near`, or beside one of them."""

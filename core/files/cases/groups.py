@@ -12,8 +12,9 @@ from core.files.cases.naming import natural_order
 from core.files.cells import as_text, is_missing, parse_number
 from core.files.cleaning.dates import NO_YEAR, Days, parse_date
 from core.files.cleaning.labels import Labels
-from core.files.cleaning.periods import timeline_of_labels
+from core.files.cleaning.periods import date_in_name, timeline_of_labels
 from core.files.steps.conditions import tested
+from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.values import Dated, Values
 from core.quoting import listed, quoted
 from core.source import Condition, DateOrder, Period, Source, Split, Test
@@ -82,9 +83,23 @@ def _numbered_months(at: int, values: Values) -> Dated | None:
     return Dated(found.codes, [parse_date(calendar.month_name[int(each)]) if each else None for each in numbers], None)
 
 
+def _of_files(at: int, values: Values) -> Dated | None:
+    """Files that each hold one period often say which only in their names."""
+    if not values.table.names[at].startswith(FILE_COLUMN):
+        return None
+    found = values.distinct(at)
+    for name in found.texts:
+        if name and date_in_name(name) is None:
+            raise InputError(f"The name {quoted(name)} does not say when it is from. Add its month, such as 2026-03.")
+    days = list(map(date_in_name, found.texts))
+    if len({each.first.year == NO_YEAR for each in days if each}) > 1:
+        raise InputError("Only some of the files have a year in their names. Give it in all of them.")
+    return Dated(found.codes, days, None)
+
+
 def _by_period(column: str, period: Period, values: Values, order: DateOrder | None) -> Groups:
     at = values.table.find(column)
-    dated = _numbered_months(at, values) or values.dated(at, order)
+    dated = _of_files(at, values) or _numbered_months(at, values) or values.dated(at, order)
     for days in filter(None, dated.days):
         if (days.last - days.first).days >= _MOST_DAYS[period] or (days.first.year, period) == (NO_YEAR, Period.YEAR):
             raise InputError(

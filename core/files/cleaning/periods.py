@@ -6,10 +6,11 @@ from datetime import date
 from typing import NamedTuple
 
 from core.files.cells import is_number
-from core.files.cleaning.dates import parse_date
+from core.files.cleaning.dates import Days, parse_date
 from core.source import Period
 
 _FEWEST_LABELS = 3
+_YEAR = r"(?:19|20)\d\d"
 
 
 class Timeline(NamedTuple):
@@ -33,6 +34,19 @@ def _place(name: str) -> tuple[Period, int] | None:
         return Period.MONTH, 12 * days.first.year + days.first.month
     # Any other way of writing a day may leave it in doubt which number is the month.
     return (Period.DAY, days.first.toordinal()) if re.match(r"\d{4}-", name) else None
+
+
+def date_in_name(file: str) -> Days | None:
+    """Such as "scores_2026-03.csv" or "Export March 2026 (final).xlsx"."""
+    stem = file.rpartition(".")[0] or file
+    if found := re.search(rf"(?<!\d)({_YEAR})[-_. ]?(0[1-9]|1[0-2]|(?<=\D)[1-9])(?:[-_. ]?([0-3]\d))?(?!\d)", stem):
+        return parse_date("-".join(filter(None, found.groups())))
+    months = [word for word in re.findall(r"[^\W\d_]{3,}", stem) if parse_date(word)]
+    if len(months) == 1:
+        year = re.search(rf"(?<!\d){_YEAR}(?!\d)", stem) or re.search(rf"(?<={months[0]})[-_ ]?\d\d(?!\d)", stem)
+        return parse_date(f"{months[0]} {year[0].strip('-_ ') if year else ''}")
+    found = re.search(rf"(?<![\d._-])(\d\d?)[-_. ]({_YEAR})(?!\d)", re.sub(r"(?<=\D)[-_.]", " ", stem))
+    return parse_date("-".join(found.groups())) if found else None
 
 
 def timeline(names: Sequence[str]) -> Timeline | None:
