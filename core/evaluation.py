@@ -9,8 +9,9 @@ from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
 from core.estimator.periods import Calendar, calendar
+from core.files.cells import parse_number
 from core.project import Combination, Project
-from core.source import Period
+from core.source import Condition, Period, Test
 from core.stats import drawn, thresholds
 from core.stats.amounts import Valued
 from core.stats.catalogue import CLASS_METRICS, METRICS
@@ -248,7 +249,8 @@ class Scored(Rows):
         # A word such as "not detected" has a rank, but no probability that could be judged.
         self.is_probability = in_range and not self.dataset.results[project.shown].has_words
         self.computable = (FromTable, FromScores, FromProbabilities) if self.is_probability else (FromTable, FromScores)
-        is_unset = model.rule is None and model.threshold is None and not in_range
+        given = self.checked_from if model.threshold is None else model.threshold
+        is_unset = model.rule is None and given is None and not in_range
         is_whole = not any(self.analysis.unchecked_sides(self.lens, math.inf))
         self.can_choose = self.ranking.has_both_classes and is_whole
         self.rule = (Rule("youden") if is_unset else model.rule) if self.can_choose else None
@@ -265,11 +267,19 @@ class Scored(Rows):
                 found = thresholds.choose(self.ranking, self._applied or self._nearest, setting)
             self.optimum = found if self._applied else replace(found, reached=False)
             self.threshold = found.threshold
-        elif model.threshold is not None:
-            self.threshold = model.threshold
+        elif given is not None:
+            self.threshold = given
         else:  # There is nothing to choose by, so start in the middle.
             scores, (low, high) = self.ranking.curve[0], self.ranking.reporting_limits
             self.threshold = min(max(0.5 if in_range else float(scores[len(scores) // 2]), low), high)
+
+    @property
+    def checked_from(self) -> float | None:
+        """A cut on this score that decided who was checked is the threshold that was in use."""
+        wanted = (self.model.column, Test.AT_MOST if self.model.lower_is_positive else Test.AT_LEAST)
+        cuts = [by for by in self.source.sampled_by if isinstance(by, Condition) and (by.column, by.test) == wanted]
+        is_plain = not (self.model.has_notation or self.model.by_value)
+        return parse_number(cuts[0].values[0]) if cuts and is_plain else None
 
     def _as_applied(self, project: Project, rule: Rule) -> Rule | None:
         """None where it cannot be: too few cases to assure a target, or no volume to share a capacity among."""

@@ -340,6 +340,7 @@ def _links() -> list[Command]:
         Action.USE: _edit("change threshold", lambda project, value: project.with_threshold(float(value))),
         Action.REVERSE: _edit("reverse score", lambda project, index: project.with_score_reversed(int(index))),
         Action.ALL_CHEAPEST: _edit("choose thresholds", lambda project: project.with_every_threshold(Rule("cost"))),
+        Action.SHARE_THRESHOLD: Desk.share_threshold,
         Action.ASSURE: _edit("assure target", lambda project: project.with_rule(assured=True)),
         Action.UNASSURE: _edit("stop assuring target", lambda project: project.with_rule(assured=False)),
         Action.NOT_PROBABILITY: _edit(

@@ -140,3 +140,13 @@ def cheapest_once_fitted(evaluation: Rows) -> Cheapest | None:
     models = [at_cheapest_threshold(model) or model for model in evaluation.models]
     is_same = [model.counts for model in models] == [model.counts for model in evaluation.models]
     return None if is_same or not cheapest(evaluation) else _cheapest(models, _compared(models))
+
+
+def fitted_on_the_same_scale(shown: Scored) -> list[Scored]:
+    """The other scores, such as a second reader's ratings, that could share a threshold which was set by hand."""
+
+    def scale(model: Scored) -> object:
+        return model.ranking.extent, model.lens.sign, model.model.order
+
+    others = (model for model in shown.models if isinstance(model, Scored) and model.is_fitted)
+    return [] if shown.model.threshold is None else [model for model in others if scale(model) == scale(shown)]

@@ -91,7 +91,13 @@ def _head_to_head(pair: Comparison, words: Vocabulary) -> Iterator[Paragraph]:
         yield Paragraph(claims.pop("auc") + areas)
     yield from _like_for_like(pair, words)
     opening = say("As the thresholds stand: " if isinstance(pair.a, Scored) or isinstance(pair.b, Scored) else "")
-    yield Paragraph(sum((text + say(" ") for text in claims.values()), opening)[:-1])
+    if len(claims) > 1 and all(pair.gaps[key].side is Side.UNCLEAR for key in claims):  # Said once, not for each.
+        figures = joined([words.text(CLAIMS[key].figure) for key in claims])
+        yield Paragraph(
+            opening + say("The data cannot tell {a} from {b} on {figures}.", a=names[0], b=names[1], figures=figures)
+        )
+    else:
+        yield Paragraph(sum((text + say(" ") for text in claims.values()), opening)[:-1])
 
 
 def _standings(shown: Rows, pairs: list[Comparison], words: Vocabulary) -> Iterator[Paragraph]:
@@ -122,10 +128,22 @@ def in_brief(evaluation: Rows) -> list[Block]:
     return [*blocks, *_by_cost(evaluation)]
 
 
+def _same_cut(evaluation: Rows) -> Iterator[Block]:
+    """Two readers of one scale are usually meant to share a cut-off."""
+    if isinstance(evaluation, Scored) and (others := models.fitted_on_the_same_scale(evaluation)):
+        yield Notice(
+            say(
+                "The threshold of {others} is still chosen from the data. {use}",
+                others=joined(list(map(_name, others))),
+                use=link(f"Use {decisions.flagged_scores(evaluation)} there too", Action.SHARE_THRESHOLD),
+            )
+        )
+
+
 def in_full(evaluation: Rows) -> list[Block]:
     notes = [f"All are judged on the same rows ({decisions.rows_used(evaluation)})."]
     if evaluation.dataset.left_out:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):
         notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")
-    return [*in_brief(evaluation), paragraph(" ".join(notes), muted=True)]
+    return [*in_brief(evaluation), *_same_cut(evaluation), paragraph(" ".join(notes), muted=True)]

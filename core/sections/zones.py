@@ -1,11 +1,14 @@
 """The grey zone: how many cases each zone takes, and what being in it means."""
 
 from core.evaluation import Scored
+from core.findings.amounts import caught
 from core.findings.zones import Place, Zones, zones
+from core.quoting import quoted
 from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, lead, paragraph
+from core.stats.catalogue import METRICS
 from core.stats.counts import Outcome
 from core.wording import decisions, numbers
-from core.wording.text import Span, bold
+from core.wording.text import Span, bold, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores
 
@@ -31,6 +34,27 @@ def answer(evaluation: Scored) -> list[Block]:
         "{positive_share} to “{positive_name}”."
     )
     return [lead(words.say(template, projected=decisions.projection(evaluation.setting.prevalence), **shares))]
+
+
+def let_through(evaluation: Scored) -> list[Block]:
+    """What the zone that nobody looks at holds."""
+    if (found := zones(evaluation := evaluation.as_used())) is None or found.is_needless:
+        return []
+    words, missed = Vocabulary(evaluation.project), found.loose.judged.estimate(METRICS["false_negative_rate"])
+    if missed.value is None:
+        return []
+    text = words.say(
+        "{share} of the {cases} in {positive} go to “{zone}” (plausibly {span})",
+        share=bold(numbers.rough_percent(missed.value), "fn"),
+        zone=zone_name(evaluation.project, Place.NEGATIVE).lower(),
+        span=numbers.interval(missed, "percent"),
+    )
+    if (money := caught(found.loose)) and money.expected.value is not None:
+        column = quoted(evaluation.source.amount or "", 40)
+        text += say(
+            ", with {share} of their {column}", share=numbers.rough_percent(1 - money.expected.value), column=column
+        )
+    return [Paragraph(text + say("."))]
 
 
 def _notes(found: Zones, evaluation: Scored, words: Vocabulary) -> str:
@@ -63,7 +87,11 @@ def table(evaluation: Scored) -> list[Block]:
         *("Zone", "Result", words.text("Share of {cases}"), words.text("Chance of {positive} ({level} interval)")),
         *(words.text(f"{{{side}}} seen") for side in ("positive", "negative")),
     )
-    return [Table(headers, rows, spare_columns=2), paragraph(_notes(found, evaluation, words), muted=True)]
+    return [
+        Table(headers, rows, spare_columns=2),
+        *let_through(evaluation),
+        paragraph(_notes(found, evaluation, words), muted=True),
+    ]
 
 
 def in_brief(evaluation: Scored) -> list[Block]:

@@ -51,6 +51,7 @@ def shift(bins: tuple[Floats, Floats], sizes: tuple[float, float], confidence: f
     old, new = (cases[occurs] / cases.sum() for cases in bins)
     padded = [np.where(shares > 0, shares, 0.5 / max(sizes)) for shares in (old, new)]
     psi = float(((padded[1] - padded[0]) * np.log(padded[1] / padded[0])).sum())
-    pooled = np.average([old, new], axis=0, weights=sizes)
-    pearson = ((new - old) ** 2 / pooled).sum() / (1 / sizes[0] + 1 / sizes[1])
+    # Where a few old cases set the bins, a narrow one would otherwise count for too much.
+    expected = np.maximum(np.average([old, new], axis=0, weights=sizes), old)
+    pearson = ((new - old) ** 2 / expected).sum() / (1 / sizes[0] + 1 / sizes[1])
     return Shift(psi, bool(chdtrc(len(old) - 1, pearson) < 1 - confidence))

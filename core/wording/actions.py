@@ -40,6 +40,7 @@ class Action(StrEnum):
     REVERSE = auto()
     CHEAPEST = auto()
     ALL_CHEAPEST = auto()
+    SHARE_THRESHOLD = auto()
     ASSURE = auto()
     UNASSURE = auto()
     NOT_PROBABILITY = auto()

@@ -44,8 +44,7 @@ def _chosen(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
             for each in found.figures
         ]
         yield words.say(
-            "The threshold was chosen on these same {cases}, which flatters it. On new ones, expect about: "
-            "{figures}. {more}",
+            "The threshold was chosen on these same {cases}, which flatters it. On new ones, expect {figures}. {more}",
             figures=joined(figures),
             more=link("Why?", Action.THRESHOLD),
         )
@@ -57,6 +56,7 @@ def _few_cases(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
     for cases, key, label in sorted(halves):
         span = evaluation.judged.estimate(evaluation.metrics[key]).span
         values = {"label": words.terms[label], "rate": words.terms[key]}
+        values["where"] = words.text(" on new {cases}") if evaluation.optimism else ""
         if span is None:
             yield words.say(
                 "None of the {cases} is {label}, so {rate} cannot be measured, and nothing can be projected to the "
@@ -68,12 +68,14 @@ def _few_cases(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
         elif isinstance(evaluation.sample, DrawnSample):  # Counting the cases would not explain the width.
             if span[2] - span[1] > _WIDE_INTERVAL:
                 limits = {"low": rough_percent(span[1]), "high": rough_percent(span[2])}
-                yield words.say("The true {rate} could plausibly be anywhere from {low} to {high}.", **limits, **values)
+                yield words.say(
+                    "The true {rate}{where} could plausibly be anywhere from {low} to {high}.", **limits, **values
+                )
                 return
         elif cases < 30 or span[2] - span[1] > _WIDE_INTERVAL:
             yield words.say(
-                "With only {n} of the {all} {cases} in {label}, the true {rate} could plausibly be anywhere from "
-                "{low} to {high}. {plan}",
+                "With only {n} of the {all} {cases} in {label}, the true {rate}{where} could plausibly be anywhere "
+                "from {low} to {high}. {plan}",
                 n=count(cases),
                 all=count(counts.total),
                 low=rough_percent(span[1]),

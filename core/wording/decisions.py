@@ -189,6 +189,8 @@ def how_chosen(evaluation: Scored) -> Text:
             return say("The threshold was set beforehand.")
         if evaluation.model.threshold is not None:
             return say("The threshold is set by hand.")
+        if evaluation.checked_from is not None:
+            return say("The threshold is the one that decided who was checked.")
         if evaluation.as_set.threshold == 0.5:
             return say("The threshold is the usual one for a probability.")
         return say("The threshold is only a starting point.")
@@ -204,7 +206,8 @@ def threshold_note(evaluation: Scored) -> Text:
     if evaluation.rule is None:
         return ()
     if short := out_of_reach(evaluation):
-        return say("{short}", short=short)
+        dates = link("Use the file’s dates…", Action.DATES)
+        return say("{short} {dates}" if evaluation.rule.per else "{short}", short=short, dates=dates)
     if not evaluation.is_fitted:
         go = link("See the list", Action.CASES.of("flagged"))
         return say("{reach} {go}", reach=_flagged_by_budget(evaluation), go=go)

@@ -38,7 +38,7 @@ def _stand_ins(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
         if everyone >= checked + 0.5:
             found = seen.cell(outcome)
             yield words.say(
-                "Of the {side}, {share} were checked: the {found} among them {stand} for about {estimate}."
+                "The {found} among the {side} that were checked {stand} for about {estimate} in all."
                 if found
                 else "Of the {side}, {share} were checked. None of those was wrong, but some of the rest could be.",
                 side=side,

@@ -56,7 +56,7 @@ class Help(QDockWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
         window.resizeDocks([self], [max(theme.px(320), window.width() // 5)], Qt.Orientation.Horizontal)
-        QShortcut(Qt.Key.Key_Escape, self, self.close, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        QShortcut(Qt.Key.Key_Escape, self, self.close).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.contents.chosen.connect(self.turn_to)
         self.text.anchorClicked.connect(self._clicked)
 

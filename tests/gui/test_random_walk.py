@@ -6,15 +6,17 @@ import shutil
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton, QRadioButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QRadioButton
 
 from core.analysis import Analysis
 from core.evaluation import evaluate
 from core.examples import EXAMPLES
 from core.sections import overview
 from core.stats.counts import OUTCOMES
+from core.wording.actions import Action
 from gui.blocks.canvas import Canvas
 from gui.blocks.headline import Tile
+from gui.commands import COMMANDS
 from gui.dialogs.importing.dialog import ImportDialog
 from gui.dialogs.report import ReportDialog
 from gui.panels.fields import Field
@@ -23,11 +25,13 @@ from gui.widgets.dialog import Dialog
 from gui.widgets.labels import Label
 from tests.conftest import DATA, results
 from tests.driver import LEFT, visible
+from tests.simulated import customers, tickets
 
 STEPS = 3000
 ENTRIES = "0|0|1|7|35|0.3|99|1,000,000|1000000000000|-1|x||1e-9|=1+1|<b>|0,5"
-COMMANDS = "undo undo redo swap transpose keep equivocal reload columns new save paste rename"
-DIALOGS = "comparator goals bands plan fill methods add_model find fold"
+# Every command with a title is tried, except those that leave this window or take seconds.
+ELSEWHERE = {Action.WINDOW, Action.OPEN_BESIDE, Action.CLOSE, Action.QUIT, Action.VERIFY, Action.REPORT, Action.PREFER}
+TRIED = [each for each in COMMANDS if each.title and each.action not in ELSEWHERE | {Action.EXAMPLE, Action.OPEN}]
 
 
 def test_a_random_walk(window, write, tmp_path, monkeypatch):
@@ -44,10 +48,41 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     two = write(name="two.csv", **{name: generator.integers(0, 2, 80) for name in "ybg"}, a=generator.random(80))
     saved = tmp_path / "two.fourfold"
     results(two, "--actual", "y", "--score", "a", "--predicted", "b", "--group", "g", "--save", saved)
-    files = [large, large, classes, classes, constant, *sorted((DATA / "made").glob("*.[ct][sx][vt]"))]
+    churn, july = (write(name=f"churn {seed}.csv", **customers(240, seed)) for seed in (1, 2))
+    labels = write(name="tickets.csv", **tickets(4, 150))
+    at_work = tmp_path / "churn.fourfold"
+    uses = [
+        "--amount",
+        "value",
+        "--cost-action",
+        15,
+        "--success-rate",
+        0.3,
+        "--zone",
+        0.1,
+        0.4,
+        "--keep",
+        "plan!=trial",
+    ]
+    checks = ["--group", "plan", "--time", "day", "--period", "week", "--validate", july]
+    results(churn, "--actual", "left", "--score", "risk", *uses, *checks, "--save", at_work)
+    files = [
+        churn,
+        churn,
+        labels,
+        labels,
+        large,
+        large,
+        classes,
+        classes,
+        constant,
+        *sorted((DATA / "made").glob("*.[ct][sx][vt]")),
+    ]
     monkeypatch.setattr("gui.session.ask", lambda _, __, answers: rng.choice(list(answers)[:2]))
     monkeypatch.setattr("gui.dialogs.saving.ask", lambda _, __, answers: rng.choice(list(answers)[:2]))
     monkeypatch.setattr("gui.widgets.file_choice.ask", lambda _, __, answers: answers.REPLACE)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(rng.choice([july] * 4 + files[:8])), ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "walk"), ""))
     QApplication.clipboard().setText("3\t0\n0\t0")
 
     def scope():
@@ -66,6 +101,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         if (button := any_of(rng.choice([QPushButton] * 4 + [QRadioButton]))) and button.text() not in (
             "Open it",
             "Report…",
+            "Print…",
             "•••",
         ):
             QTest.mouseClick(button, LEFT)
@@ -77,8 +113,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     def follow_a_link():
         if links := [label for label in visible(scope(), Label) if 'href="' in label.text()]:
             label = rng.choice(links)
-            if (target := label.text().split('href="')[1].split('"')[0]) != "open":
-                label.linkActivated.emit(target)
+            label.linkActivated.emit(rng.choice(label.text().split('href="')[1:]).split('"')[0])
 
     def drag():
         if canvas := any_of(Canvas):
@@ -88,14 +123,15 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
             )
 
     def command():
-        if (action := window.workspace.menus.actions[rng.choice(f"{COMMANDS} {DIALOGS}".split())]).isEnabled():
-            action.trigger()
+        if (each := rng.choice(TRIED)).enabled(window.document):
+            seen.add(each.action)
+            window.document.requested.emit(each.request)
 
     def load():
         if (draw := rng.random()) < 0.25:
             window.session.example(rng.choice(list(EXAMPLES)))
-        elif draw < 0.5:
-            window.session.open(shutil.copy(saved, tmp_path / "copy.fourfold"))
+        elif draw < 0.6:
+            window.session.open(shutil.copy(rng.choice([saved, at_work, at_work]), tmp_path / "copy.fourfold"))
         else:
             window.session.open(rng.choice(files))
         if rng.random() < 0.2 and window.dialog:
@@ -119,9 +155,9 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         type_something: 5,
         press_a_button: 5,
         choose_something: 3,
-        follow_a_link: 1,
+        follow_a_link: 2,
         drag: 3,
-        command: 3,
+        command: 5,
         load: 1,
         export_or_restyle: 0.25,
         turn_page: 5,
@@ -129,18 +165,19 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}
     seen = set()
     window.open(classes)
-    with window.choosing(tmp_path / "walk"):
-        for _ in range(STEPS):
-            actions = in_dialog if window.dialog else in_window
-            rng.choices(list(actions), list(actions.values()))[0]()
-            window.settle()
-            state = window.document.state
-            fresh = evaluate(state.project, state.analysis and Analysis(state.analysis.dataset))
-            assert window.cells == tuple(fresh.counts.cell(outcome) for outcome in OUTCOMES)
-            if tiles := visible(window.page, Tile):
-                assert tuple(tile.card for tile in tiles) == overview.headline(fresh)[0].cards
-            assert not any(card.waiting for card in window.page.cards)
-            seen |= {type(window.page).__name__, type(window.dialog)}
+    for _ in range(STEPS):
+        actions = in_dialog if window.dialog else in_window
+        rng.choices(list(actions), list(actions.values()))[0]()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        window.settle()
+        state = window.document.state
+        fresh = evaluate(state.project, state.analysis and Analysis(state.analysis.dataset))
+        assert window.cells == tuple(fresh.counts.cell(outcome) for outcome in OUTCOMES)
+        if tiles := visible(window.page, Tile):
+            assert tuple(tile.card for tile in tiles) == overview.headline(fresh)[0].cards
+        assert not any(card.waiting for card in window.page.cards)
+        seen |= {type(window.page).__name__, type(window.dialog)}
     monkeypatch.setattr("gui.session.ask", lambda _, __, answers: answers.DISCARD)
     while window.dialog:
         window.dialog.reject()
@@ -148,3 +185,4 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     window.shell.close()  # While it is still loading. The fixture then checks that no thread is left.
     assert not window.shell.isVisible()
     assert {"Models", "ClassesOverview", "RowList", "Calibration", "Gains", ImportDialog, ReportDialog, Dialog} <= seen
+    assert {"Automation", "Flagging", "OneCase", "OverTime", "NewData"} | {each.action for each in TRIED} <= seen

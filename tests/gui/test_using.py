@@ -155,3 +155,13 @@ def test_pricing_mistakes_ends_a_ranking_by_value(churn):
     churn.click("Rank by expected value")
     churn.set_costs(cost_fn="300", cost_fp="40")
     assert "Flag the cases whose “risk” is" in churn.text()
+
+
+def test_a_cut_off_set_for_one_reader_is_offered_to_the_other(window, write):
+    first, second = (np.clip(np.digitize(ROWS.risk + noise, [0.1, 0.2, 0.3, 0.5]), 0, 4) + 1 for noise in (0, 0.04))
+    window.open(write(biopsy=ROWS.left, score_a=first, score_b=second), confirm=False)
+    window.click("Compare another column")
+    window.click("Open")
+    window.type(window.sidebar.threshold.box, "5")
+    window.click("Use 5 or higher there too", window.go("Compare"))
+    assert [model.counts.flagged for model in window.document.evaluation.models] == [sum(first == 5), sum(second == 5)]

@@ -29,6 +29,7 @@ def test_approve_review_and_block(window, tmp_path):
     window.click("Continue")
 
     controls = window.sidebar.threshold
+    assert float(controls.box.text()) == pytest.approx(0.1, abs=0.001), "it starts where the checking did"
     window.choose(controls.rule, "We can review only")
     window.type(controls.target, "200")
     window.choose(controls.per, "each day")
