@@ -357,6 +357,8 @@ class Project:
         )
 
     def from_file(self) -> "Project":
+        if (self.counts, self.equivocal, self.unchecked) == (None, None, (0, 0)):
+            return self
         return replace(self, counts=None, equivocal=None, unchecked=(0, 0))
 
     def showing(self, index: int) -> "Project":

@@ -14,6 +14,7 @@ from core.evaluation import Scored
 from core.findings.zones import edges_of
 from core.quoting import shortened
 from core.stats.counts import OUTCOMES, Counts, Floats
+from core.stats.memo import once
 from core.wording import numbers
 from core.wording.decisions import threshold_text
 from core.wording.scores import score_text
@@ -69,6 +70,7 @@ def _just_outside(evaluation: Scored) -> tuple[float, float]:
     return (low, math.nextafter(high, math.inf)) if is_upward else (math.nextafter(low, -math.inf), high)
 
 
+@once
 def score_axis(evaluation: Scored) -> Axis:
     """Logarithmic when most scores would otherwise crowd into the first few pixels."""
     ranking, label = evaluation.ranking, shortened(evaluation.model.name, 40)

@@ -5,11 +5,11 @@ import os
 import zipfile
 import zlib
 from dataclasses import astuple, dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
 
 import pyarrow as pa
-import pydantic
 
 from core import __version__
 from core.dataset import Dataset, NewRows
@@ -20,6 +20,9 @@ from core.files.project_rows import DataFacts, TooLarge, allowance, from_parquet
 from core.project import Project
 from core.quoting import quoted
 from core.source import Source
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 FORMAT = 2
 _CHOICES, _ROWS, _NEW_ROWS = "project.json", "rows.parquet", "cohort_{}.parquet"
@@ -43,14 +46,22 @@ class _CohortFacts:
     data: DataFacts
 
 
-class _Manifest(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(ser_json_inf_nan="strings")
+@dataclass(frozen=True, kw_only=True)
+class _Manifest:
+    __pydantic_config__: ClassVar = {"ser_json_inf_nan": "strings"}
 
     format: int = FORMAT
     saved_by: str = __version__
     project: Project
     data: DataFacts | None = None
     cohorts: tuple[_CohortFacts, ...] = ()
+
+
+@cache
+def _schema() -> "TypeAdapter[_Manifest]":
+    from pydantic import TypeAdapter  # Slow to load, and the window's first screen does without it.
+
+    return TypeAdapter(_Manifest)
 
 
 def _from_format_1(stored: dict[str, Any]) -> None:
@@ -67,11 +78,11 @@ def _manifest(text: str | bytes) -> _Manifest:
     json.dumps(stored, ensure_ascii=False).encode()  # JSON can spell half a character, which nothing can show.
     if stored["format"] == 1:
         _from_format_1(stored)
-    return _Manifest.model_validate(stored)
+    return _schema().validate_python(stored)
 
 
 def choices_to_json(project: Project) -> str:
-    return _Manifest(project=project).model_dump_json()
+    return _schema().dump_json(_Manifest(project=project)).decode()
 
 
 def choices_from_json(text: str) -> Project:
@@ -84,7 +95,9 @@ def save_project(path: Path, project: Project, dataset: Dataset | None) -> None:
     cohorts = {project.cohorts.index(cohort): rows for cohort, rows in read.items()}
     listed = tuple(_CohortFacts(at, rows.source, DataFacts.of(rows.dataset)) for at, rows in cohorts.items())
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_CHOICES, _Manifest(project=project, data=facts, cohorts=listed).model_dump_json(indent=1))
+        archive.writestr(
+            _CHOICES, _schema().dump_json(_Manifest(project=project, data=facts, cohorts=listed), indent=1)
+        )
         if dataset:
             archive.writestr(_ROWS, memoryview(to_parquet(dataset)).cast("B"))
         for at, rows in cohorts.items():

@@ -103,6 +103,7 @@ class ThresholdControls(QWidget):
             "Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE)
         )
         self.title = heading(name)
+        self._rule: Rule | None = None
         rows = (self.target_row, self._per_row, self._arriving_row, self.assured, self.note)
         self.setLayout(
             column(
@@ -195,13 +196,19 @@ class ThresholdControls(QWidget):
 
     def refresh(self) -> None:
         evaluation = self.evaluation
-        words, rule = Vocabulary(evaluation.as_set.project), evaluation.rule
         self.box.show_value(shown := decisions.threshold_text(evaluation, evaluation.threshold))
         self.slider.read_as(shown)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(float(score_axis(evaluation).share(evaluation.threshold)) * _POSITIONS))
-        kind = rule.kind if rule else None
+        if not (self.document.dragging and evaluation.rule == self._rule):  # A drag changes no more than that.
+            self._show_rule(evaluation)
+        self._show_title(evaluation)
+        self.note.say(decisions.threshold_note(evaluation))
+
+    def _show_rule(self, evaluation: Scored) -> None:
+        words, rule = Vocabulary(evaluation.as_set.project), evaluation.rule
+        self._rule, kind = rule, rule.kind if rule else None
         unavailable = METRICS.keys() - evaluation.metrics.keys()
         names = {"Sensitivity": words.title("sensitivity"), "Specificity": words.title("specificity")}
         self.rule.offer(
@@ -216,5 +223,3 @@ class ThresholdControls(QWidget):
         self.assured.setVisible(kind in ASSURABLE)
         self.assured.setChecked(bool(rule and rule.assured))
         self._show_capacity(evaluation, words)
-        self._show_title(evaluation)
-        self.note.say(decisions.threshold_note(evaluation))
