@@ -131,14 +131,15 @@ def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, mo
     )
 
 
-def grounds(evaluation: Evaluation, found: Recommendation) -> list[Text]:
+def grounds(evaluation: Evaluation, found: Recommendation, in_full: bool = True) -> list[Text]:
+    """In short, there is one total for each choice, and nothing on other prices."""
     evaluation = evaluation.as_used()
     words, money, leeway = Vocabulary(evaluation.project), Money(evaluation), found.leeway
     texts = [
         _saving(found, words, money),
-        _leeway(leeway, words, money) if leeway else (),
+        _leeway(leeway, words, money) if leeway and in_full else (),
         *_capacity(evaluation, found, words, money),
-        _in_use(evaluation, found, words, money),
+        _in_use(evaluation, found, words, money) if in_full or evaluation.counts != found.best.counts else (),
     ]
     return list(filter(None, texts))
 
