@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.charts.chart import Chart, Data, pixel_axes
 from core.charts.style import Style
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-_LINE, _BOX, _BRANCHES = 18, 36, 168  # In pixels.
+_LINE, _BOX, _BRANCHES = 18, 42, 196  # In pixels.
 
 
 def _depth(loss: str) -> int:
@@ -40,21 +40,31 @@ class Flow(Chart):
         scale = height / self.height_for(self.stages, self.branches)
         frame = {"boxstyle": "round,pad=0.55", "facecolor": style.surface, "edgecolor": style.muted, "linewidth": 0.8}
 
-        def box(text: str, x: float, y: float, *route: tuple[float, float], side: str = "center") -> None:
-            xs, ys = zip(*route, (x, y), strict=True)
+        def line(*route: tuple[float, float]) -> None:
+            xs, ys = zip(*route, strict=True)
             axes.plot([at * width for at in xs], [at * scale for at in ys], color=style.muted, lw=0.8)
-            axes.text(x * width, y * scale, text, ha=side, va="center", color=style.text, bbox=frame, linespacing=1.4)
+
+        def box(text: str, x: float, y: float, start: tuple[float, float] | None = None, side: str = "center") -> None:
+            """Its arrow stops at its edge."""
+            look: dict[str, Any] = {"ha": side, "ma": side, "va": "center", "linespacing": 1.4}
+            label = axes.text(x * width, y * scale, text, color=style.text, bbox=frame, **look)
+            if start:
+                arrow = {"arrowstyle": "-|>", "color": style.muted, "lw": 0.8, "shrinkA": 0, "shrinkB": 5}
+                tip = (0, 0.5) if side == "left" else (0.5, 1)
+                tail = start[0] * width, start[1] * scale
+                axes.annotate("", tip, tail, xycoords=label, textcoords="data", arrowprops=arrow, zorder=2)
 
         box(self.entered, 0.5, y := _BOX / 2)
         for loss, left in self.stages:
-            box(loss, 0.62, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
+            box(loss, 0.6, y + _depth(loss) / 2, (0.5, y + _depth(loss) / 2), side="left")
             box(left, 0.5, y + _depth(loss), (0.5, y))
             y += _depth(loss)
         for at, (result, division) in enumerate(self.branches):
-            x = (at + 0.5) / len(self.branches)
-            box(result, x, y + 2 * _BOX, (0.5, y), (0.5, y + _BOX), (x, y + _BOX))
+            x, fork = (at + 0.5) / len(self.branches), y + 0.7 * _BOX
+            line((0.5, y), (0.5, fork), (x, fork))
+            box(result, x, y + 2 * _BOX, (x, fork))
             if division:
-                box(division, x, y + 4 * _BOX, (x, y + 2 * _BOX))
+                box(division, x, y + 4.2 * _BOX, (x, y + 2 * _BOX))
 
     def data(self) -> Data:
         boxes = (self.entered, *(text for stage in self.stages for text in stage), *map(": ".join, self.branches))

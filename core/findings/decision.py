@@ -11,7 +11,7 @@ from core.findings.gaps import Side
 from core.findings.guessing import Guessing, against_guessing, table_beats_guessing
 from core.findings.recommendation import recommendation
 from core.findings.validation import validations
-from core.findings.zones import zones
+from core.findings.zones import Zones, zones
 from core.stats.memo import once
 
 _FAILED = (Change.WORSE, Change.TRADED)
@@ -28,8 +28,8 @@ class Course(Enum):
     HAS_WORSENED = auto()
     MISSES_GOALS = auto()
     BY_CONFIDENCE = auto()
-    BY_MONEY = auto()
     BY_ZONES = auto()
+    BY_MONEY = auto()
     MOVE_THRESHOLD = auto()
     GOALS_UNSETTLED = auto()
     MEETS_GOALS = auto()
@@ -47,7 +47,10 @@ class Standing:
 
 @dataclass(frozen=True)
 class Decision:
-    """`model` is the one to speak of, as it stands. `advised` is the same at any threshold that the prices call for."""
+    """`model` is the one to speak of, as it stands.
+
+    `advised` is the same at any threshold that the prices call for, unless the user has set zones.
+    """
 
     course: Course
     model: Evaluation
@@ -81,6 +84,11 @@ def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
     return leader, Standing(key, len(beaten_by(leader)), len(shown.models) - 1)
 
 
+def three_zones(evaluation: Evaluation) -> Zones | None:
+    found = zones(evaluation)
+    return found if found and not found.is_needless else None
+
+
 def _course(evaluation: Evaluation) -> Course:
     if not evaluation.sample.is_whole:
         return Course.CHECK_MORE
@@ -98,10 +106,11 @@ def _course(evaluation: Evaluation) -> Course:
         return Course.MISSES_GOALS
     if isinstance(evaluation, Rows) and evaluation.model.certainty:
         return Course.BY_CONFIDENCE
-    if recommendation(evaluation):
-        return Course.BY_MONEY
-    if isinstance(evaluation, Scored) and (found := zones(evaluation)) and not found.is_needless:
+    priced = recommendation(evaluation)
+    if three_zones(evaluation) and (priced is None or priced.is_to_use):
         return Course.BY_ZONES
+    if priced:
+        return Course.BY_MONEY
     if not (isinstance(evaluation, ManyClasses) or table_beats_guessing(evaluation)):
         return Course.MOVE_THRESHOLD if isinstance(evaluation, Scored) else Course.UNPROVEN
     if goals is Acceptance.NO_GOALS:
@@ -113,5 +122,5 @@ def _course(evaluation: Evaluation) -> Course:
 def decision(evaluation: Evaluation) -> Decision:
     model, standing = _leader(evaluation) if isinstance(evaluation, Rows) else (evaluation, None)
     found = recommendation(model)
-    advised = found.best if found and found.is_to_use else model
+    advised = found.best if found and found.is_to_use and not three_zones(model) else model
     return Decision(_course(advised), model, advised, standing)

@@ -78,7 +78,7 @@ def _lines(report: Report) -> Iterator[tuple[str, Line]]:
     for section in report.sections:
         box = "Answer" if any(isinstance(block, Paragraph) and block.leads for block in section.blocks) else "Details"
         if section.is_titled and box == "Details":
-            yield box, Line((bold(section.title),), 16, "accent", 12)
+            yield box, Line((bold(section.title),), 18, "accent", 12)
         for block in section.blocks:
             match block:
                 case Heading(text):
@@ -86,7 +86,7 @@ def _lines(report: Report) -> Iterator[tuple[str, Line]]:
                 case Paragraph(text, muted=True):
                     yield "Source", Line(text, 10, "muted", 0)
                 case Paragraph(text, leads=leads):
-                    yield box, Line(text, 20 if leads else 15)
+                    yield box, Line(text, 20 if leads else 17)
                 case Notice(text):
                     yield "Caution", Line(text, 14)
     yield "Source", Line((Span(report.byline),), 10, "muted", 0)

@@ -70,7 +70,7 @@ def _prepare(document: Any, report: Report, scale: float) -> None:
         font, spacing = styles[name].font, styles[name].paragraph_format
         styles[name].element.get_or_add_rPr().get_or_add_rFonts().attrib.clear()  # A theme font would win over ours.
         font.name, font.size, font.color.rgb = "Arial", Pt(size * scale), _colour(colour)
-        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before * scale), Pt(after * scale), 1.0
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before * scale), Pt(after * scale), 1.15
     _footer(document, report)
 
 
@@ -126,13 +126,14 @@ def _paragraph(document: Any, style: str, parts: Iterable[Span] = ()) -> Any:
     return paragraph
 
 
-def _add(document: Any, block: Printed, report: Report, picture_shares: tuple[float, float]) -> None:
+def _add(document: Any, block: Printed, report: Report, picture_shares: tuple[float, float], introduces: bool) -> None:
     width, height = (side - 2 * _MARGIN_MM for side in _PAPER_MM[report.paper])
     match block:
         case Heading(text):
             _paragraph(document, "Heading2", [Span(text)])
         case Paragraph(text, muted, leads):
-            _paragraph(document, "Remark" if muted else "Answer" if leads else "Normal", text)
+            paragraph = _paragraph(document, "Remark" if muted else "Answer" if leads else "Normal", text)
+            paragraph.paragraph_format.keep_with_next = (introduces and not muted) or None
         case Notice(text):
             _paragraph(document, "Caution", text)
         case Table():
@@ -158,17 +159,15 @@ def write(report: Report, file: BinaryIO) -> None:
     document.add_paragraph(report.byline, "Remark")
     if report.notes:
         document.add_paragraph(report.notes)
-    new_page = False
     for section in report.each_section():
         if section.is_titled:
-            _paragraph(document, "Heading1", [Span(section.title)]).paragraph_format.page_break_before = new_page
+            _paragraph(document, "Heading1", [Span(section.title)])
         # Of the page's width and of its height.
         shares = (
             (0.86 * scale, ONE_PAGE_PICTURE * scale)
             if report.is_one_page
             else (0.7 if section.stands_alone else 0.86, 0.85)
         )
-        new_page = section.stands_alone
-        for block in section.blocks:
-            _add(document, block, report, shares)
+        for block, following in zip(section.blocks, [*section.blocks[1:], None], strict=True):
+            _add(document, block, report, shares, introduces=isinstance(following, Table))
     document.save(file)

@@ -14,6 +14,7 @@ from core.quoting import quoted, shortened
 from core.sections import classes, model_tables, overview, subgroups
 from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
 from core.stats.catalogue import METRICS
+from core.stats.counts import Floats
 from core.stats.metric import Metric
 from core.wording import decisions, numbers, steps
 from core.wording.scores import score_text
@@ -23,6 +24,8 @@ RATES = ("sensitivity", "specificity")
 PREDICTIVE = ("precision", "npv")
 OVER_CLASSES = ("accuracy", "balanced_accuracy", "kappa")
 IN_POINTS = "Differences between percentages are in percentage points."
+_WEIGHTED = "The figures are estimates for everyone, from those checked."
+MOST_IN_FULL = 3  # So many models each get a table of counts, and a sentence.
 _MOST_CLASSES_ACROSS = 8
 
 
@@ -60,13 +63,21 @@ def _each_class(evaluation: ManyClasses, words: Vocabulary) -> list[Block]:
     return [*blocks, paragraph(words.text("Each column is one {actual}, and each row one result."), muted=True)]
 
 
-def cross_table(evaluation: Evaluation) -> list[Block]:
+def cross_table(evaluation: Evaluation, cohort: str = "") -> list[Block]:
     words = Vocabulary(evaluation.project)
     name = shortened(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
-    heading = Heading(words.text("Results of {name} against the {actual}", name=name))
+    where = f", in {quoted(cohort, 40)}" if cohort else ""
+    heading = Heading(words.text("Results of {name} against the {actual}{where}", name=name, where=where))
     if isinstance(evaluation, ManyClasses):
         return [heading, *_each_class(evaluation, words)]
-    return [heading, *overview.confusion_table(evaluation)]
+    is_cut = isinstance(evaluation, Scored) and math.isfinite(evaluation.threshold)
+    results = (f"Positive ({_cut(evaluation)})", "Negative") if is_cut else None
+    return [heading, *overview.confusion_table(evaluation, results)]
+
+
+def cross_tables(evaluation: Evaluation) -> list[Block]:
+    shown = models(evaluation) if len(models(evaluation)) <= MOST_IN_FULL else [evaluation]
+    return [block for model in shown for block in cross_table(model)]
 
 
 def _figures(model: Evaluation, keys: list[str], words: Vocabulary) -> dict[str, tuple[Cell, str]]:
@@ -94,7 +105,7 @@ def accuracy(evaluation: Evaluation, every_model: bool = True) -> list[Block]:
     subject = words.text("Accuracy", "Agreement")
     notes = ["The figures are over all the classes."] if isinstance(evaluation, ManyClasses) else []
     if evaluation.is_weighted:
-        notes.append("The figures are estimates for everyone, from those checked.")
+        notes.append(_WEIGHTED)
     if any(isinstance(model, Scored) and model.is_fitted for model in shown):
         notes.append("A threshold chosen from the same data flatters the figures that are not corrected for optimism.")
     if len(shown) == 1:
@@ -132,8 +143,12 @@ def _score(evaluation: Scored, value: float) -> str:
 
 
 def median(evaluation: Scored, found: Quartiles) -> tuple[str, str]:
-    """With its interquartile range."""
-    return _score(evaluation, found.median), f"{_score(evaluation, found.lower)} to {_score(evaluation, found.upper)}"
+    """With its interquartile range, all to the decimal at which that range has three digits."""
+    figures, spread = [found.median, found.lower, found.upper], abs(found.upper - found.lower)
+    if 0 < spread < math.inf:
+        figures = [round(each, max(2 - math.floor(math.log10(spread)), 0)) or each for each in figures]
+    middle, lower, upper = (_score(evaluation, each) for each in figures)
+    return middle, f"{lower} to {upper}"
 
 
 def medians(evaluation: Rows) -> list[Block]:
@@ -155,13 +170,22 @@ def medians(evaluation: Rows) -> list[Block]:
     return [Heading("Results in each class"), Table(headers, tuple(rows)), paragraph(note, muted=True)]
 
 
+def _round_numbers(values: Floats) -> Floats:
+    """In as few digits as keep most of them apart, since people choose round thresholds."""
+    for digits in range(1, 5):
+        if len(rounded := np.unique([float(f"{each:.{digits}g}") for each in values])) >= 0.75 * len(values):
+            return rounded
+    return values
+
+
 def by_threshold(evaluation: Scored) -> list[Block]:
     words, ranking, now = Vocabulary(evaluation.project), evaluation.ranking, evaluation.threshold
     halves = [half for half in (ranking.positives, ranking.negatives) if half.total]
     others = ranking.spaced_thresholds(12)
     if len(others) > 12:  # Where the classes overlap, since no one would choose a threshold elsewhere.
         shares = {ranking.positives: (0.05, 0.1, 0.2, 0.4), ranking.negatives: (0.6, 0.8, 0.9, 0.95)}
-        others = ranking.candidates(np.concatenate([h.at_rank(np.multiply(shares[h], h.total)) for h in halves]))
+        ranked = np.concatenate([half.at_rank(np.multiply(shares[half], half.total)) for half in halves])
+        others = ranking.candidates(_round_numbers(ranked))
     others = others[ranking.counts_at(others).flagged != ranking.counts_at(now).flagged]
     metrics, rows = evaluation.among(*RATES, *PREDICTIVE), []
     for threshold in sorted([*others.tolist(), now]):
@@ -169,13 +193,18 @@ def by_threshold(evaluation: Scored) -> list[Block]:
         sign = "" if math.isinf(threshold) else "≥ " if ranking.sign > 0 else "≤ "
         name = Cell(f"{sign}{text}*", bold=True) if threshold == now else Cell(sign + text)
         rows.append((name, *(estimated(sample.estimate(metric), metric.unit) for metric in metrics)))
+    notes = ["* The threshold used."]
+    if evaluation.optimism:
+        notes.append("No figure is corrected for optimism.")
+    if evaluation.is_weighted:
+        notes.append(_WEIGHTED)
     title = words.text(
         "Results of {name} by threshold, with {level} confidence intervals", name=shortened(evaluation.model.name, 40)
     )
     return [
         Heading(title),
         Table(("Threshold", *map(words.name, metrics)), tuple(rows)),
-        paragraph("* The threshold used. All figures are as observed.", muted=True),
+        paragraph(" ".join(notes), muted=True),
     ]
 
 
@@ -222,5 +251,6 @@ def validation(evaluation: Rows) -> list[Block]:
         if evaluation.optimism:
             note += " The development figures at the threshold are corrected for optimism."
         table = Table(("Figure", "Development", name, "Difference"), tuple(rows))
-        blocks += [Heading(title), table, paragraph(note, muted=True)]
+        note += " Each interval stands alone; the verdict is stricter, as it allows for the number of figures."
+        blocks += [*cross_table(found.new, found.cohort.name), Heading(title), table, paragraph(note, muted=True)]
     return blocks

@@ -106,6 +106,15 @@ def lead(text: Text) -> Paragraph:
     return Paragraph(text, leads=True)
 
 
+def prose_in(blocks: list[Block]) -> list[Text]:
+    """Without headings, tables or small print."""
+    return [block.text for block in blocks if isinstance(block, Paragraph) and not block.muted]
+
+
+def answer_in(blocks: list[Block]) -> Text:
+    return next(block.text for block in blocks if isinstance(block, Paragraph) and block.leads)
+
+
 def side_by_side(items: Sequence[Text], last: Span | None = None) -> Paragraph:
     """Short items along a line, which breaks only between them or within the `last`."""
     spans: list[Span] = []

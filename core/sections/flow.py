@@ -1,16 +1,20 @@
 """The flow of cases, from screening to the four cells."""
 
+import math
 import textwrap
 from typing import NamedTuple
 
 from core.charts.chart import Margins
 from core.charts.flow import Flow
 from core.dataset import Fate
-from core.evaluation import Evaluation, ManyClasses, Rows
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.quoting import quoted, shortened
 from core.sections import steps
 from core.sections.blocks import Block, Figure
+from core.stats.memo import once
+from core.wording import decisions, design
 from core.wording.numbers import count, percent
+from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
 
 
@@ -26,6 +30,26 @@ class Stage(NamedTuple):
         return sum(cases for _, cases in self.reasons)
 
 
+@once
+def _unchecked(evaluation: Rows) -> list[tuple[str, int]]:
+    """By their result, since who went unchecked is the point."""
+    dataset, analysis, lens = evaluation.dataset, evaluation.analysis, evaluation.lens
+    unchecked, flagged = dataset.fates == Fate.NO_ACTUAL, analysis.flagged(lens, evaluation.threshold)
+    return [
+        ("flagged but not checked", dataset.cases(unchecked & flagged)),
+        ("not flagged and not checked", dataset.cases(unchecked & ~flagged)),
+    ]
+
+
+def _without_result(evaluation: Rows, cases: int) -> list[tuple[str, int]]:
+    """By what the cell said, where that accounts for just these cases."""
+    columns = {model.column for model in evaluation.project.tests}
+    uses = [use for use in evaluation.dataset.account.labels if use.role == "missing" and use.column in columns]
+    if sum(use.rows for use in uses) != cases or len({use.column for use in uses}) != 1:
+        return [("no result", cases)]
+    return [(f"result {quoted(use.spellings[0], 30)}" if any(use.spellings) else "no result", use.rows) for use in uses]
+
+
 def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
     dataset, unclear = evaluation.dataset, evaluation.equivocal
 
@@ -33,10 +57,11 @@ def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
         return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
 
     alone = [("only in the first file", having(Fate.NO_PARTNER)), ("only in the linked file", having(Fate.ONLY_LINKED))]
+    is_sampled = evaluation.source.sampled_by and not isinstance(evaluation, ManyClasses)
     gaps = [
-        ("not checked" if evaluation.source.sampled_by else words.text("no {actual}"), having(Fate.NO_ACTUAL)),
+        *(_unchecked(evaluation) if is_sampled else [(words.text("no {actual}"), having(Fate.NO_ACTUAL))]),
         ("the raters tied", having(Fate.TIED)),
-        ("no result", having(Fate.NO_RESULT)),
+        *_without_result(evaluation, having(Fate.NO_RESULT)),
         ("otherwise equivocal", having(Fate.INDETERMINATE) - (unclear.total if unclear else 0)),
     ]
     return [
@@ -73,17 +98,19 @@ def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> l
         right = int(evaluation.classes.observed.trace())
         outcomes = {words.text("Right", "Agreed"): right, words.text("Wrong", "Differed"): counts.total - right}
         outcomes |= {"Equivocal": unclear.total} if unclear and unclear.total else {}
-        return [(f"{name}\n{count(cases)}", "") for name, cases in outcomes.items()]
-    truth, result = words.terms["actual_axis"], words.terms["predicted_axis"]
-    positive, negative = (shortened(words.label(side), 16 if unclear else 26) for side in (True, False))
-    # A test is positive or negative, whatever the classes are called.
-    flagged, cleared = ("positive", "negative") if words.is_clinical else (positive, negative)
-    results = [(flagged, counts.tp, counts.fp), (cleared, counts.fn, counts.tn)]
+        return [(f"{name}\nn = {count(cases)}", "") for name, cases in outcomes.items()]
+    positive, negative = (shortened(words.label(side), 20 if unclear else 30) for side in (True, False))
+    subject, rule = capitalised(words.terms["subject"]), ""
+    if isinstance(evaluation, Rows):
+        subject = shortened(evaluation.model.name, 18 if unclear else 28)
+    if isinstance(evaluation, Scored) and math.isfinite(evaluation.threshold):
+        rule = f"\n({shortened(decisions.flagged_scores(evaluation), 24)})"
+    results = [(f"positive{rule}", counts.tp, counts.fp), ("negative", counts.fn, counts.tn)]
     results[1:1] = [("equivocal", unclear.positives, unclear.negatives)] if unclear else []
     return [
         (
-            f"{result} {name}\n{count(positives + negatives)}",
-            f"{truth} {positive}: {count(positives)}\n{truth} {negative}: {count(negatives)}",
+            f"{subject} {name}\nn = {count(positives + negatives)}",
+            f"{words.terms['actual_axis']}:\n{positive} (n = {count(positives)})\n{negative} (n = {count(negatives)})",
         )
         for name, positives, negatives in results
     ]
@@ -98,15 +125,21 @@ def flow(evaluation: Evaluation, all_classes: bool = False, cohort: str = "") ->
     boxes, branches = [], _branches(evaluation, words, all_classes)
     for stage in stages or [Stage("Left out", [], "With both results")]:
         left -= stage.lost
-        reasons = (textwrap.fill(f"{shortened(why, 100)}:\xa0{count(n)}", 40) for why, n in stage.reasons if n)
-        loss = "\n".join((f"{stage.title}: {count(stage.lost)}", *reasons)).replace("\xa0", " ")
-        boxes.append((loss, f"{stage.remaining}: {count(left)}"))
+        reasons = (
+            textwrap.fill(f"• {shortened(why, 100)} (n\xa0=\xa0{count(n)})", 38, subsequent_indent="   ")
+            for why, n in stage.reasons
+            if n
+        )
+        loss = "\n".join((f"{stage.title} (n = {count(stage.lost)})", *reasons)).replace("\xa0", " ")
+        boxes.append((loss, f"{stage.remaining} (n = {count(left)})"))
+    if units := design.rows_of_cases(evaluation):
+        boxes[-1] = boxes[-1][0], f"{boxes[-1][1]}: {units}"
     chart = Flow(
         title=words.text("Flow of {cases} in {name}" if cohort else "Flow of {cases}", name=quoted(cohort, 40)),
         summary=f"{count(entered)} entered and {count(analysed)} had both results ({percent(analysed / entered, 0)}).",
         margins=Margins(4, 4, 4, 4),
         height=Flow.height_for(boxes, branches),
-        entered=f"{'Screened' if is_screened else _start(evaluation)}: {count(entered)}",
+        entered=f"{'Screened' if is_screened else _start(evaluation)} (n = {count(entered)})",
         stages=tuple(boxes),
         branches=tuple(branches),
     )

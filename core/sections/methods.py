@@ -14,7 +14,7 @@ from core.findings import models
 from core.findings.groups import groups
 from core.findings.guessing import against_guessing
 from core.findings.trend import groups_are_periods
-from core.quoting import quoted
+from core.quoting import listed, quoted
 from core.sections import checks_in_methods, steps, uses_in_methods
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.catalogue import METRICS
@@ -136,6 +136,12 @@ class _Writer:
             yield f"Of the rows, {used} had both a result and a true class, and {count(dataset.left_out)} did not."
         else:
             yield f"Of the rows, {used} were analysed and none had missing values."
+        for model in self.models:
+            if not model.model.combines and (limits := dataset.results[model.project.shown].limits):
+                yield (
+                    f"Results in {quoted(model.model.name, 40)} given as {listed([each.text for each in limits])} were "
+                    "kept, and ranked just beyond that limit."
+                )
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:
         hows = list(map(uses_in_methods.how_set, scored))

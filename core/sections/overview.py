@@ -123,7 +123,8 @@ def picture(evaluation: Evaluation, ringed: bool = False, scaled: bool = False) 
     return [Figure(people.picture(evaluation, ringed, scaled))] if is_known else []
 
 
-def confusion_table(evaluation: Evaluation) -> list[Block]:
+def confusion_table(evaluation: Evaluation, results: tuple[str, str] | None = None) -> list[Block]:
+    """`results` are other names for the flagged and the cleared."""
     words, counts, equivocal = Vocabulary(evaluation.project), evaluation.observed, evaluation.equivocal
     predicted = words.terms["predicted_axis"]
 
@@ -132,18 +133,8 @@ def confusion_table(evaluation: Evaluation) -> list[Block]:
         is_estimated = everyone != counts.cell(outcome) and evaluation.sample.is_whole
         return replace(seen, text=f"{seen.text} (≈{numbers.count(everyone)} in all)") if is_estimated else seen
 
-    lines = [
-        (
-            f"{predicted} {words.terms['positive']}",
-            cell("tp"),
-            cell("fp"),
-        ),
-        (
-            f"{predicted} {words.terms['negative']}",
-            cell("fn"),
-            cell("tn"),
-        ),
-    ]
+    flagged, cleared = results or (f"{predicted} {words.terms[side]}" for side in ("positive", "negative"))
+    lines = [(flagged, cell("tp"), cell("fp")), (cleared, cell("fn"), cell("tn"))]
     if equivocal:
         lines.insert(1, ("Equivocal", figure(equivocal.positives, "count"), figure(equivocal.negatives, "count")))
     positives, negatives = sum(a.values[0] for _, a, _ in lines), sum(b.values[0] for _, _, b in lines)

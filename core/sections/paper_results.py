@@ -15,21 +15,18 @@ from core.findings.zones import Place, zones
 from core.quoting import quoted
 from core.sections import accuracy_tables, flow, new_data, over_time, subgroups
 from core.sections.accuracy_tables import PREDICTIVE, RATES
-from core.sections.blocks import Block, Notice, Paragraph, paragraph
+from core.sections.blocks import Block, Notice, paragraph, prose_in
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import cautions, decisions, design, numbers, steps, verdicts
 from core.wording.numbers import count
 from core.wording.text import capitalised, joined, one_or_many, plain
+from core.wording.validation import of_one
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_scores
 
 COMPARED = ("auc", *RATES, "accuracy")
-
-
-def _sentences(blocks: list[Block]) -> list[str]:
-    return [plain(block.text) for block in blocks if isinstance(block, Paragraph)]
 
 
 class _Writer:
@@ -54,20 +51,21 @@ class _Writer:
         details = filter(None, (f"{self.words.terms['level']} CI {interval}", test))
         return f"{size} ({'; '.join(details)})"
 
-    def figures(self, found: list[tuple[Metric, Estimate]], with_fractions: bool = False) -> str:
+    def figures(self, found: list[tuple[Metric, Estimate]], counted: Evaluation | None = None) -> str:
+        """With the fractions of `counted`."""
+
         def phrase(metric: Metric, estimate: Estimate) -> str:
-            fraction = accuracy_tables.fraction(self.evaluation, metric) if with_fractions else ""
+            fraction = accuracy_tables.fraction(counted, metric) if counted else ""
             return f"{self.words.the(metric)} was {self.stated(estimate, metric.unit, fraction)}"
 
         return joined([phrase(*each) for each in found])
 
-    def observed(self, *keys: str) -> str:
-        evaluation = self.evaluation
-        return self.figures([(each, evaluation.estimate(each.key)) for each in evaluation.among(*keys)], True)
+    def observed(self, *keys: str, of: Evaluation | None = None) -> str:
+        model = of or self.evaluation
+        return self.figures([(each, model.estimate(each.key)) for each in model.among(*keys)], model)
 
-    def cases(self) -> Iterator[str]:
-        evaluation, words, seen = self.evaluation, self.words, self.evaluation.observed
-        stages, complete = flow.losses(evaluation), flow.with_both_results(evaluation)
+    def losses(self, evaluation: Evaluation) -> Iterator[str]:
+        stages = flow.losses(evaluation, with_screening=evaluation is self.evaluation)
         if lost := sum(stage.lost for stage in stages):
             reasons = "; ".join(f"{why}: {count(n)}" for stage in stages for why, n in stage.reasons if n)
             template = one_or_many(
@@ -75,20 +73,24 @@ class _Writer:
                 "Of {all} {cases}, 1 was not analysed ({why}).",
                 "Of {all} {cases}, {n} were not analysed ({why}).",
             )
-            yield words.text(template, all=count(complete + lost), n=count(lost), why=reasons)
+            everyone = flow.with_both_results(evaluation) + lost
+            yield self.words.text(template, all=count(everyone), n=count(lost), why=reasons)
+
+    def cases(self) -> Iterator[str]:
+        evaluation, words, seen = self.evaluation, self.words, self.evaluation.observed
+        complete = flow.with_both_results(evaluation)
+        yield from self.losses(evaluation)
         if aside := complete - seen.total:
             yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
         analysed = design.rows_of_cases(evaluation) or words.text("{n} {cases}", n=count(seen.total))
-        reference = steps.truth(evaluation.source) if isinstance(evaluation, Rows) else words.text("the {actual}")
         if isinstance(evaluation, ManyClasses):
-            yield f"The analysis included {analysed}, in {len(evaluation.order)} classes according to {reference}."
+            yield f"The analysis included {analysed}, in {len(evaluation.order)} classes."
         else:
             yield words.text(
-                "The analysis included {analysed}, with {n} ({share}) {positive} according to {reference}.",
+                "The analysis included {analysed}, of which {n} ({share}) had {positive} as their {actual}.",
                 analysed=analysed,
                 n=count(seen.positives),
                 share=numbers.percent(seen.positives / seen.total),
-                reference=reference,
             )
         if evaluation.is_weighted:
             yield words.text("They were weighted to stand for {n} {cases}.", n=count(evaluation.counts.total))
@@ -124,6 +126,13 @@ class _Writer:
         if prevalence := evaluation.setting.prevalence:
             projected = [(metric, evaluation.projected.estimate(metric)) for metric in evaluation.among(*PREDICTIVE)]
             yield f"Projected to a prevalence of {numbers.stated_percent(prevalence)}, {self.figures(projected)}."
+
+    def other_models(self, shown: Rows) -> Iterator[str]:
+        """Where there are many, the table has them."""
+        if len(shown.models) > accuracy_tables.MOST_IN_FULL or isinstance(shown, ManyClasses):
+            return
+        for model in (model for model in shown.models if model is not shown):
+            yield f"For {quoted(model.model.name, 40)}, {self.observed('auc', *RATES, of=model)}."
 
     def goals(self) -> Iterator[str]:
         for found in goals(self.evaluation):
@@ -194,14 +203,17 @@ class _Writer:
 
     def validation(self, evaluation: Rows) -> Iterator[str]:
         for found in validations(evaluation):
-            figures = self.figures([(metric, expected(found.new).estimate(metric)) for metric in found.main])
+            new = found.new
+            yield f"It was then validated in {quoted(found.cohort.name, 40)}."
+            yield from self.losses(new)
+            figures = [(metric, expected(new).estimate(metric)) for metric in found.main]
             yield self.words.text(
-                "On validation in {name} ({n} {cases}){at}, {figures}.",
-                name=quoted(found.cohort.name, 40),
-                n=count(found.new.observed.total),
+                "In the {n} {cases} analysed{at}, {figures}.",
+                n=count(new.observed.total),
                 at=", at the same threshold" if isinstance(evaluation, Scored) else "",
-                figures=figures,
+                figures=self.figures(figures, None if isinstance(new, ManyClasses) else new),
             )
+            yield plain(of_one(found, self.words))
 
     def sentences(self) -> Iterator[str]:
         evaluation, has = self.evaluation, self.sections.__contains__
@@ -209,6 +221,8 @@ class _Writer:
         if isinstance(evaluation, Scored) and has("medians"):
             yield from self.medians(evaluation)
         yield from self.accuracy()
+        if isinstance(evaluation, Rows) and has("accuracy"):
+            yield from self.other_models(evaluation)
         if has("zones"):
             yield from self.zones(evaluation)
         if has("automation"):
@@ -222,10 +236,9 @@ class _Writer:
         if isinstance(evaluation, Rows) and has("groups"):
             yield from self.groups(evaluation)
         if isinstance(evaluation, Rows) and has("over_time"):
-            yield from _sentences(over_time.in_brief(evaluation))
+            yield from map(plain, prose_in(over_time.in_brief(evaluation)))
         if isinstance(evaluation, Rows) and has("new_data"):
             yield from self.validation(evaluation)
-            yield from _sentences(new_data.in_brief(evaluation))
 
 
 def results(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:

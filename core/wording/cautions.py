@@ -144,8 +144,9 @@ def _equivocal(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
         )
 
 
-def cautions(evaluation: Evaluation) -> Iterator[Text]:
-    words = Vocabulary(evaluation.project)
+def cautions(evaluation: Evaluation, in_full: bool = True) -> Iterator[Text]:
+    """A page in short shows no accuracy, and only rates that are corrected already, so it needs no word on those."""
+    words, needless = Vocabulary(evaluation.project), () if in_full else (_chosen, _lopsided)
     every = (_backwards, _chosen, _few_cases, _lopsided, _equivocal, _about_the_file)
     for caution in every if evaluation.sample.is_whole else (_equivocal,):
-        yield from caution(evaluation, words)
+        yield from () if caution in needless else caution(evaluation, words)

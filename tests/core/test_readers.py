@@ -84,12 +84,53 @@ def test_a_decision_maker_is_told_what_to_do_and_what_it_is_worth(report, suffix
         ([*typed(35, 15, 5, 45), "--goal", "sensitivity=0.85"], "Test more cases before adopting"),
         ([*typed(35, 15, 5, 45), "--goal", "sensitivity=0.6"], "It meets every goal"),
         ([*typed(350, 150, 50, 450), "--cost-fn", 100, "--cost-fp", 1], "Simply flagging everybody does better."),
-        (typed(35, 15, 5, 45), "between 0.43 and 9 times"),  # 15 ÷ 35, and 45 ÷ 5.
+        (typed(35, 15, 5, 45), "one miss is over 9 times as costly as one false alarm, or"),  # 45 ÷ 5.
+        (typed(35, 15, 5, 45), "one false alarm is over 2.3 times as costly as one miss"),  # 35 ÷ 15.
+        (typed(40, 400, 10, 9000), "one miss is under 10 times as costly"),  # 400 ÷ 40.
         ([*typed(35, 15, 0, 0), "--unchecked", 0, 900], "Do not decide on the model yet."),
     ],
 )
 def test_the_advice_follows_the_findings(options, advice):
     assert advice in said(*options, "--for", "decision").partition("What it is worth")[0]
+
+
+def test_cases_sent_to_review_are_not_called_missed(write):
+    rows = [(1, 9, 60), (1, 5, 30), (1, 1, 2), (0, 9, 10), (0, 5, 200), (0, 1, 98)]  # Of the lowest, 1 in 10 checked.
+    fraud, risk = zip(*((y, score) for y, score, cases in rows for _ in range(cases)), strict=True)
+    path = write(fraud=fraud, risk=risk, weight=[10 if score == 1 else 1 for score in risk], amount=risk)
+    options = ("--actual", "fraud", "--score", "risk", "--weight", "weight", "--amount", "amount", "--zone", 4, 8)
+    text = said(
+        path,
+        *options,
+        "--zone-names",
+        "approve",
+        "--cost-action",
+        4,
+        "--volume",
+        2600,
+        "--per",
+        "day",
+        "--for",
+        "decision",
+    )
+    assert "Approve: below 4. Review: 4 to below 8. Block: 8 or higher." in text
+    assert "about 460 to “review” and 140 to “block”" in text  # Twice the 1,300 here.
+    assert f"{90 / 110:.0%} reach “review” or “block”" in text
+    assert f"{690 / 710:.1%} of their “amount”" in text
+    assert "Caution. Only 10% of the cleared cases were checked, and those held 2 misses." in text
+
+
+def test_a_paper_says_what_became_of_words_limits_and_the_unchecked(write):
+    data = cohort(1, size=400)
+    data["marker"][:7] = ["haemolysed"] * 2 + [""] * 3 + ["<20"] * 2
+    paper = said(write(**data), *MARKER, "--missing", "haemolysed", "--for", "paper")
+    assert all(part in paper for part in ("result “haemolysed”: 2", "no result: 3", "given as “<20” were kept"))
+    data = cohort(1, size=400)
+    skipped = [at for at, score in enumerate(data["marker"]) if score < 55 and at % 2]
+    data["biopsy"] = ["" if at in skipped else each for at, each in enumerate(data["biopsy"])]
+    paper = said(write(**data), *MARKER, "--sampled-by", "marker>=55", "--for", "paper")
+    assert f"(not flagged and not checked: {len(skipped)})" in paper
+    assert "as observed" not in paper
 
 
 def test_a_saving_is_no_reason_to_use_what_failed_on_new_data(write):
@@ -103,7 +144,7 @@ def test_the_better_model_is_advised_and_a_gap_between_groups_is_the_caution(wri
     data["marker"] = [x - 9 * (site == "south") for x, site in zip(data["marker"], data["site"], strict=True)]
     options = (*BIOPSY, "--score", "other", "--score", "marker", "--group", "site", "--for", "decision")
     text = said(write(**data), *options)
-    assert "Use “marker” if" in text
+    assert "Use “marker”, unless" in text
     assert re.search("Caution. Sensitivity is .* lower in “south”", text)
 
 
@@ -169,16 +210,19 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
         of_ill = [score for score, is_ill in zip(scores, ill, strict=True) if is_ill]
         found = sum(score >= 55 for score in of_ill)
         low, high = wilson(found, len(of_ill))
-        assert f"95% CI {100 * low:.1f} to {high:.1%})" in text
+        assert f"({found}/{len(of_ill)}; 95% CI {100 * low:.1f} to {high:.1%})" in text
         assert f"area under the ROC curve was {roc_auc_score(ill, scores):.3f}" in text
         if data is first:
             lower, median, upper = statistics.quantiles(of_ill, method="inclusive")
-            assert f"was {median:.4g} (interquartile range {lower:.4g} to {upper:.4g})" in text
+            told = re.search(r"was ([\d.]+) \(interquartile range ([\d.]+) to ([\d.]+)\)", text).groups()
+            assert list(map(float, told)) == pytest.approx([median, lower, upper], abs=0.051)
     assert "Of 212 cases, 22 were not analysed (Declined: 12; age is under 18: 10)" in text
+    assert "Of 200 cases, 10 were not analysed (age is under 18: 10)" in text
+    assert "held up on “second”" in text
     assert "Flow of cases in “second”" in text
-    assert "Screened: 212" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
+    assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
     assert text.count("Screened") <= 1
-    assert re.findall(r"Table (\d+)\. ", text) == list("1234567")
+    assert re.findall(r"Table (\d+)\. ", text) == list("123456789")
     assert all(part in text for part in ("Development against validation", "by threshold", "By “site”", "STARD 2015"))
 
 

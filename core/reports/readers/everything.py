@@ -5,8 +5,9 @@ from dataclasses import replace
 from core.evaluation import Evaluation, Rows
 from core.findings.decision import Course, decision
 from core.reports.readers.part import Contents, Part, offered
-from core.sections import brief, case_lists, methods, study, topics
+from core.sections import case_lists, methods, study, topics
 from core.sections.blocks import Block, Heading, Paragraph
+from core.sections.brief import advice, worth
 from core.wording.vocabulary import Vocabulary
 
 _ON_THE_FIRST_PAGE = ("sensitivity", "specificity", "precision", "npv", "accuracy", "kappa", "balanced_accuracy", "auc")
@@ -21,11 +22,11 @@ def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
 
 def _summary(evaluation: Evaluation, contents: Contents) -> list[Block]:
     """It opens with what to do, unless that rests on costs which were left out."""
-    has_costs, advice = topics.COSTS.key in contents.keys, list[Block]()
+    has_costs, opening = topics.COSTS.key in contents.keys, list[Block]()
     if has_costs or decision(evaluation).course is not Course.BY_MONEY:
-        money = [*brief.money(evaluation), *brief.prices(evaluation)] if has_costs else []
-        advice = [Heading("What to do"), *brief.what_to_do(evaluation), *money]
-    return [*advice, *topics.conclusions(evaluation), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
+        money = [*worth.in_money(evaluation, in_full=True), *worth.prices(evaluation)] if has_costs else []
+        opening = [Heading("What to do"), *advice.what_to_do(evaluation, with_gain=False), *money]
+    return [*opening, *topics.conclusions(evaluation), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
 
 
 def _arranged(evaluation: Evaluation, part: Part) -> Part:

@@ -112,7 +112,9 @@ def _calibration(evaluation: Scored) -> list[Block]:
 _TOPICS = (
     Topic("flow", "Flow diagram", Evaluation, (_flows,), needs_all=False),
     Topic("medians", "Medians and dot plot", Rows, (accuracy_tables.medians, _dot_plots), _scores),
-    Topic("accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_table, accuracy_tables.accuracy), needs_all=False),
+    Topic(
+        "accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_tables, accuracy_tables.accuracy), needs_all=False
+    ),
     Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class, _heat_map)),
     Topic("roc", "ROC curve", Rows, (_roc,), _scores),
     Topic("threshold", "By threshold", Scored, (accuracy_tables.by_threshold,)),

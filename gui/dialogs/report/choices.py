@@ -26,6 +26,7 @@ READERS = {
     Reader.LABORATORY: ("A laboratory’s validation", "Goals, disagreements and signatures."),
     Reader.EVERYTHING: ("Everything", "Every figure and chart."),
 }
+_FOR_A_SUM = "For a sum of money, first say what is at stake, on the Costs tab."
 _WORDINGS = {Wording.CLINICAL: "Clinical: a test, its PPV", Wording.GENERAL: "General: a model, its precision"}
 
 
@@ -42,6 +43,7 @@ class Choices(QWidget):
     changed = Signal()
     typed_in = Signal()
     columns_wanted = Signal()
+    goals_wanted = Signal()
 
     def __init__(self, evaluation: Evaluation) -> None:
         super().__init__()
@@ -70,7 +72,8 @@ class Choices(QWidget):
         self.wording, self.paper = Choice("Words", _WORDINGS), Choice("Paper", {"A4": "A4", "Letter": "Letter"})
         is_american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         self.paper.select("Letter" if details == ReportDetails() and is_american else details.paper)
-        self._laboratory = holding(form_of(*self.fields.values()))
+        self.goals = link_button("Set the goals that it must meet…", self.goals_wanted.emit)
+        self._laboratory = holding(column(self.goals, form_of(*self.fields.values()), spacing=6))
         self._screening = holding(column(Label(self.screened_out.accessibleName()), self.screened_out, spacing=4))
         self._lists = holding(column(heading("Single cases"), self.names, self.columns, spacing=4))
         self.setLayout(
@@ -118,7 +121,8 @@ class Choices(QWidget):
 
     def _arrange(self) -> None:
         reader, details, project = self.reader, self._details, self.evaluation.project
-        self.about.say(READERS[reader][1])
+        lacks_prices = reader is Reader.DECISION and not (project.setting.has_costs or project.goals)
+        self.about.say(f"{READERS[reader][1]} {_FOR_A_SUM}" if lacks_prices else READERS[reader][1])
         self.title.setPlaceholderText(default_title(suited(self.evaluation, reader), reader))
         self.wording.select(details.wording or guessed_wording(project, reader))
         self._laboratory.setVisible(reader is Reader.LABORATORY)

@@ -13,7 +13,7 @@ from core.quoting import quoted
 from core.report_details import Reader
 from core.reports.assembly import PARTS, assemble
 from core.reports.readers.part import Part
-from core.reports.report import FORMATS, Report, write_report
+from core.reports.report import FORMATS, Report, Section, write_report
 from core.reports.suiting import suited
 from core.wording.text import one_or_many
 from gui import theme
@@ -21,6 +21,7 @@ from gui.desktop import open_file
 from gui.dialogs.report import preview
 from gui.dialogs.report.choices import Choices
 from gui.dialogs.report.columns import Columns, sheet_of
+from gui.dialogs.study import Goals
 from gui.document import Document, State
 from gui.jobs import Job
 from gui.widgets.controls import Choice
@@ -32,7 +33,7 @@ from gui.widgets.layouts import column, configured, row, scrolling
 if TYPE_CHECKING:
     from core.reports.pages import Pages
 
-_SLIDE, _TYPING_PAUSE = ".pptx", 250
+_SLIDE, _FIGURES, _TYPING_PAUSE = ".pptx", ".zip", 250
 
 
 def _parts(state: State, _: Progress) -> list[Part]:
@@ -46,10 +47,12 @@ def _report(state: State, near: list[Path], progress: Progress) -> Report:
     return assemble(state.evaluation(), details.reader, progress, sheet)
 
 
-def _pages(report: Report, as_slide: bool) -> "Pages":
+def _pages(report: Report, suffix: str) -> "Pages":
     from core.reports.pages import Pages  # It loads the PDF libraries.
 
-    return Pages.of(report, as_slide)
+    if suffix == _FIGURES:
+        report = replace(report, sections=(Section("", [*report.figures], is_titled=False),))
+    return Pages.of(report, as_slide=suffix == _SLIDE)
 
 
 class ReportDialog(Dialog):
@@ -72,6 +75,7 @@ class ReportDialog(Dialog):
         self.choices.changed.connect(self._changed)
         self.choices.typed_in.connect(self._pause.start)
         self.choices.columns_wanted.connect(self._choose_columns)
+        self.choices.goals_wanted.connect(self._set_goals)
         self.format.chosen.connect(self._refresh)
         self.finished.connect(self._stop_previewing)
         self._changed()
@@ -98,18 +102,19 @@ class ReportDialog(Dialog):
         """The ticks come first, since they are needed to mend a report that cannot be made."""
         self._stop_previewing()
         try:
-            state, near, as_slide = self._state(), recent_files(), self.format.value == _SLIDE
+            state, near, suffix = self._state(), recent_files(), self.format.value
         except InputError as error:
             self._cannot_preview(error)
             return
 
         def pages(progress: Progress) -> "Pages":
-            return _pages(_report(state, near, progress), as_slide)
+            return _pages(_report(state, near, progress), suffix)
 
         def offer(parts: list[Part]) -> None:
             self.choices.offer(parts)
             self._previewing = self.jobs.start(pages, self._show, self._cannot_preview)
 
+        self.choices.paper.setEnabled(suffix not in (_SLIDE, _FIGURES))
         self.status.say("Preparing the preview…")
         self._previewing = self.jobs.start(partial(_parts, state), offer, self._cannot_preview)
 
@@ -128,6 +133,11 @@ class ReportDialog(Dialog):
         choices = self.choices
         Columns(self, self.document.state, choices.listed_columns, lambda its: choices.change(list_columns=its)).open()
 
+    def _set_goals(self) -> None:
+        dialog = Goals(self, self.document)
+        dialog.finished.connect(self._refresh)
+        dialog.open()
+
     def _settled(self) -> State | None:
         """The choices become the project's."""
         try:
@@ -141,13 +151,11 @@ class ReportDialog(Dialog):
     def _print(self) -> None:
         if self.job or (state := self._settled()) is None:
             return
-        details, near, as_slide = state.project.report, recent_files(), self.format.value == _SLIDE
+        details, near, suffix = state.project.report, recent_files(), self.format.value
         title = details.title or self.choices.title.placeholderText()
-        if printer := preview.choose_printer(self, title, details.paper, as_slide):
+        if printer := preview.choose_printer(self, title, details.paper, suffix == _SLIDE):
             self.work(
-                lambda progress: preview.print_pages(
-                    _pages(_report(state, near, progress), as_slide), printer, progress
-                ),
+                lambda progress: preview.print_pages(_pages(_report(state, near, progress), suffix), printer, progress),
                 lambda _: self.status.say("Sent to the printer"),
             )
 

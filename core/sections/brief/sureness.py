@@ -1,0 +1,173 @@
+"""How sure that is, the gravest caution, and where the figures come from."""
+
+from collections.abc import Iterator
+
+from core.evaluation import Evaluation, ManyClasses, Rows
+from core.findings import models, trend
+from core.findings.decision import Course, Decision, Standing, decision, three_zones
+from core.findings.fairness import has_lasting_groups
+from core.findings.zones import Place, Zones, edges_of
+from core.quoting import quoted
+from core.sections import (
+    fairness,
+    laboratory,
+    new_data,
+    over_time,
+    overview,
+    subgroups,
+    typed_tables,
+)
+from core.sections.blocks import Block, Notice, Paragraph, answer_in, paragraph, prose_in
+from core.sections.brief.advice import named, zone_word
+from core.sections.brief.worth import prices
+from core.stats.catalogue import METRICS
+from core.wording import cautions, numbers, verdicts
+from core.wording.text import Span, Text, bold, one_or_many, plain, say
+from core.wording.vocabulary import Vocabulary
+
+_FEW = 30
+
+
+def _spans(**rates: tuple[Evaluation, str]) -> dict[str, str | Span]:
+    """Each rate and its limits, to fill a sentence. Nothing, if one cannot be measured."""
+    found: dict[str, str | Span] = {}
+    for name, (model, key) in rates.items():
+        if (span := model.judged.estimate(METRICS[key]).span) is None:
+            return {}
+        rate, low, high = map(numbers.rough_percent, span)
+        found |= {name: bold(rate), f"{name}_span": f"plausibly {low} to {high}"}
+    return found
+
+
+def _rates(model: Evaluation, words: Vocabulary) -> Text:
+    if isinstance(model, ManyClasses):
+        right = model.classes.estimate(model.class_metrics["accuracy"])
+        return words.say("The true {accuracy} is plausibly {span}.", span=numbers.interval(right, "percent"))
+    if not (rates := _spans(a=(model, "sensitivity"), b=(model, "specificity"))):
+        return ()
+    return words.say(
+        "It finds {a} of those in {positive} ({a_span}) and clears {b} of those in {negative} ({b_span})",
+        "It agrees on {a} of {positive} ({a_span}) and on {b} of {negative} ({b_span})",
+        **rates,
+    ) + words.say(", as expected of new {cases}." if model.optimism else ".")
+
+
+def _of_zones(found: Zones, words: Vocabulary) -> Text:
+    """A case in the middle zone is neither missed nor a false alarm."""
+    rates = _spans(a=(found.loose, "sensitivity"), b=(found.strict, "sensitivity"), c=(found.strict, "precision"))
+    template = (
+        "Of those in {positive}, {a} reach {middle} or {top} ({a_span}), and {b} reach {top} ({b_span}). Of the "
+        "{cases} in {top}, {c} are {positive} ({c_span})."
+    )
+    names = {"middle": zone_word(found.strict, Place.BETWEEN), "top": zone_word(found.strict, Place.POSITIVE)}
+    return words.say(template, **names, **rates) if rates else ()
+
+
+def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
+    if standing.ahead_of == standing.others:
+        template = one_or_many(
+            standing.others,
+            "{it} is clearly the better of the two compared, on {figure}.",
+            "{it} is clearly the best of the {all} compared, on {figure}.",
+        )
+    elif standing.ahead_of:
+        template = "Of the {all} compared on {figure}, {it} is clearly ahead of {ahead}."
+    else:
+        template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}."
+    figure = (
+        "cost" if standing.key == models.COST else verdicts.short_name(words, METRICS[standing.key], is_within=True)
+    )
+    counts = {"all": numbers.count(standing.others + 1), "ahead": numbers.count(standing.ahead_of)}
+    return words.say(template, it=named(found, words), figure=figure, **counts)
+
+
+def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
+    model = found.advised
+    if found.course is Course.BY_ZONES and (parted := three_zones(model)):
+        yield _of_zones(parted, words)
+    else:
+        yield (Span(verdicts.judgement(model) + " "), *(_rates(model, words) if model.sample.is_whole else ()))
+    if not model.sample.is_whole:
+        known = [(metric, model.estimate(metric.key)) for metric in model.among("precision", "npv")]
+        for metric, estimate in (each for each in known if each[1].span):
+            figure = numbers.with_interval(estimate, metric.unit)
+            yield say("The {name} is {figure}.", name=words.within_sentence(metric), figure=bold(figure))
+        return
+    if model.project.goals and found.course not in (Course.MEETS_GOALS, Course.MISSES_GOALS, Course.GOALS_UNSETTLED):
+        yield laboratory.overall(model)
+    if found.standing:
+        yield _among_others(found, found.standing, words)
+    if model.project.kept:
+        yield answer_in(typed_tables.verdict(model))
+    if isinstance(model, Rows):
+        yield from prose_in(new_data.in_brief(model))
+        yield from prose_in(over_time.in_brief(model)) if trend.calendar(model) else ()
+
+
+def sureness(evaluation: Evaluation) -> list[Block]:
+    return list(map(Paragraph, _sureness(decision(evaluation), Vocabulary(evaluation.project))))
+
+
+def _weakest_class(model: ManyClasses, words: Vocabulary) -> Iterator[Text]:
+    rates = {at: model.estimator.of_class(at).estimate(METRICS["sensitivity"]).span for at in model.order}
+    (rate, low, high), at = min((span, at) for at, span in rates.items() if span)
+    if rate < 1:
+        yield words.say(
+            "The overall figure is an average. Of the classes, {name} did worst here, with {rate} right (plausibly "
+            "{low} to {high}).",
+            name=quoted(model.dataset.classes[at], 40),
+            **{key: numbers.rough_percent(share) for key, share in (("rate", rate), ("low", low), ("high", high))},
+        )
+
+
+def _few_checked(model: Evaluation, words: Vocabulary) -> Iterator[Text]:
+    seen, counts = model.observed, model.counts
+    if model.sample.is_whole and counts.cleared > 2 * seen.cleared and seen.fn < _FEW:
+        yield words.say(
+            "Only {share} of the cleared {cases} were checked, and those held {found}. How many it misses in all is "
+            "estimated from that, and is rough.",
+            share=numbers.rough_percent(seen.cleared / counts.cleared),
+            found=words.text(one_or_many(seen.fn, "1 {miss}", "{n} {misses}"), n=numbers.count(seen.fn)),
+        )
+
+
+def _cautions(found: Decision) -> Iterator[Text]:
+    """A group that is served worse comes before the limits of the study."""
+    model, words = found.advised, Vocabulary(found.advised.project)
+    yield from cautions.reversed_score(model)
+    if isinstance(model, Rows) and model.sample.is_whole and has_lasting_groups(model):
+        yield from prose_in(subgroups.clear_gaps(model)) or fairness.warning(model)
+    is_over_classes = model.sample.is_whole and found.course not in (Course.BY_MONEY, Course.BACKWARDS)
+    if isinstance(model, ManyClasses) and is_over_classes:
+        yield from _weakest_class(model, words)
+        return
+    clearing = edges_of(model)[0] if found.course is Course.BY_ZONES else model
+    yield from _few_checked(clearing, words)
+    if found.course is Course.BY_MONEY and model.setting.success != 1:
+        template = "The sums assume that acting works {works} of the time, which these {cases} cannot show."
+        yield words.say(template, works=numbers.stated_percent(model.setting.success))
+    yield from cautions.cautions(clearing, in_full=False)
+    if model.can_project and not model.setting.prevalence:
+        share = numbers.rough_percent(model.counts.positives / model.counts.total)
+        template = "This holds where {share} are {positive}, as here. Where fewer are, more of the flags will be wrong."
+        yield words.say(template, share=share)
+
+
+def gravest_caution(evaluation: Evaluation) -> list[Block]:
+    first = next(_cautions(decision(evaluation)), None)
+    return [Notice((bold("Caution. "), *first))] if first else []
+
+
+def source(evaluation: Evaluation) -> list[Block]:
+    model, words = decision(evaluation).advised, Vocabulary(evaluation.project)
+    source, blocks = model.project.source, (*overview.origin(model), *prices(evaluation))
+    sentences = [
+        "" if source else "The counts were entered by hand.",
+        f"Two files were linked: {quoted(source.name)} and {quoted(source.link.file.name)}."
+        if source and source.link
+        else "",
+        *(plain(block.text) for block in blocks if isinstance(block, Paragraph | Notice)),
+        words.text("The {cases} are weighted, so the counts are estimates.") if model.is_weighted else "",
+        words.text("“Plausibly” gives a {level} confidence interval."),
+    ]
+    return [paragraph(" ".join(filter(None, sentences)), muted=True)]
