@@ -13,6 +13,7 @@ from core.evaluation import Rows, Scored
 from core.examples import EXAMPLES
 from core.project import MOST_MODELS, Project
 from core.sections import topics
+from core.sections.steps import Step
 from core.stats.counts import MOST_CASES
 from core.stats.sample import Sample
 from core.stats.thresholds import Rule
@@ -31,12 +32,12 @@ from gui.dialogs.search import Entry
 from gui.dialogs.verification import Verification
 from gui.document import Document
 from gui.panels import data
-from gui.panels.checking.steps import Dates, HoldBack
+from gui.panels.checking.steps import HoldBack
 from gui.panels.page import Page
 from gui.panels.tabs import FIND_KEY
 from gui.shell import Shell
 from gui.widgets.dialog import Dialog
-from gui.widgets.file_choice import choose_source
+from gui.widgets.file_choice import choose_source, choose_sources
 from gui.widgets.messages import tell
 
 Keys = QKeySequence.StandardKey
@@ -133,8 +134,8 @@ def _new_data(desk: Desk, place: str | None = None) -> None:
         CohortDialog(desk.window, desk.document, int(place)).open()
     elif len(cohorts) >= MOST_COHORTS:
         tell(desk.window, f"At most {MOST_COHORTS} sets of new data can be added. Remove one first.")
-    elif path := choose_source(desk.window, "Add new data"):
-        CohortDialog(desk.window, desk.document, len(cohorts), path).open()
+    elif paths := choose_sources(desk.window, "Add new data"):
+        CohortDialog(desk.window, desk.document, len(cohorts), *paths).open()
 
 
 def _mark_beforehand(project: Project) -> Project:
@@ -251,7 +252,13 @@ def _study() -> list[Command]:
             enabled=_can_split,
             keywords="holdout train test",
         ),
-        Command(Action.DATES, _dialog(Dates), "Follow it over &time…", enabled=_can_split, keywords="month date drift"),
+        Command(
+            Action.DATES,
+            lambda desk: desk.prepare(Step.TIME.name, "Over time"),
+            "Follow it over &time…",
+            enabled=_can_split,
+            keywords="month date drift",
+        ),
         Command(
             Action.BEFOREHAND,
             _edit("mark threshold", _mark_beforehand),

@@ -237,10 +237,15 @@ class Driver:
         if self.session.modified:
             self.answering("Don’t save")
 
-    def choosing(self, path):
+    def choosing(self, path, *others):
         """Stands in for the system's file dialogs, which are not ours to test."""
-        answer = (str(path), "")
-        return patch.multiple(QFileDialog, getOpenFileName=lambda *_: answer, getSaveFileName=lambda *_: answer)
+        answer, several = (str(path), ""), (list(map(str, (path, *others))), "")
+        return patch.multiple(
+            QFileDialog,
+            getOpenFileName=lambda *_: answer,
+            getOpenFileNames=lambda *_: several,
+            getSaveFileName=lambda *_: answer,
+        )
 
     def open(self, path, confirm=True):
         self.discarding()

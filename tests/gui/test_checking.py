@@ -14,8 +14,8 @@ FIRST, WORSE = customers(1, 1200), customers(2, 1200, 0.8)
 AGES = {"age": np.arange(1200) % 60}
 
 
-def add(window, path):
-    with window.choosing(path):
+def add(window, *paths):
+    with window.choosing(*paths):
         window.menu("cohort")
 
 
@@ -23,11 +23,11 @@ def tables(window):
     return [tuple(found.new.counts) for found in validations(window.document.evaluation)]
 
 
-def follow_by(window, column, period="Month"):
+def follow_by(window, column, period="by month"):
     window.menu("dates")
-    window.choose(window.dialog.column, column)
-    window.choose(window.dialog.period, period)
-    window.click("OK")
+    window.choose(window.page.steps.editor.column, column)
+    window.choose(window.page.steps.editor.period, period)
+    window.click("Apply")
 
 
 @pytest.mark.parametrize("window", ["mouse", "keyboard"], indirect=True)
@@ -183,14 +183,14 @@ def test_a_decline_is_found_dated_and_reported(window, write, tmp_path):
     window.open(write(**customers(1, 3600, np.where(period < 7, 2.4, 0.8)), seen=np.char.add(months(12, 300), "-15")))
     window.go("Compare", "Over time")
     window.click("Choose a column of dates")
-    window.click("OK")
+    window.click("Apply")
     assert "It got worse over time. AUC dropped from about" in window.text()
     assert "in 2022-08" in window.text()
     window.choose(window.page.figure, "Precision")
     window.choose(window.page.pending, "The last 2")
     assert "2022-11 (not all in)" in window.text()
     assert {"Precision by month, with 95% intervals", "Number of cases", "Flag rate"} < window.charts().keys()
-    follow_by(window, "seen", "Quarter")
+    follow_by(window, "seen", "by quarter")
     assert "2022-Q4" in window.text()
     window.choose(window.page.pending, "No period")
     window.go("Overview")
@@ -218,8 +218,8 @@ def test_ten_cohorts_and_sixty_periods_fit_a_small_window(window, write):
     window.open(write(**customers(1, 6000), seen=months(60, 100)))
     follow_by(window, "seen")
     assert list(faults(window.shell)) == []
-    for at in range(10):
-        add(window, write(name=f"A hospital with a long name, {at}.csv", **customers(10 + at, 400, 2 - at / 6)))
+    names = (f"A hospital with a long name, {at}.csv" for at in range(10))
+    add(window, *(write(name=name, **customers(10 + at, 400, 2 - at / 6)) for at, name in enumerate(names)))
     assert "of the 10 sets of new data" in window.text()
     assert list(faults(window.shell)) == []
     add(window, write(name="more.csv", **WORSE))

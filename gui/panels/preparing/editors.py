@@ -8,6 +8,7 @@ from core.errors import InputError
 from core.files.cases.changing import Proposal
 from core.files.cases.suggest_link import with_keys
 from core.files.cells import label_key
+from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
 from core.project import Combination, Model, untested_for
 from core.quoting import quoted, shortened
@@ -230,7 +231,8 @@ class Timing(Editor):
         time, dated = self.source.time, (each for each in bench.names if bench.sheet.holds(each) is Holds.DATES)
         self.column = Choice("Column of dates", letters=14)
         self.period = Choice("Period", {each: f"by {each}" for each in Period})
-        self.column.offer(bench.names, name or (time.column if time else next(dated, None)))
+        by_file = FILE_COLUMN if self.source.added else None  # Their names may say when they are from.
+        self.column.offer(bench.names, name or (time.column if time else next(dated, by_file)))
         self.period.select(time.period if time else Period.MONTH)
         self.setLayout(Wrapping(word("Follow the results"), self.period, word("of"), self.column))
 

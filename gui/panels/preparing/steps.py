@@ -15,7 +15,6 @@ from core.files.cases.changing import Proposal, Unsettled
 from core.files.cases.finding import Lost
 from core.files.cases.profiles import profiles
 from core.project import Project
-from core.quoting import printable
 from core.sections.steps import Line, Step
 from core.source import Link, OtherFile
 from core.wording.actions import Action
@@ -27,7 +26,7 @@ from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.changes import Changes, sheet_of
 from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.widgets.controls import Button, link_button
-from gui.widgets.file_choice import choose_source, recent_files
+from gui.widgets.file_choice import choose_source, choose_sources, recent_files
 from gui.widgets.labels import Label, heading
 from gui.widgets.layouts import column, configured, holding, row
 from gui.widgets.preparing import word
@@ -141,7 +140,7 @@ class Steps(Surface):
         self.offers = {
             Step.KEEP: link_button("Keep only some rows", lambda: self.edit(Step.KEEP, editors.Keep)),
             Step.LINK: link_button("Link another file", self.link_file),
-            Step.ADD: link_button("Add more rows", self.add_rows),
+            Step.ADD: link_button("Add more rows", lambda: self.add_rows()),
             Step.COMBINE: link_button("Combine tests", lambda: self.edit(Step.COMBINE, editors.Combining)),
             Step.GROUPS: link_button("Compare groups", lambda: self.edit(Step.GROUPS, editors.Grouping)),
         }
@@ -299,34 +298,46 @@ class Steps(Surface):
     def offer(self, step: Step, back_to: str) -> None:
         """For a page that lacks a score, another model, groups or dates."""
         makers: dict[Step, Maker] = {Step.GROUPS: editors.Grouping, Step.TIME: editors.Timing}
-        self.edit(step, makers.get(step, roles.Result), back_to)
+        if step is Step.ADD:
+            self.add_rows(back_to)
+        else:
+            self.edit(step, makers.get(step, roles.Result), back_to)
 
     def remove(self, line: Line) -> None:
         self.close_editor()
         if self.document.is_current and (proposal := _without(line, self.document.project)):
             self.changes.apply("remove a step", proposal)
 
-    def _with_file(self, title: str, then: Callable[[OtherFile], object]) -> None:
+    def _with_files(self, paths: list[Path], then: Callable[..., object]) -> None:
         files = self.document.state.files
-
-        def described(path: Path, _: Progress) -> OtherFile:
-            return OtherFile(printable(path.name), sha256=files.add(path))
-
-        if path := choose_source(self, title):
+        if paths:
             self.close_editor()
-            self.changes.work(partial(described, path), then)
+            self.changes.work(lambda _: list(map(files.described, paths)), lambda found: then(*found))
 
     def link_file(self) -> None:
-        self._with_file(
-            "Link another file",
+        path = choose_source(self, "Link another file")
+        self._with_files(
+            [path] if path else [],
             lambda file: self.edit(Step.LINK, lambda bench: editors.Linking(bench, Link(file, "", ""))),
         )
 
-    def add_rows(self) -> None:
-        def editor(file: OtherFile, bench: Bench) -> Editor:
-            return reading.Adding(bench, len(bench.present.source.added), file)
+    def add_rows(self, back_to: str = "") -> None:
+        """Of several files, those already here are passed over, so that a whole folder can be chosen."""
 
-        self._with_file("Add more rows", lambda file: self.edit(Step.ADD, partial(editor, file)))
+        def add(*files: OtherFile) -> None:
+            now = self._bench().present
+            added = now.source.added
+            if len(files) == 1:
+                self.edit(Step.ADD, lambda bench: reading.Adding(bench, len(added), files[0]), back_to)
+                return
+            here, self._back_to = {each.sha256 for each in added} | {now.source.sha256}, back_to
+            try:
+                more = (each for each in files if each.sha256 not in here)
+                self.changes.apply("add rows", now.having(added=(*added, *more)))
+            except InputError as error:
+                self.changes.fail(error)
+
+        self._with_files(choose_sources(self, "Add more rows"), add)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.editor and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
