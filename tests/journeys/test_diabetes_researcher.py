@@ -74,9 +74,9 @@ def test_every_exclusion_has_its_reason_and_count(window, tmp_path):
     }
     window.go("Data", "Flow of cases")
     (excluded, left), (gaps, analysed) = window.charts()["Flow of cases"].chart.stages
-    assert excluded.splitlines()[1:] == [f"{why}: {number}" for why, number in reasons.items()]
-    assert (left, analysed) == (f"Eligible: {len(eligible)}", f"With both results: {len(used)}")
-    assert f"no actual class: {eligible.hba1c.isna().sum()}" in gaps
+    assert excluded.splitlines()[1:] == [f"• {why} (n = {number})" for why, number in reasons.items()]
+    assert (left, analysed) == (f"Eligible (n = {len(eligible)})", f"With both results (n = {len(used)})")
+    assert f"no actual class (n = {eligible.hba1c.isna().sum()})" in gaps
 
     window.click("Report…")
     window.click("A paper")
