@@ -15,7 +15,7 @@ FEATURES = {
     "None": _SCORE,
     "Kept rows": f"{_SCORE} --keep age>=18 --keep site!=north --keep day>=2026-02-01",
     "Linked file": "{results_text} --join {truths_text} --on id --actual actual --score score",
-    "Added rows": "{clean} --append {ties} --actual actual --score score",
+    "Added rows": "{clean} --append {later} --actual actual --score score",
     "Truth from a number, ordered words": "{study} --actual level --positive-when >=7 --score grade --order Neg,1+,2+",
     "Raters": "{study} --actual actual --actual rater --actual verdict --score score",
     "Combined tests": f"{_SCORE} --score other --combine all",
@@ -27,7 +27,7 @@ FEATURES = {
     "Amounts, cheapest threshold": f"{_SCORE} --amount worth --cost-action 20 --success-rate 0.3 --choose cost",
     "Grey zone, one case": f"{_SCORE} --zone sensitivity=0.95 specificity=0.9 --result 0.4 --prior 0.2",
     "Confidences": "{study} --actual actual --predicted verdict --certainty sure --choose accuracy=0.97",
-    "New data": "{clean} --actual actual --score score --validate {ties}",
+    "New data": "{clean} --actual actual --score score --validate {later}",
     "Flagging": "{clean} --actual actual --score score --apply {new} --export {out}.csv --by-priority",
     "A paper's report": f"{_SCORE} --for paper --report {{out}}.docx",
 }

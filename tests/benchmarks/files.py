@@ -64,6 +64,8 @@ def _write(kind, rows, path):
         columns["guess"] = np.where(generator.random(rows) < 0.7, columns["class"], generator.integers(0, 50, rows))
     if kind == "study":
         columns |= _study(truth, score, generator)
+    if kind == "later":
+        columns |= {"id": np.arange(rows, 2 * rows), "score": scores(rows, seed=3)[1]}
     if kind == "overconfident":
         columns["score"] = (score**0.3).round(10)
     if kind == "new":

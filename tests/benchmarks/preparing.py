@@ -83,7 +83,7 @@ def columns(window):
 
 
 def files(window):
-    other, offer = file("ties", ROWS), partial(_with_file, window)
+    other, offer = file("later", ROWS), partial(_with_file, window)
     window.open(file("clean", ROWS))
     window.go("Use", "Flag new cases")
     _do("Flagging new cases", partial(offer, "Open the new cases…", file("new", ROWS)))
