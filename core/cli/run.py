@@ -17,12 +17,17 @@ from core.cli.preparing import other_paths
 from core.cli.reporting import listed_sheet, reader_of
 from core.cli.using import applied
 from core.errors import OUT_OF_MEMORY, InputError
-from core.evaluation import Rows
+from core.evaluation import Evaluation, Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources
+from core.report_details import Reader
 from core.reports import report, results, text
-from core.reports.assembly import assemble
-from core.sections import metrics
 from core.source import ReadOptions
+
+
+def _assembled(evaluation: Evaluation, reader: Reader, arguments: argparse.Namespace) -> report.Report:
+    from core.reports.assembly import assemble  # Loading every section takes long, and JSON needs none.
+
+    return assemble(evaluation, reader, sheet=listed_sheet(evaluation, arguments))
 
 
 def _run(arguments: argparse.Namespace) -> str:
@@ -35,7 +40,7 @@ def _run(arguments: argparse.Namespace) -> str:
         protect_sources(target, [data, *other_paths(arguments), arguments.apply, evaluation.project.source])
     if arguments.apply:
         evaluation = applied(evaluation, arguments, ReadOptions() if data else read_options(arguments))
-    assembled = cache(lambda: assemble(evaluation, reader, sheet=listed_sheet(evaluation, arguments)))
+    assembled = cache(lambda: _assembled(evaluation, reader, arguments))
     if arguments.report and (caution := report.write_report(assembled(), arguments.report)):
         print(caution, file=sys.stderr)
     if arguments.save:
@@ -45,6 +50,8 @@ def _run(arguments: argparse.Namespace) -> str:
     if arguments.json:
         return json.dumps(results.as_json(evaluation, arguments.metrics), indent=1, allow_nan=False)
     if arguments.metrics:
+        from core.sections import metrics
+
         models = evaluation.models if isinstance(evaluation, Rows) else [evaluation]
         return "\n\n".join(
             text.render_blocks(report.printed(metrics.chosen(model, arguments.metrics))) for model in models

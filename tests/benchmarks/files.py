@@ -66,8 +66,8 @@ def _write(kind, rows, path):
         columns |= _study(truth, score, generator)
     if kind == "later":
         columns |= {"id": np.arange(rows, 2 * rows), "score": scores(rows, seed=3)[1]}
-    if kind == "overconfident":
-        columns["score"] = (score**0.3).round(10)
+    if kind == "measured":
+        columns["score"] = (120 + 20 * np.log(score / (1 - score))).round(1)
     if kind == "new":
         columns |= {"worth": generator.gamma(2, 300, rows).round(2)}
         del columns["actual"]

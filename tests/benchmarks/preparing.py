@@ -76,8 +76,8 @@ def columns(window):
     _do("Grouping", partial(data.heading, "site", "Compare groups"), data.apply)
     _do(
         "A truth from a number",
-        partial(data.heading, "level", "Use as the truth"),
-        lambda: window.type(data.editor.form.value, "7"),
+        partial(data.heading, "age", "Use as the truth"),
+        lambda: window.type(data.editor.form.value, "50"),
     )
     _do("Following over time", partial(_follow_over_time, window))
 

@@ -59,8 +59,11 @@ def _script(name, environment, *arguments):
 
 
 def small_file():
-    for kind, about in (("clean", ""), ("overconfident", ", where a calibration bin needs its exact test")):
-        line(f"A 300-row file to the full text{about}", share(*_cli(file(kind, 300), *COLUMNS[:-1])), "0.6")
+    for kind, about in (
+        ("measured", "measurements"),
+        ("clean", "probabilities, whose calibration needs an exact test"),
+    ):
+        line(f"300 rows to the full text: {about}", share(*_cli(file(kind, 300), *COLUMNS[:-1])), "0.6")
 
 
 def large_file():

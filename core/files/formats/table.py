@@ -112,6 +112,13 @@ def text_bytes(chunk: pa.Array) -> Any:
     return np.frombuffer(data or b"", np.uint8)[offsets[chunk.offset] : offsets[chunk.offset + len(chunk)]]
 
 
+def may_match(chunk: pa.Array, pattern: str) -> bool:
+    """Whatever its case. One search of all the cells together rules out most chunks."""
+    data = pa.py_buffer(text_bytes(chunk))
+    whole = pa.Array.from_buffers(pa.string(), 1, [None, pa.py_buffer(np.array([0, data.size], np.int32)), data])
+    return bool(pc.match_substring_regex(whole, pattern, ignore_case=True)[0].as_py())
+
+
 def python_values(cells: Any) -> list[Any]:
     """Python's dates end with the year 9999, so a later one is given as the number that is stored."""
     if cells.type == pa.float32():  # Arrow writes a single-precision number as the decimal that it displays as.
