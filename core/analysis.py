@@ -21,6 +21,7 @@ class Combined(NamedTuple):
 
     parts: tuple[tuple["Lens", float | None], ...]
     needs_all: bool
+    outright: tuple["Lens", float | None] | None = None  # What this flags is flagged, whatever the parts say.
 
 
 class Lens(NamedTuple):
@@ -52,6 +53,7 @@ class Analysis:
             return self.dataset.results[model]
         flags = [self.flagged(*part) for part in model.parts]
         flagged = np.all(flags, axis=0) if model.needs_all else np.any(flags, axis=0)
+        flagged |= self.flagged(*model.outright) if model.outright else False
         return Result((flagged == model.parts[0][0].swapped).view(np.int8))
 
     @row_pass

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, Self, cast
 
+import numpy as np
+
 from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
@@ -41,7 +43,18 @@ def _of_rows(project: Project, analysis: Analysis) -> "Rows":
 
 def _combined(project: Project, analysis: Analysis, way: Combination) -> Combined:
     parts = [_of_rows(project.showing(at), analysis) for at in range(len(project.tests))]
-    return Combined(tuple((part.lens, part.threshold) for part in parts), way.needs_all)
+    if way is not Combination.GREY_ZONE:
+        return Combined(tuple((part.lens, part.threshold) for part in parts), way.needs_all)
+    first, second = in_order_of_use(parts)
+    loose, strict = first.edges
+    return Combined(
+        ((loose.lens, loose.threshold), (second.lens, second.threshold)), True, (strict.lens, strict.threshold)
+    )
+
+
+def in_order_of_use(tests: list["Rows"]) -> list["Rows"]:
+    """The one with a grey zone comes first."""
+    return sorted(tests, key=lambda test: test.model.second is None)
 
 
 def _setting(project: Project, analysis: Analysis | None, has_both_classes: bool) -> Setting:
@@ -192,6 +205,23 @@ class Rows(Evaluation):
     @property
     def unclear(self) -> Sample | None:
         return self.estimator.equivocal()
+
+    @property
+    def edges(self) -> tuple["Rows", "Rows"]:
+        """At the threshold that clears, and at the one that flags. Without a grey zone they are one."""
+        return self, self
+
+    @property
+    def optimism(self) -> Optimism | None:
+        """A combination is flattered by at most the sum of what flatters its tests."""
+        tests = self.models[:-1] if self.model.combines else []
+        cuts = {
+            edge for test in tests for edge in (test.edges if self.model.combines is Combination.GREY_ZONE else [test])
+        }
+        if not (found := [cut.optimism for cut in cuts if cut.optimism]):
+            return None
+        rates = np.clip([(each.sensitivity, each.specificity) for each in found], 0, None).sum(axis=0)
+        return Optimism(float(rates[0]), float(rates[1]), np.empty(0))
 
     @property
     def priced_amounts(self) -> Amounts | None:
@@ -366,3 +396,15 @@ class Scored(Rows):
     def second(self) -> "Scored | None":
         """At the other edge of the grey zone."""
         return Scored(self.project.exchanged(), self.analysis) if self.model.second else None
+
+    @property
+    def edges(self) -> tuple["Scored", "Scored"]:
+        """Where the targets of the two thresholds cross, one threshold meets both."""
+        loose, strict = sorted((self.second or self, self), key=lambda each: each.lens.sign * each.threshold)
+        return (self, self) if (strict._aim, loose._aim) == ("sensitivity", "specificity") else (loose, strict)
+
+    @property
+    def _aim(self) -> str | None:
+        """As the classes stand now."""
+        kind = self.rule.kind if self.rule else None
+        return METRICS[kind].mirror if kind in METRICS and self._origin else kind

@@ -38,6 +38,7 @@ class Combination(StrEnum):
     ALL = "all"
     IN_TURN = "in-turn"  # As ALL, but each test is done only after a positive one.
     UNTIL_POSITIVE = "until-positive"  # As ANY, but each is done only after a negative one.
+    GREY_ZONE = "grey-zone"  # Of two tests, one decides outside its grey zone, and the other inside it.
 
     @property
     def needs_all(self) -> bool:
@@ -47,11 +48,13 @@ class Combination(StrEnum):
     def mirror(self) -> "Combination":
         """The same rule, told of the other class."""
         pairs = ((Combination.ANY, Combination.ALL), (Combination.IN_TURN, Combination.UNTIL_POSITIVE))
-        return next(pair[1 - pair.index(self)] for pair in pairs if self in pair)
+        return next((pair[1 - pair.index(self)] for pair in pairs if self in pair), self)
 
 
-def untested_for(way: Combination) -> Untested:
-    """The first result that settles such a combination, whatever a second would have been."""
+def untested_for(way: Combination) -> Untested | None:
+    """The first result that settles such a combination, whatever a second would have been, if just one does."""
+    if way is Combination.GREY_ZONE:
+        return None
     return Untested.NEGATIVE if way.needs_all else Untested.POSITIVE
 
 
@@ -61,6 +64,7 @@ _COMBINED = {
     Combination.ALL: ("Both tests", "All tests"),
     Combination.IN_TURN: ("Both tests in turn", "All tests in turn"),
     Combination.UNTIL_POSITIVE: ("Either test in turn", "Any test in turn"),
+    Combination.GREY_ZONE: ("Second test if in doubt",) * 2,
 }
 
 
@@ -256,10 +260,17 @@ class Project:
         is_blocking = self.zone_names is ZoneNames.REVIEW
         return bool(is_blocking and model.second and model.second.set_while_swapped != self.swapped)
 
+    @property
+    def can_settle_doubts(self) -> bool:
+        return len(self.tests) == 2 and any(test.second for test in self.tests)
+
     def with_combination(self, way: Combination | None) -> "Project":
         tests = self.tests
         if way is None:
             return replace(self, models=tests, shown=self.shown if self.shown < len(tests) else 0)
+        require(
+            way is not Combination.GREY_ZONE or self.can_settle_doubts, "That takes two tests, one with a grey zone."
+        )
         name = _COMBINED[way][len(tests) > 2]
         return replace(self, models=(*tests, Model(name, combines=way)))
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.cohort import MOST_COHORTS
-from core.evaluation import Rows, Scored
+from core.evaluation import ManyClasses, Rows, Scored
 from core.examples import EXAMPLES
 from core.project import MOST_MODELS, Project
 from core.sections import topics
@@ -122,6 +122,10 @@ def _has_source(document: Document) -> object:
     return document.project.source
 
 
+def _can_combine(document: Document) -> object:
+    return _can_split(document) and len(document.project.tests) > 1 and not isinstance(document.evaluation, ManyClasses)
+
+
 def _can_split(document: Document) -> object:
     return _has_rows(document) and document.project.source and document.project.source.shape == "rows"
 
@@ -201,6 +205,13 @@ def _editing() -> list[Command]:
         Command(Action.TRANSPOSE, transpose, "&Transpose view"),
         Command(
             Action.ADD_MODEL, Desk.add_model, "&Add a model…", starts_group=True, keywords="second another test compare"
+        ),
+        Command(
+            Action.COMBINE,
+            lambda desk: desk.prepare(Step.COMBINE.name),
+            "&Combine the tests…",
+            enabled=_can_combine,
+            keywords="two together either both in turn sequence parallel serial",
         ),
         Command(Action.KEEP, Desk.keep_table, "&Keep a copy of this table, to compare", enabled=_can_keep),
     ]

@@ -11,7 +11,6 @@ from core.charts.chart import PIXELS_PER_INCH, Axis, Chart, Data, Key, Margins, 
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Scored
-from core.findings.zones import edges_of
 from core.quoting import shortened
 from core.stats.counts import OUTCOMES, Counts, Floats
 from core.stats.memo import once
@@ -224,7 +223,7 @@ def _nearer(evaluation: Scored, axis: Axis, x: float) -> str:
 def distributions(evaluation: Scored, as_shares: bool = False, start: float | None = None) -> Chart:
     """`start` is where the threshold was moved from."""
     words, ranking, dragging = Vocabulary(evaluation.project), evaluation.ranking, dragging_across(evaluation)
-    axis, scores, (loose, strict) = dragging["x"], np.sort(ranking.curve[0]), edges_of(evaluation)
+    axis, scores, (loose, strict) = dragging["x"], np.sort(ranking.curve[0]), evaluation.edges
     splits = [loose.threshold, strict.threshold]
     if len(scores) <= _FEW_VALUES:
         places = np.array(axis.places) if isinstance(axis, _Titres) else scores

@@ -63,10 +63,8 @@ def _class_order(names: Sequence[str], dataset: Dataset | None) -> tuple[int, ..
 
 def evaluated(arguments: argparse.Namespace) -> Evaluation:
     project, dataset = checking.with_new_data(*load(arguments), arguments)
-    if arguments.combine:
-        if dataset and dataset.is_multiclass:
-            raise InputError("Only tests for two classes can be combined.", Remedy.POSITIVE)
-        project = project.with_combination(Combination(arguments.combine))
+    if arguments.combine and dataset and dataset.is_multiclass:
+        raise InputError("Only tests for two classes can be combined.", Remedy.POSITIVE)
     orders_classes = arguments.order and not any(model.order for model in project.models)
     goals = tuple(arguments.goal) or project.goals
     project = replace(
@@ -80,6 +78,7 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
         **given(arguments, "agreement", "bands", "group_metric"),
     )
     project = _with_thresholds(using.with_uses(using.with_stakes(project, arguments), arguments), arguments)
+    project = project.with_combination(Combination(arguments.combine)) if arguments.combine else project
     project = checking.with_choices(project, dataset, arguments)
     evaluation = evaluate(project, Analysis(dataset) if dataset else None)
     if arguments.by_value:

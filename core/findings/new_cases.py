@@ -12,10 +12,9 @@ from core.analysis import Analysis
 from core.dataset import Dataset, Fate
 from core.design import has_result
 from core.errors import InputError
-from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored, in_order_of_use
 from core.findings.automation import automation, right_or_wrong
 from core.findings.costs import Unaided, saving
-from core.findings.zones import edges_of
 from core.quoting import quoted
 from core.stats import shift
 from core.stats.amounts import Valued
@@ -43,7 +42,7 @@ class Flagged:
 def _setup(evaluation: Rows) -> str:
     """Changes with anything that would flag other cases."""
     through = automation(evaluation)
-    cuts = [(each.lens, each.threshold) for each in (*edges_of(evaluation), *([through.passing] if through else []))]
+    cuts = [(each.lens, each.threshold) for each in (*evaluation.edges, *([through.passing] if through else []))]
     return hashlib.sha256(repr((cuts, evaluation.model.column, evaluation.source.keep)).encode()).hexdigest()[:16]
 
 
@@ -72,7 +71,7 @@ def _is_usable(evaluation: Rows, dataset: Dataset) -> Mask:
         return usable
     if evaluation.is_probability or evaluation.model.by_value:
         usable &= np.isinf(result.values) | ((result.values >= 0) & (result.values <= 1))
-    cuts = [each.threshold for each in edges_of(evaluation) if math.isfinite(each.threshold)]
+    cuts = [each.threshold for each in evaluation.edges if math.isfinite(each.threshold)]
     for limit in result.limits:
         if any(cut < limit.value if limit.below else cut > limit.value for cut in cuts):
             usable &= result.values != math.nextafter(limit.value, -math.inf if limit.below else math.inf)
@@ -84,8 +83,11 @@ def _decidable(evaluation: Rows, dataset: Dataset) -> Dataset:
     if isinstance(combined := evaluation.lens.model, int):
         is_decided = dataset.used & _is_usable(evaluation, dataset)
     else:
-        new, usable = Analysis(dataset), [_is_usable(test, dataset) for test in evaluation.models[:-1]]
+        new, tests = Analysis(dataset), evaluation.models[:-1]
+        usable = [_is_usable(test, dataset) for test in (in_order_of_use(tests) if combined.outright else tests)]
         settling = [new.flagged(*part) != combined.needs_all for part in combined.parts]
+        if combined.outright:
+            settling = [settling[0] | new.flagged(*combined.outright), np.zeros(dataset.size, bool)]
         is_decided = np.all(usable, axis=0) | np.any(np.logical_and(usable, settling), axis=0)
         is_decided &= np.isin(dataset.fates, (Fate.USED, Fate.NO_RESULT, Fate.INDETERMINATE))
     fates = np.where(dataset.used, np.uint8(Fate.NO_RESULT), dataset.fates)
@@ -96,7 +98,7 @@ def _decidable(evaluation: Rows, dataset: Dataset) -> Dataset:
 
 def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
     dataset = _decidable(evaluation := evaluation.as_used(), dataset)
-    new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, edges_of(evaluation)
+    new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, evaluation.edges
     result, through = new.result(lens.model), automation(evaluation)
     flagged, uncleared = (new.flagged(lens, each.threshold) & dataset.used for each in (strict, loose))
     if isinstance(evaluation, ManyClasses):
@@ -180,7 +182,7 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     if (batch.is_unlike and batch.psi > _FAR) or not batch.flagged or evaluation.project.agreement:
         return None
     evaluation = evaluation.as_used()
-    strict, setting, confidence = edges_of(evaluation)[1], evaluation.setting, evaluation.project.method.confidence
+    strict, setting, confidence = evaluation.edges[1], evaluation.setting, evaluation.project.method.confidence
     if isinstance(evaluation, ManyClasses):
         through = automation(evaluation)
         share = through.expected if through else evaluation.classes.estimate(CLASS_METRICS["accuracy"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.dataset import Fate
-from core.evaluation import Rows
+from core.evaluation import Rows, in_order_of_use
 from core.project import Combination
 from core.stats.intervals import Estimate
 from core.stats.memo import row_pass
@@ -38,7 +38,10 @@ def raters_kappa(evaluation: Rows) -> Estimate | None:
 def second_tests(evaluation: Rows) -> SecondTests | None:
     """Those whom the first test settles need no second."""
     way = evaluation.project.combination
-    if way not in (Combination.IN_TURN, Combination.UNTIL_POSITIVE) or not evaluation.sample.is_whole:
+    if way in (None, Combination.ANY, Combination.ALL) or not evaluation.sample.is_whole:
         return None
+    if way is Combination.GREY_ZONE:
+        loose, strict = (edge.counts for edge in in_order_of_use(evaluation.models[:-1])[0].edges)
+        return SecondTests(round(loose.cleared + strict.flagged), round(loose.total))
     counts = evaluation.models[next((skip.first for skip in evaluation.dataset.account.skips), 0)].counts
     return SecondTests(round(counts.cleared if way is Combination.IN_TURN else counts.flagged), round(counts.total))

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from core.stats.memo import once
 from core.stats.sample import Sample
 from core.stats.thresholds import Rule
 from core.uses import Cut, ZoneNames
-
-Evidence = TypeVar("Evidence", bound=Evaluation)
 
 
 class Place(Enum):
@@ -75,7 +72,11 @@ class Zones:
 
     loose: Scored
     strict: Scored
-    is_needless: bool  # Both targets are met by one threshold.
+
+    @property
+    def is_needless(self) -> bool:
+        """Whether one threshold meets both targets."""
+        return self.loose is self.strict
 
     @property
     def parts(self) -> dict[Place, Stretch]:
@@ -94,26 +95,11 @@ def _parts(loose: Scored, strict: Scored) -> dict[Place, Stretch]:
     return {Place.NEGATIVE: side(loose, False), Place.BETWEEN: between, Place.POSITIVE: side(strict, True)}
 
 
-def _aims_at(evaluation: Scored) -> str | None:
-    """As the classes stand now."""
-    kind = evaluation.rule.kind if evaluation.rule else None
-    return METRICS[kind].mirror if kind in METRICS and evaluation.as_set is not evaluation else kind
-
-
 @once
 def zones(evaluation: Evaluation) -> Zones | None:
     if not (isinstance(evaluation, Scored) and evaluation.second and evaluation.sample.is_whole):
         return None
-    loose, strict = sorted((evaluation.second, evaluation), key=_ranked)
-    if (_aims_at(strict), _aims_at(loose)) == ("sensitivity", "specificity"):
-        return Zones(evaluation, evaluation, True)
-    return Zones(loose, strict, False)
-
-
-def edges_of(evaluation: Evidence) -> tuple[Evidence | Scored, Evidence | Scored]:
-    """The evaluation that clears, and the one that flags. Without a grey zone they are one."""
-    found = zones(evaluation)
-    return (found.loose, found.strict) if found else (evaluation, evaluation)
+    return Zones(*evaluation.edges)
 
 
 @once
@@ -126,10 +112,12 @@ def bands(evaluation: Scored) -> list[Stretch]:
 
 
 def with_first_zone(evaluation: Scored) -> Project:
-    """Reviewers are spared the surest cases. Otherwise the second threshold does what the first does worse."""
+    """Reviewers are spared the surest cases. A threshold that the user chose stays, and the second does the rest."""
     project, counts = evaluation.project, evaluation.counts
     if evaluation.rule and not evaluation.is_fitted and evaluation.can_project:
         project, rule = replace(project, zone_names=ZoneNames.REVIEW), Rule("precision", 0.8)
+    elif evaluation.model.rule is None and evaluation.model.threshold is None:
+        project, rule = project.with_threshold(None, Rule("specificity", 0.95)), Rule("sensitivity", 0.95)
     else:
         misses_more = counts.fn * counts.negatives >= counts.fp * counts.positives
         rule = Rule("sensitivity" if misses_more else "specificity", 0.95)

@@ -10,7 +10,7 @@ from core.findings.gaps import Side
 from core.findings.guessing import runs_backwards
 from core.findings.models import Cheapest, Comparison
 from core.quoting import quoted
-from core.sections.blocks import Block, Heading, Notice, Paragraph, paragraph
+from core.sections.blocks import Block, Heading, Notice, Paragraph
 from core.sections.recommendation import UNAIDED
 from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
@@ -146,4 +146,10 @@ def in_full(evaluation: Rows) -> list[Block]:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):
         notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")
-    return [*in_brief(evaluation), *_same_cut(evaluation), paragraph(" ".join(notes), muted=True)]
+    can_combine = not (evaluation.project.combination or evaluation.dataset.is_multiclass)
+    text = say(
+        "{notes} {combine}" if can_combine else "{notes}",
+        notes=" ".join(notes),
+        combine=link("Use them together…", Action.COMBINE),
+    )
+    return [*in_brief(evaluation), *_same_cut(evaluation), Paragraph(text, muted=True)]

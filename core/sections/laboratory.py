@@ -33,7 +33,7 @@ def particulars(evaluation: Evaluation) -> list[Block]:
     facts = {name: getattr(project.report, field).strip() for field, name in FIELDS.items()}
     if isinstance(evaluation, Rows):
         facts["Results"] = (
-            plain(steps.combination(project)) if evaluation.model.combines else quoted(evaluation.model.name)
+            plain(decisions.combination(evaluation)) if evaluation.model.combines else quoted(evaluation.model.name)
         )
         if isinstance(evaluation, Scored):
             facts["Cut-off"] = (

@@ -2,7 +2,7 @@
 
 from core.charts.chances import BeforeAndAfter
 from core.charts.chart import Key, Margins
-from core.evaluation import Evaluation, Scored
+from core.evaluation import Evaluation, Rows, Scored
 from core.findings.gaps import Side
 from core.findings.one_case import Chance, one_case
 from core.findings.zones import Place, zones
@@ -40,6 +40,8 @@ def _result(evaluation: Evaluation, found: Chance, words: Vocabulary) -> str:
         cut = decisions.threshold_text(evaluation, evaluation.threshold)
         cleared = f"a result below {cut}" if evaluation.lens.sign > 0 else f"a result above {cut}"
         return f"a result of {decisions.flagged_scores(evaluation)}" if found.where else cleared
+    if isinstance(evaluation, Rows) and evaluation.model.combines:
+        return "a positive combined result" if found.where else "a negative combined result"
     return words.text("the result {positive}" if found.where else "the result {negative}")
 
 

@@ -15,7 +15,7 @@ from core.sections.account import reason
 from core.sections.blocks import Block, Cell, Heading, Table, figure
 from core.source import ONE_ROW, DateOrder, Repeats, Untested, sampling_phrase
 from core.stats.counts import Mask
-from core.wording import steps
+from core.wording import decisions, steps
 from core.wording.numbers import count, percent, with_interval
 from core.wording.selections import Listed, Selection
 from core.wording.text import Text, bold, joined, one_or_many, plain, say
@@ -133,7 +133,7 @@ def _skipped(evaluation: Rows) -> Text:
 
 
 def _combination(evaluation: Rows) -> Text:
-    text = steps.combination(evaluation.project)
+    text = decisions.combination(evaluation)
     if saving := second_tests(evaluation):
         text += say(
             " That saves {saved} of {cases} second tests ({share}).",
@@ -264,7 +264,7 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
             yield f"Their agreement, as Fleiss’ kappa, was {with_interval(kappa, 'number')}."
     yield from (plain(steps.scale(model)) for model in project.models if model.order)
     if project.combination:
-        yield f"The tests were also combined. {plain(steps.combination(project))}"
+        yield f"The tests were also combined. {plain(decisions.combination(evaluation))}"
     if dataset.account.skipped_tests:
         yield plain(_skipped(evaluation))
     if source.splits or source.second_group:

@@ -29,6 +29,7 @@ class Action(StrEnum):
     TRANSPOSE = auto()
     REVERT = auto()
     ADD_MODEL = auto()
+    COMBINE = auto()
     KEEP = auto()
     SHOW_TABLE = auto()
     EQUIVOCAL = auto()

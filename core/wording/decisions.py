@@ -4,8 +4,9 @@ import math
 
 from core.dataset import Fate
 from core.errors import InputError, Remedy
-from core.evaluation import Rows, Scored
+from core.evaluation import Rows, Scored, in_order_of_use
 from core.findings.threshold import Assurance, assurance
+from core.project import Combination
 from core.quoting import quoted
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
@@ -59,11 +60,39 @@ def check_result(evaluation: Scored, score: float | None) -> None:
         raise InputError(f"{quoted(evaluation.model.name, 40)} runs from 0 to 1. Give a result such as 0.3 or 30%.")
 
 
+def _flags_from(test: Rows) -> Text:
+    if not isinstance(test, Scored):
+        return ()
+    template = " {name} flags at {cut}, chosen from the data." if test.is_fitted else " {name} flags at {cut}."
+    return say(template, name=quoted(test.model.name, 30), cut=bold(flagged_scores(test)))
+
+
+def combination(evaluation: Rows) -> Text:
+    """With every threshold, so that the rule can be applied."""
+    tests = evaluation.models[:-1]
+    if evaluation.project.combination is not Combination.GREY_ZONE:
+        return sum(map(_flags_from, tests), steps.combination(evaluation.project))
+    first, second = in_order_of_use(tests)
+    loose, strict = first.edges
+    if not (isinstance(loose, Scored) and isinstance(strict, Scored)) or loose is strict:
+        return say("{first} has no grey zone, so it decides alone.", first=quoted(first.model.name, 30)) + _flags_from(
+            first
+        )
+    return say(
+        "{first} flags at {high}, and clears {side} {low}. In between, {second} decides.",
+        first=quoted(first.model.name, 30),
+        high=bold(flagged_scores(strict)),
+        side="below" if loose.lens.sign > 0 else "above",
+        low=bold(threshold_text(loose, loose.threshold)),
+        second=quoted(second.model.name, 30),
+    ) + _flags_from(second)
+
+
 def prediction_rule(evaluation: Rows) -> Text:
     words, column = Vocabulary(evaluation.project), bold(quoted(evaluation.model.name, 40))
     label = bold(words.terms["positive"])
     if evaluation.model.combines:
-        return steps.combination(evaluation.project)
+        return combination(evaluation)
     if not isinstance(evaluation, Scored):
         if evaluation.dataset.is_multiclass:
             return words.say("Predictions come from {column}.", column=column)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout
 
-from core.evaluation import Evaluation, Scored
+from core.evaluation import Evaluation, Rows, Scored
 from core.project import Project
 from core.quoting import quoted
 from core.sections import needs, one_case, overview, topics
@@ -74,12 +74,12 @@ class OneCase(Page):
             self._rows, (is_scored := isinstance(evaluation, Scored), not is_scored), strict=True
         ):
             inputs.setVisible(is_shown)
+        is_combined = isinstance(evaluation, Rows) and evaluation.model.combines
         self._score_label.say(f"This case’s {quoted(evaluation.project.present_name, 40)}")
         self._prior_label.say(words.text("Chance of {positive} before the result"))
         self.score.show_value(case.score)
-        self.result.offer(
-            {None: "Choose…", True: words.terms["positive"], False: words.terms["negative"]}, case.is_flagged
-        )
+        sides = ("Flagged", "Cleared") if is_combined else (words.terms["positive"], words.terms["negative"])
+        self.result.offer({None: "Choose…", True: sides[0], False: sides[1]}, case.is_flagged)
         self.prior.show_value(case.prior)
         self.prior.setPlaceholderText(f"{numbers.rough_percent(table.positives / table.total)} as usual")
         super().refresh()

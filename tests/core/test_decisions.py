@@ -253,3 +253,10 @@ def test_all_of_it_is_saved(churn, tmp_path):
     churn[1].unlink()
     assert results(tmp_path / "plan.fourfold")["models"] == found["models"]
     assert said(tmp_path / "plan.fourfold").partition("SHA-256")[0] == words.partition("Counts edited")[0]
+
+
+def test_a_combination_is_not_flattered_by_its_tests_chosen_thresholds(churn):
+    tests = [churn[1], *CHURN, "--score", "value", "--combine", "all", "--goal", "sensitivity=0.5"]
+    fitted, given = (results(*tests, *cut)["models"][-1] for cut in (["--choose", "youden"], ["--threshold", 0.3]))
+    assert fitted["goals"][0]["estimate"]["value"] < fitted["metrics"]["sensitivity"]["value"]
+    assert given["goals"][0]["estimate"]["value"] == given["metrics"]["sensitivity"]["value"]

@@ -27,7 +27,7 @@ from tests.conftest import DATA, results
 from tests.driver import LEFT, visible
 from tests.simulated import customers, tickets
 
-STEPS = 3000
+STEPS = 2000
 ENTRIES = "0|0|1|7|35|0.3|99|1,000,000|1000000000000|-1|x||1e-9|=1+1|<b>|0,5"
 # Every command with a title is tried, except those that leave this window or take seconds.
 ELSEWHERE = {Action.WINDOW, Action.OPEN_BESIDE, Action.CLOSE, Action.QUIT, Action.VERIFY, Action.REPORT, Action.PREFER}

@@ -30,6 +30,7 @@ def test_one_framing_is_counted_at_a_time_and_a_look_at_the_other_loses_nothing(
 
 
 def test_each_line_of_a_grey_zone_is_dragged_by_itself_and_undone(churn):
+    churn.type(churn.sidebar.threshold.box, "0.51")
     churn.click("Add a grey zone")
     canvas, before = churn.charts()["Where the scores fall"], churn.document.project
     for start, end in ((0.08, 0.15), (0.5, 0.6)):
@@ -50,6 +51,7 @@ def test_a_swap_keeps_a_zones_cases_and_the_money(churn):
     churn.choose(churn.page.stakes.amount.box, "From the column “value”")
     total = round((0.3 * ROWS.value * LEFT - 15)[ROWS.risk >= 0.5].sum())
     churn.click("Add a grey zone")
+    churn.type(churn.sidebar.threshold.box, "0.5")
     churn.type(churn.sidebar.second.box, "0.2")
     between = ROWS.risk.between(0.2, 0.5, inclusive="left")
     for share in (LEFT[between].mean(), 1 - LEFT[between].mean()):

@@ -6,7 +6,7 @@ from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings import models, trend
 from core.findings.decision import Course, Decision, Standing, decision, three_zones
 from core.findings.fairness import has_lasting_groups
-from core.findings.zones import Place, Zones, edges_of
+from core.findings.zones import Place, Zones
 from core.quoting import quoted
 from core.sections import (
     fairness,
@@ -141,7 +141,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
     if isinstance(model, ManyClasses) and is_over_classes:
         yield from _weakest_class(model, words)
         return
-    clearing = edges_of(model)[0] if found.course is Course.BY_ZONES else model
+    clearing = model.edges[0] if found.course is Course.BY_ZONES else model
     yield from _few_checked(clearing, words)
     if found.course is Course.BY_MONEY and model.setting.success != 1:
         template = "The sums assume that acting works {works} of the time, which these {cases} cannot show."

@@ -25,6 +25,7 @@ _WAYS = {
     Combination.ALL: "all of the tests are positive",
     Combination.IN_TURN: "all are positive, each done only after a positive one",
     Combination.UNTIL_POSITIVE: "any is positive, each done only after a negative one",
+    Combination.GREY_ZONE: "one test rules in, or is in its grey zone and the other is positive",
 }
 _MOST_SEARCHED = 300  # Columns.
 
@@ -165,13 +166,15 @@ class Combining(Editor):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.way = Choice("How to combine the tests", _WAYS, 40)
-        self.way.select(bench.project.combination or Combination.ANY)
+        has_zone = bench.project.can_settle_doubts
+        ways = {way: text for way, text in _WAYS.items() if has_zone or way is not Combination.GREY_ZONE}
+        self.way = Choice("How to combine the tests", ways, 40)
+        self.way.select(bench.project.combination or (Combination.GREY_ZONE if has_zone else Combination.ANY))
         self.setLayout(Wrapping(word("Flag a case when"), self.way))
 
     def proposal(self) -> Proposal:
         way = self.way.value
-        untested = untested_for(way).as_seen(self.bench.project.swapped)
+        untested = (settling := untested_for(way)) and settling.as_seen(self.bench.project.swapped)
         assert self.bench.state.analysis
         is_answered = self.source.untested is Untested.CHANCE or self.bench.state.analysis.dataset.account.skipped_tests
         chosen = self.bench.present if is_answered else self.bench.present.having(untested=untested)
