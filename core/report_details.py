@@ -15,6 +15,7 @@ class Reader(StrEnum):
     DECISION = "decision"
     PAPER = "paper"
     LABORATORY = "laboratory"
+    AUDIT = "audit"
     EVERYTHING = "everything"
 
 

@@ -71,6 +71,8 @@ def forest(
     lowest = min((line.estimate.span[1] for line in lines if line.estimate.span), default=0)
     if of.bounds == (0, 1) and lowest > 0.5:  # Good results would otherwise huddle at one end.
         axis = replace(axis, low=0.5)
+    elif of.bounds == (0, 1) and max((line.estimate.high or 0 for line in lines), default=1) < 0.5:
+        axis = replace(axis, high=0.5)
     if of.unit == "ratio":
         ends = [end for line in lines for end in line.estimate.span or () if 0 < end < math.inf] or [1]
         low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)

@@ -4,19 +4,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.evaluation import Rows
+from core.evaluation import ManyClasses, Rows
 from core.findings.gaps import Gap, Side
 from core.findings.groups import groups
 from core.findings.trend import groups_are_periods
 from core.stats import comparison, ratios
-from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.memo import once
 from core.stats.metric import Metric
 from core.stats.sample import Sample
 
 RATES = ("flag_rate", "false_negative_rate", "false_positive_rate", "precision")
-_GRAVEST_FIRST = ("false_negative_rate", "false_positive_rate", "flag_rate", "precision")
+MISTAKES = ("false_negative_rate", "false_positive_rate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,19 +44,23 @@ class Fairness:
     def ratio(self, name: str, metric: Metric) -> Estimate:
         return ratios.ratio(self.samples[name], self.samples[self.reference], metric)
 
+    def _gravity(self, name: str, metric: Metric) -> tuple[bool, float]:
+        """More mistakes than the reference come first. Then it goes by how far from zero the whole interval lies."""
+        gap = self.gap(name, metric)
+        return metric.key in MISTAKES and gap.side is Side.HIGHER, min(map(abs, gap.estimate.span or (0,)))
+
     def differing(self, metric: Metric) -> list[str]:
-        """The clearest first: by how far from zero the whole interval lies."""
-
-        def least(name: str) -> float:
-            return min(map(abs, self.gap(name, metric).estimate.span or (0,)))
-
+        """The gravest first."""
         clear = (name for name in self.others if self.gap(name, metric).side is not Side.UNCLEAR)
-        return sorted(clear, key=least, reverse=True)
+        return sorted(clear, key=lambda name: self._gravity(name, metric), reverse=True)
 
     @property
     def unequal(self) -> list[Metric]:
         """The rates with a clear gap. Mistakes come before flags, which may only follow the prevalence."""
-        return [METRICS[key] for key in _GRAVEST_FIRST if METRICS[key] in self.rates and self.differing(METRICS[key])]
+        worst = {metric: names[0] for metric in self.rates if (names := self.differing(metric))}
+        return sorted(
+            worst, key=lambda metric: (metric.key in MISTAKES, self._gravity(worst[metric], metric)), reverse=True
+        )
 
 
 def has_lasting_groups(evaluation: Rows) -> bool:
@@ -82,3 +85,9 @@ def fairness(evaluation: Rows) -> Fairness | None:
     named = zip(evaluation.dataset.group_names, evaluation.estimator.groups(evaluation.threshold), strict=False)
     samples = {name: sample for name, sample in named if sample.observed.total}
     return Fairness(samples, reference, evaluation.among(*RATES)) if len(samples) > 1 else None
+
+
+def gap_comes_first(evaluation: Rows) -> bool:
+    """Whether a gap to the reference group is the answer. Among many classes, all of them together come first."""
+    is_asked = has_lasting_groups(evaluation) and not isinstance(evaluation, ManyClasses)
+    return is_asked and (found := fairness(evaluation)) is not None and bool(found.unequal)

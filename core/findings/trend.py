@@ -60,6 +60,11 @@ class Trend:
     lapse: Spell | None = None
 
     @property
+    def story(self) -> object:
+        """Equal for two trends that tell of the same change."""
+        return self.direction, self.lapse, self.drift and (self.drift.shape, self.spells[self.drift.since])
+
+    @property
     def direction(self) -> Direction:
         if self.drift is None:
             return Direction.UNCLEAR
@@ -137,6 +142,26 @@ class History:
         known = (spell for spell in self.spells if not spell.is_pending)
         tables = {spell: spell.sample.at(None) for spell in known if isinstance(spell.sample, Sample)}
         return self._trend(tables, METRICS["prevalence"])
+
+    @property
+    def _moved(self) -> list[Metric]:
+        order = [Direction.FALLING, Direction.RISING, Direction.UNCLEAR]
+        metrics = (metric for metric in self.main if self.trend(metric).drift or self.trend(metric).lapse)
+        return sorted(metrics, key=lambda metric: order.index(self.trend(metric).direction))
+
+    @property
+    def dating(self) -> Trend | None:
+        """The trend that says when it began. An AUC rests on all the cases, and so dates a change best."""
+        return next(map(self.trend, self._moved), None)
+
+    @property
+    def noteworthy(self) -> list[Metric]:
+        """The watched figures that moved or lapsed. A rate is easier to grasp, and leads where it dates it alike."""
+        moved, dating = self._moved, self.dating
+        alike = [
+            metric for metric in moved if metric.key != "auc" and dating and self.trend(metric).story == dating.story
+        ]
+        return list(dict.fromkeys([*alike[:1], *moved]))
 
     def may_be_too_soon(self, is_swapped: bool) -> bool:
         """Whether the class to be found grew rarer late on, as it does when “not yet” is written down as “no”."""

@@ -7,7 +7,7 @@ from core.errors import InputError, Progress, ignore_progress
 from core.evaluation import Evaluation
 from core.quoting import printable
 from core.report_details import Reader, ReportDetails
-from core.reports.readers import decision, everything, laboratory, paper
+from core.reports.readers import audit, decision, everything, laboratory, paper
 from core.reports.readers.part import Contents, Part
 from core.reports.report import Report, Section, printed
 from core.reports.suiting import default_title, suited
@@ -19,6 +19,7 @@ PARTS = {
     Reader.DECISION: decision.parts,
     Reader.PAPER: paper.parts,
     Reader.LABORATORY: laboratory.parts,
+    Reader.AUDIT: audit.parts,
     Reader.EVERYTHING: everything.parts,
 }
 MOST_LETTERS_ON_ONE_PAGE = 600  # Of the title, the author and the notes together.

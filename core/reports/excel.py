@@ -121,7 +121,7 @@ class _Sheet:
 def write(report: Report, file: BinaryIO) -> None:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         look = cache(lambda **properties: book.add_format(properties))
-        is_one_sheet = report.reader in (Reader.DECISION, Reader.LABORATORY)  # These are printed whole.
+        is_one_sheet = report.reader in (Reader.DECISION, Reader.LABORATORY, Reader.AUDIT)  # These are printed whole.
         for at, section in enumerate(report.each_section()):
             if at == 0 or not is_one_sheet:
                 sheet = _Sheet(book.add_worksheet("Report" if is_one_sheet else section.title[:31]), look, report)

@@ -56,6 +56,8 @@ def default_title(evaluation: Evaluation, reader: Reader) -> str:
     reference = quoted(evaluation.source.actual, 40) if isinstance(evaluation, Rows) else ""
     if reader is Reader.LABORATORY:
         return f"Validation of {name} against {reference}" if reference else f"Validation of {name}"
+    if reader is Reader.AUDIT:
+        return f"How {name} treats each group"
     is_named = not (_says_nothing(positive.rpartition(": ")[2]) or polarity(label_key(positive)) is not None)
     if reader is Reader.DECISION and len(evaluation.project.models) > 1:
         is_for_class = is_named and not isinstance(evaluation, ManyClasses)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from core.charts import curves
+from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows, Scored
-from core.findings.fairness import Fairness, fairness, has_lasting_groups
+from core.findings.fairness import MISTAKES, Fairness, fairness, gap_comes_first
 from core.findings.gaps import Side
 from core.quoting import quoted, shortened
 from core.sections import overview, subgroups
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, lead, paragraph
 from core.stats.catalogue import METRICS
+from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import numbers
 from core.wording.actions import Action
@@ -34,7 +36,7 @@ _WHY_NOT_ALL = (
 _NO_LAW = "This describes these data. It does not show why groups differ, or whether any law or standard is met."
 
 
-def _name(metric: Metric, words: Vocabulary) -> str:
+def name_of(metric: Metric, words: Vocabulary) -> str:
     return words.name(metric) if words.project.agreement else words.text(_NAMES[metric.key][0])
 
 
@@ -47,7 +49,7 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     low, high = sorted((size.span or (0, 0, 0))[1:], key=abs)
     text = say(
         "{rate} is clearly {where}: {ours}, against {theirs} in {reference}, a gap of {low} to {high} points.",
-        rate=_name(metric, words),
+        rate=name_of(metric, words),
         where=bold(f"{side.value} in {quoted(name, 30)}"),
         ours=ours,
         theirs=theirs,
@@ -65,41 +67,69 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
 
 def _gaps(evaluation: Rows) -> list[Text]:
     """The gravest first."""
-    found, words = fairness(evaluation) if has_lasting_groups(evaluation) else None, Vocabulary(evaluation.project)
+    found, words = fairness(evaluation), Vocabulary(evaluation.project)
     opening = words.say("For {positive} against the rest: " if isinstance(evaluation, ManyClasses) else "")
     return [opening + _gap(found, metric, words) for metric in found.unequal] if found else []
 
 
-def _leads(evaluation: Rows) -> bool:
-    """Whether a gap to the reference group is the answer. Among many classes, all of them together come first."""
-    return bool(_gaps(evaluation)) and not (isinstance(evaluation, ManyClasses) and subgroups.gaps(evaluation))
+def sentences(evaluation: Rows) -> list[Text]:
+    if (found := fairness(evaluation)) is None:
+        return [say("Only one group has any cases.")]
+    names = joined([name_of(metric, Vocabulary(evaluation.project)).lower() for metric in found.rates], "or")
+    none = say(
+        "No group clearly differs from {reference} in {names}.", reference=quoted(found.reference, 30), names=names
+    )
+    return _gaps(evaluation) or [none]
+
+
+def _news(evaluation: Rows) -> list[Text]:
+    """All the other groups together can show a gap that the reference alone is too small to."""
+    return [] if gap_comes_first(evaluation) else subgroups.gaps(evaluation)
 
 
 def warning(evaluation: Rows) -> list[Text]:
-    texts = _gaps(evaluation) if _leads(evaluation) else subgroups.gaps(evaluation)
-    return [text + say(" {see}", see=link("Compare the groups", Action.PAGE.of("Groups"))) for text in texts[:1]]
+    see = say(" {see}", see=link("Compare the groups", Action.PAGE.of("Groups")))
+    return [text + see for text in (*_news(evaluation), *_gaps(evaluation))[:1]]
 
 
 def answer(evaluation: Rows) -> list[Block]:
-    if not _leads(evaluation):
-        return subgroups.in_words(evaluation)
-    first, *others = _gaps(evaluation)
+    first, *others = *_news(evaluation), *sentences(evaluation)
     return [subgroups.heading(evaluation), lead(first), *map(Paragraph, others)]
-
-
-def against_the_rest(evaluation: Rows) -> list[Block]:
-    """With its sentences, unless those were the answer."""
-    told = map(Paragraph, subgroups.gaps(evaluation) if _leads(evaluation) else ())
-    return [Heading("Each group against all the others"), *told, *subgroups.tables(evaluation)]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
     return [Heading("Between groups"), *map(Paragraph, gaps)] if (gaps := _gaps(evaluation)) else []
 
 
+def picture(evaluation: Rows, place: int) -> list[Block]:
+    """Of one of the two rates with the gravest gaps, or else of the two kinds of mistake."""
+    if (found := fairness(evaluation)) is None:
+        return []
+    words, metrics = Vocabulary(evaluation.project), [*found.unequal, *evaluation.among(*MISTAKES), *found.rates]
+    blocks = list[Block]()
+    for metric in list(dict.fromkeys(metrics))[place : place + 1]:
+        lines = [
+            Line(name, each.estimate(metric), name in found.differing(metric)) for name, each in found.samples.items()
+        ]
+        title = words.text("{name}, with {level} intervals", name=name_of(metric, words))
+        usual = found.samples[found.reference].estimate(metric).value
+        blocks.append(Figure(forest(title, lines, metric, "", usual, shortened(found.reference, 24))))
+    return blocks
+
+
+def in_points(gap: Estimate) -> Cell:
+    """A difference of two shares."""
+    if gap.span is None:
+        return estimated(gap, "number")
+    points = tuple(100 * each for each in gap.span)
+    return Cell(
+        "{} ({} to {})".format(*(numbers.fixed(each, 1) for each in points)), points, "number", tip=gap.method or ""
+    )
+
+
 def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
     counted = "" if words.project.agreement else words.text(f": {_NAMES[metric.key][1]}")
-    yield (Cell(_name(metric, words) + counted, bold=True),)
+    yield (Cell(name_of(metric, words) + counted, bold=True),)
     for name in (found.reference, *found.others):
         start = Cell(shortened(name, 30), tip=name), estimated(found.samples[name].estimate(metric), metric.unit)
         if name == found.reference:
@@ -107,38 +137,38 @@ def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[
         else:
             gap = found.gap(name, metric)
             remark = Cell("" if gap.side is Side.UNCLEAR else gap.side.value, bold=True)
-            yield *start, estimated(gap.estimate, metric.unit), estimated(found.ratio(name, metric), "ratio"), remark
+            yield *start, in_points(gap.estimate), estimated(found.ratio(name, metric), "ratio"), remark
 
 
-def table(evaluation: Rows) -> list[Block]:
-    return rates(evaluation, is_told=False)
-
-
-def rates(evaluation: Rows, is_told: bool = True) -> list[Block]:
-    """`is_told` says that the page began with `answer`."""
-    if (found := fairness(evaluation)) is None:
-        return []
-    words, reference = Vocabulary(evaluation.project), quoted(found.reference, 30)
-    names = joined([_name(metric, words).lower() for metric in found.rates], "or")
-    told = [_gap(found, metric, words) for metric in found.unequal] or [
-        say("No group clearly differs from {reference} in {names}.", reference=reference, names=names)
-    ]
-    metrics = [*found.rates, *evaluation.among("prevalence")]
-    rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
+def caveats(evaluation: Rows) -> list[Block]:
+    words = Vocabulary(evaluation.project)
     note = words.text(
         "Ranges are {level} intervals. “Clearly” is stricter: it allows for the number of groups and of rates. Small "
         "groups can hide real gaps."
     )
     if evaluation.setting.prevalence or evaluation.optimism:
         note += " These figures are as observed."
+    why = [] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]
+    return [*why, paragraph(f"{note} {_NO_LAW}", muted=True)]
+
+
+def rates(evaluation: Rows) -> list[Block]:
+    if (found := fairness(evaluation)) is None:
+        return []
+    words, metrics = Vocabulary(evaluation.project), [*found.rates, *evaluation.among("prevalence")]
+    rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
     return [
-        *overview.one_class(evaluation),
-        Heading(f"Each group beside {reference}"),
-        *([] if is_told and _leads(evaluation) else map(Paragraph, told)),
-        Table(("Group", "Rate", "Difference", "Ratio", "Clearly"), rows),
-        *([] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]),
-        paragraph(f"{note} {_NO_LAW}", muted=True),
+        Heading(f"Each group beside {quoted(found.reference, 30)}"),
+        Table(("Group", "Rate", "Difference in points", "Ratio", "Clearly"), rows),
+        *caveats(evaluation),
     ]
+
+
+def table(evaluation: Rows) -> list[Block]:
+    """With its sentences."""
+    if not (blocks := rates(evaluation)):
+        return []
+    return [*overview.one_class(evaluation), blocks[0], *map(Paragraph, sentences(evaluation)), *blocks[1:]]
 
 
 def roc(evaluation: Rows) -> list[Block]:

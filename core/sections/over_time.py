@@ -23,6 +23,7 @@ from core.sections.blocks import (
     lead,
     paragraph,
 )
+from core.sections.steps import Step
 from core.stats.catalogue import METRICS
 from core.stats.drift import Shape
 from core.stats.metric import Metric
@@ -39,6 +40,11 @@ _JUDGEMENTS = {
     Change.UNCLEAR: "No clear change over time.",
 }
 _OF_RANKS = ("auc", "gini", "ks")  # No prevalence changes these.
+_MEANINGS = {
+    "sensitivity": "{name}, the share of {positive} that it finds,",
+    "specificity": "{name}, the share of {negative} that it clears,",
+    "auc": "{name}, which says how well it ranks the {cases},",
+}
 _MOVES = {
     (Shape.STEP, Direction.FALLING): "{name} dropped from about {before} to {after} in {since}.",
     (Shape.STEP, Direction.RISING): "{name} rose from about {before} to {after} in {since}.",
@@ -69,9 +75,10 @@ def _move(name: str, trend: Trend, metric: Metric, period: str) -> Text:
     return say(template, name=name, period=period, slope=numbers.with_interval(trend.slope, metric.unit))
 
 
-def _doubt(trend: Trend) -> Text:
+def _doubt(found: History) -> Text:
     """About when it began, and how."""
-    if (drift := trend.drift) is None or (drift.around[0] == drift.around[1] and drift.is_shape_clear):
+    trend = found.dating
+    if trend is None or (drift := trend.drift) is None or (drift.around[0] == drift.around[1] and drift.is_shape_clear):
         return ()
     first, last = (shortened(trend.spells[at].name, 20) for at in drift.around)
     if first == last:
@@ -80,23 +87,19 @@ def _doubt(trend: Trend) -> Text:
     return say(template + ("." if drift.is_shape_clear else ", suddenly or gradually."), first=first, last=last)
 
 
-def _noteworthy(found: History) -> list[Metric]:
-    """The watched figures that moved or lapsed. What fell comes first."""
-    order = [Direction.FALLING, Direction.RISING, Direction.UNCLEAR]
-    metrics = (metric for metric in found.main if found.trend(metric).drift or found.trend(metric).lapse)
-    return sorted(metrics, key=lambda metric: order.index(found.trend(metric).direction))
-
-
-def _told(found: History, metric: Metric, words: Vocabulary) -> Text:
-    return _move(short_name(words, metric), found.trend(metric), metric, found.calendar.timeline.period)
+def _told(found: History, metric: Metric, words: Vocabulary, is_explained: bool = False) -> Text:
+    name = short_name(words, metric)
+    if is_explained and not words.project.agreement and metric.key in _MEANINGS:
+        name = words.text(_MEANINGS[metric.key], name=name)
+    return _move(name, found.trend(metric), metric, found.calendar.timeline.period)
 
 
 def _judgement(found: History, words: Vocabulary) -> Text:
     if all(found.trend(metric).slope.span is None for metric in found.main):
         return say("{no} It takes two periods with their outcomes.", no=bold("Too little to follow over time."))
-    if metrics := _noteworthy(found):
+    if metrics := found.noteworthy:
         opening = "No lasting change is clear." if found.verdict is Change.UNCLEAR else _JUDGEMENTS[found.verdict]
-        return (bold(opening), *say(" "), *_told(found, metrics[0], words))
+        return (bold(opening), *say(" "), *_told(found, metrics[0], words, is_explained=True))
     settled = [spell.name for spell in found.spells if not spell.is_pending]
     return say(
         "{judgement} From {first} to {last}, there is no clear trend or step in {figures}.",
@@ -147,16 +150,16 @@ def _too_soon(evaluation: Rows, words: Vocabulary) -> list[Block]:
         return []
     template = (
         "Do outcomes take time to arrive, and count as {usual} until then? That would make the last periods look "
-        "worse than they are. If so, say how many await outcomes."
+        "worse than they are. If so, mark them as too recent to judge."
     )
     return [Notice(words.say(template, usual=words.terms["positive" if evaluation.project.swapped else "negative"]))]
 
 
 def answer(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
-    noted = _noteworthy(found)
+    noted = found.noteworthy
     others = [metric for metric in dict.fromkeys([*noted, followed(evaluation)]) if metric not in noted[:1]]
-    how_well = [*(_doubt(found.trend(metric)) for metric in noted[:1]), *(_told(found, each, words) for each in others)]
+    how_well = [_doubt(found), *(_told(found, each, words) for each in others)]
     lines = (_in_a_row(how_well), _in_a_row(_in_the_cases(evaluation, words)))
     told = map(Paragraph, filter(None, lines))
     return [lead(_judgement(found, words)), *told, *_pending(found, words), *_too_soon(evaluation, words)]
@@ -170,14 +173,16 @@ def warning(evaluation: Rows) -> list[Text]:
     """For the Overview, whose figures are averages over all the periods."""
     if _of(evaluation).verdict not in (Change.WORSE, Change.TRADED):
         return []
-    see = say(" {see}", see=link("See it over time", Action.PAGE.of("Over time")))
+    see = say(
+        " The figures below are for all the periods together. {see}",
+        see=link("See it over time", Action.PAGE.of("Over time")),
+    )
     return [_judgement(_of(evaluation), Vocabulary(evaluation.project)) + see]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
-    doubt = (_doubt(found.trend(metric)) for metric in _noteworthy(found)[:1])
-    return [Heading("Over time"), Paragraph(_in_a_row([_judgement(found, words), *doubt]))]
+    return [Heading("Over time"), Paragraph(_in_a_row([_judgement(found, words), _doubt(found)]))]
 
 
 def _picture(evaluation: Rows, metric: Metric) -> Figure:
@@ -198,8 +203,8 @@ def picture(evaluation: Rows) -> list[Block]:
 def what_moved(evaluation: Rows) -> list[Block]:
     """The figure behind the verdict, where another is on show."""
     found = _of(evaluation)
-    moved = _noteworthy(found)
-    return [_picture(evaluation, moved[0])] if moved and followed(evaluation) not in moved else []
+    moved = found.noteworthy
+    return [_picture(evaluation, moved[0])] if moved and followed(evaluation) is not moved[0] else []
 
 
 def volume(evaluation: Rows) -> list[Block]:
@@ -236,10 +241,15 @@ def table(evaluation: Rows) -> list[Block]:
 def need(evaluation: Evaluation) -> list[Block]:
     if evaluation.project.source and not isinstance(evaluation, Rows):
         return needs.rows(evaluation)
-    why = "With a column of dates or months, you will see whether it is wearing out, and since when."
-    offer = (
-        link("Choose a column of dates", Action.DATES)
-        if isinstance(evaluation, Rows)
-        else link("Open a file", Action.OPEN)
-    )
-    return [lead(say("Is it as good as it was? That needs a date for each case.")), paragraph(why), Paragraph((offer,))]
+    why = "With a column of dates, or a file for each month, you will see whether it is wearing out, and since when."
+    offers = [link("Open a file", Action.OPEN)]
+    if isinstance(evaluation, Rows):
+        offers = [link("Choose the dates", Action.DATES)]
+        if added := evaluation.source.added:
+            why = (
+                f"The rows of {len(added) + 1} files are here. Their dates can be in a column, or in the files’ names."
+            )
+        else:
+            offers.append(link("Add the files of other months", Action.COLUMNS.of(Step.ADD.name)))
+    opening = lead(say("Is it as good as it was? That needs a date for each case."))
+    return [opening, paragraph(why), *(Paragraph((offer,)) for offer in offers)]

@@ -1,9 +1,11 @@
 """Does it work for everyone?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows
+from core.findings.fairness import gap_comes_first
 from core.findings.gaps import Side
 from core.findings.groups import Group, Groups, groups
 from core.quoting import quoted, shortened
@@ -57,7 +59,9 @@ def gaps(evaluation: Rows) -> list[Text]:
 
 
 def clear_gaps(evaluation: Rows) -> list[Block]:
-    return [heading(evaluation), *map(Paragraph, found)] if (found := gaps(evaluation)) else []
+    """For a summary, unless that gives them beside a reference group."""
+    is_told = gap_comes_first(evaluation) and "fairness" not in evaluation.project.report.left_out
+    return [heading(evaluation), *map(Paragraph, found)] if not is_told and (found := gaps(evaluation)) else []
 
 
 def _remark(group: Group, side: Side) -> str:
@@ -115,3 +119,10 @@ def tables(evaluation: Rows) -> list[Block]:
     words = Vocabulary(evaluation.project)
     sizes = (words.title("cases"),) if isinstance(evaluation, ManyClasses) else ("Positives", "Negatives")
     return [_table(found, metric, sizes, words) for metric in dict.fromkeys([*found.main, found.shown])]
+
+
+def against_the_rest(evaluation: Rows) -> list[Block]:
+    """For a page that has given another answer first."""
+    told = (replace(block, leads=False) for block in in_words(evaluation) if isinstance(block, Paragraph))
+    title = "Each group against all the others" + decisions.projection(evaluation.setting.prevalence)
+    return [Heading(title), *told, *tables(evaluation)]

@@ -4,20 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QWidget
 
-from core.evaluation import Evaluation, Rows
+from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings import groups
 from core.findings.fairness import has_lasting_groups
 from core.sections import comparison, fairness, model_tables, needs, subgroups, topics
 from core.sections.blocks import Block
+from core.sections.steps import Step
 from core.stats.metric import Metric
+from core.wording.actions import Action
 from core.wording.vocabulary import Vocabulary
 from gui.document import Document
+from gui.panels.card import Card, Part
 from gui.panels.page import Page
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, link_button
 from gui.widgets.layouts import column, holding, row
 from gui.widgets.preparing import word
+from gui.widgets.wrapping import Wrapping
 
 
 class Models(Page):
@@ -71,21 +75,31 @@ class Groups(Page):
     def needs(cls, evaluation: Evaluation) -> list[Block]:
         return needs.groups(evaluation)
 
+    @classmethod
+    def form(cls, evaluation: Evaluation) -> type[Page] | None:
+        is_of_two = not isinstance(evaluation, ManyClasses)
+        return Fairness if is_of_two and Fairness.applies(evaluation) else super().form(evaluation)
+
     def build(self) -> QLayout:
-        document, slow = self.document, partial(self.card, slow=True)
+        document = self.document
         self.figure, self.reference = FigureChoice(document), Choice("Reference group", letters=16)
         self.reference.chosen.connect(
             lambda name: document.edit("change reference group", replace(document.project, reference_group=name))
         )
-        self.referring = holding(row(word("Compare each group with"), self.reference, None))
-        of_fairness = (slow(partial(_if_fair, part)) for part in (fairness.rates, fairness.roc))
+        self.referring = holding(row(word("Compare each group with"), self.reference))
+        change = link_button(
+            "Change the groups…", partial(document.requested.emit, Action.COLUMNS.of(Step.GROUPS.name))
+        )
+        return self.arranged(partial(self.card, slow=True), holding(row(word("Chart"), self.figure)), change)
+
+    def arranged(self, slow: Callable[[Part], Card], chart: QWidget, change: QWidget) -> QLayout:
         return column(
-            slow(fairness.answer),
-            row(word("Chart"), self.figure, None),
+            slow(subgroups.in_words),
+            holding(Wrapping(chart, change, spacing=16)),
             slow(subgroups.picture),
-            self.referring,
-            *of_fairness,
-            slow(fairness.against_the_rest),
+            slow(subgroups.tables),
+            row(self.referring, None),
+            slow(lambda e: topics.FAIRNESS.blocks(e) if topics.FAIRNESS.applies(e) else []),
             None,
         )
 
@@ -100,5 +114,20 @@ class Groups(Page):
         super().refresh()
 
 
-def _if_fair(part: Callable[[Rows], list[Block]], evaluation: Rows) -> list[Block]:
-    return part(evaluation) if topics.FAIRNESS.applies(evaluation) else []
+class Fairness(Groups):
+    """With two classes, the gaps to a reference group come first."""
+
+    topic = topics.FAIRNESS
+
+    def arranged(self, slow: Callable[[Part], Card], chart: QWidget, change: QWidget) -> QLayout:
+        return column(
+            slow(fairness.answer),
+            holding(Wrapping(self.referring, change, spacing=16)),
+            self.beside(*(slow(partial(fairness.picture, place=place)) for place in range(2))),
+            slow(fairness.rates),
+            slow(fairness.roc),
+            slow(subgroups.against_the_rest),
+            row(chart, None),
+            slow(subgroups.picture),
+            None,
+        )

@@ -32,7 +32,9 @@ def test_a_step_is_dated(write):
     assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(areas)
     assert found["slope"]["value"] == pytest.approx(np.polyfit(range(12), areas, 1)[0], rel=0.03)
     assert found["size"] == pytest.approx(np.mean(areas[7:]) - np.mean(areas[:7]), rel=0.02)
-    assert "It got worse over time. AUC dropped from about" in said(write(**STEPPED), *COLUMNS, "--time", "month")
+    assert "worse over time. Sensitivity, the share of “left” that it finds, dropped from about" in said(
+        write(**STEPPED), *COLUMNS, "--time", "month"
+    )
 
 
 def test_a_slide_is_told_from_a_step(write):
@@ -49,7 +51,8 @@ def test_a_steady_model_is_not_called_the_same_or_worse(write):
 
 def test_one_bad_month_is_named_and_is_no_lasting_change(write):
     text = said(write(**customers(1, 6000, np.where(PERIOD == 4, 0.3, 2)), month=MONTH), *COLUMNS, "--time", "month")
-    assert "No lasting change is clear. AUC was clearly lower in 2022-05 than in the rest" in text
+    assert "No lasting change is clear. Sensitivity" in text
+    assert "AUC was clearly lower in 2022-05 than in the rest" in text
 
 
 def test_months_that_merely_differ_make_no_trend(write):

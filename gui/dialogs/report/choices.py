@@ -13,6 +13,7 @@ from core.report_details import Reader, ReportDetails, ScreenedOut, Wording
 from core.reports.assembly import is_included, stored_key
 from core.reports.readers.part import Part
 from core.reports.suiting import default_title, guessed_wording, suited
+from core.sections import audit
 from core.sections.laboratory import FIELDS
 from gui import theme
 from gui.widgets.controls import Choice, link_button
@@ -24,6 +25,7 @@ READERS = {
     Reader.DECISION: ("A decision-maker", "One page or slide: what to do, and what it is worth."),
     Reader.PAPER: ("A paper", "Results, methods, tables, figures and the STARD list."),
     Reader.LABORATORY: ("A laboratory’s validation", "Goals, disagreements and signatures."),
+    Reader.AUDIT: ("An auditor", "Each gap between groups, with its interval."),
     Reader.EVERYTHING: ("Everything", "Every figure and chart."),
 }
 _FOR_A_SUM = "For a sum of money, first say what is at stake, on the Costs tab."
@@ -51,6 +53,7 @@ class Choices(QWidget):
         details, self.ticks = self._details, dict[str, QCheckBox]()
         self.readers = {each: QRadioButton(name, self) for each, (name, _) in READERS.items()}
         self.readers[details.reader].setChecked(True)
+        self.readers[Reader.AUDIT].setVisible(audit.applies(evaluation) or details.reader is Reader.AUDIT)
         self.about, self._ticks = Label(muted=True, size=12), column(spacing=4)
         self.title, self.author = (
             configured(QLineEdit(text), accessibleName=name)

@@ -33,7 +33,7 @@ class OverTime(Page):
 
     def build(self) -> QLayout:
         document = self.document
-        self.figure, self.pending = FigureChoice(document), Choice("Periods that await outcomes", letters=16)
+        self.figure, self.pending = FigureChoice(document), Choice("Periods too recent to judge", letters=18)
         self.pending.chosen.connect(
             lambda number: document.edit("change pending periods", replace(document.project, pending_periods=number))
         )
@@ -41,7 +41,8 @@ class OverTime(Page):
         answer, moved, picture, volume, flags, table = (self.card(part, slow=True) for part in self.topic.parts)
         moved.hide()
         chart, pending = (
-            holding(row(word(text), box)) for text, box in (("Chart", self.figure), ("Awaiting outcomes", self.pending))
+            holding(row(word(text), box))
+            for text, box in (("Chart", self.figure), ("Too recent to judge", self.pending))
         )
         choices = holding(Wrapping(chart, pending, dates, spacing=16))
         return column(answer, choices, picture, moved, self.beside(volume, flags), table, None)
@@ -49,7 +50,7 @@ class OverTime(Page):
     def refresh(self) -> None:
         chosen = self.document.project.pending_periods
         numbers = sorted({*range(2, _MOST_PENDING + 1), chosen or 2} - {1})
-        options = {None: "Periods with blanks", 0: "No period", 1: "The last period"}
+        options = {None: "Any that lack outcomes", 0: "No period", 1: "The last period"}
         self.pending.offer(options | {number: f"The last {number} periods" for number in numbers}, chosen)
         if isinstance(evaluation := self.document.evaluation, Rows):
             self.figure.present(trend.followable(evaluation), trend.followed(evaluation))

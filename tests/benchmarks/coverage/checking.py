@@ -157,7 +157,10 @@ def wobbling_periods(generator, shape, spread):
     """Each period has its own AUC, in no order."""
     period = np.repeat(np.arange(shape[0]), shape[1])
     found = _history(generator, period, generator.normal(0.85, spread, shape[0])[period])
-    yield "It got worse over time, where periods merely differ", found.verdict in BAD
+    if shape[0] < 12:  # So few can fall in order by chance, and then the later ones really were worse.
+        yield f"{POWER}A few periods that merely differ are called a decline", found.verdict in BAD
+    else:
+        yield "It got worse over time, where periods merely differ", found.verdict in BAD
 
 
 @verdict_experiment([(6, 100), (12, 300)], [1, 2])

@@ -1,0 +1,70 @@
+"""Every gap between groups in as little room as it can take, for an auditor's page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from core.errors import InputError
+from core.evaluation import Evaluation, Rows
+from core.findings.fairness import Fairness, fairness, has_lasting_groups
+from core.findings.gaps import Side
+from core.quoting import quoted, shortened
+from core.sections import fairness as told
+from core.sections import overview, steps
+from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, paragraph
+from core.stats.metric import Metric
+from core.wording import numbers
+from core.wording.steps import grouping
+from core.wording.text import joined
+from core.wording.vocabulary import Vocabulary
+
+
+def applies(evaluation: Evaluation) -> bool:
+    return isinstance(evaluation, Rows) and evaluation.sample.is_whole and has_lasting_groups(evaluation)
+
+
+def _of(evaluation: Evaluation) -> tuple[Rows, Fairness]:
+    if not (isinstance(evaluation, Rows) and applies(evaluation) and (found := fairness(evaluation))):
+        raise InputError("An audit compares two or more groups. Choose a column of groups, or another reader.")
+    return evaluation, found
+
+
+def findings(evaluation: Evaluation) -> list[Block]:
+    rows, _ = _of(evaluation)
+    return [*overview.one_class(rows), *map(Paragraph, told.sentences(rows))]
+
+
+def tables(evaluation: Evaluation) -> list[Block]:
+    (rows, found), words = _of(evaluation), Vocabulary(evaluation.project)
+    names, reference = [told.name_of(metric, words) for metric in found.rates], quoted(found.reference, 30)
+
+    def beside(title: str, cell: Callable[[str, Metric], Cell]) -> list[Block]:
+        def marked(name: str, metric: Metric) -> Cell:
+            return replace(cell(name, metric), bold=found.gap(name, metric).side is not Side.UNCLEAR)
+
+        lines = ((Cell(shortened(name, 24)), *(marked(name, each) for each in found.rates)) for name in found.others)
+        return [Heading(words.text(title, reference=reference)), Table(("Group", *names), tuple(lines))]
+
+    metrics = [*rows.among("prevalence"), *found.rates]
+    rates = (
+        (
+            Cell(shortened(name, 24)),
+            figure(found.samples[name].observed.total, "count"),
+            *(figure(found.samples[name].estimate(metric).value, metric.unit) for metric in metrics),
+        )
+        for name in (found.reference, *found.others)
+    )
+    return [
+        Table(("Group", words.title("cases"), *(told.name_of(each, words) for each in metrics)), tuple(rates)),
+        *beside(
+            "Points above {reference}, with {level} intervals; clear gaps are in bold",
+            lambda name, metric: told.in_points(found.gap(name, metric).estimate),
+        ),
+        *beside("As a multiple of {reference}", lambda name, metric: estimated(found.ratio(name, metric), "ratio")),
+    ]
+
+
+def basis(evaluation: Evaluation) -> list[Block]:
+    rows, _ = _of(evaluation)
+    reasons = [f"{why} ({numbers.count(number)})" for why, number in steps.exclusions(rows)]
+    note = f"The groups are by {grouping(rows.source)}." + (f" Excluded: {joined(reasons)}." if reasons else "")
+    return [*told.caveats(rows), *overview.origin(rows), paragraph(note, muted=True)]
