@@ -172,7 +172,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Source:
-    """It never holds a folder. The steps run in one order: add rows, link, keep, and take one row for each ID."""
+    """It never holds a folder. The steps run in this order: add rows, link, keep, and take one row for each ID."""
 
     name: str
     actual: str
@@ -189,6 +189,8 @@ class Source:
     link: Link | None = None
     keep: tuple[Condition, ...] = ()
     repeats: Repeats | None = None  # None until the user has said.
+    repeats_by: str | None = None  # The dates or numbers that say which row is first. With None, the file's order does.
+    repeats_first: bool = False  # Whether an ID's row is taken before the conditions are tested.
     positive_when: Condition | None = None  # On `actual`, and on each rater.
     raters: tuple[str, ...] = ()  # Those besides `actual`.
     second_group: str | None = None
@@ -229,6 +231,14 @@ class Source:
     def case_column(self) -> str | None:
         """The one that says which rows belong together."""
         return self.case_id or self.id_column
+
+    @property
+    def ordered_by(self) -> str | None:
+        return self.repeats_by if self.repeats in (Repeats.FIRST, Repeats.LAST) else None
+
+    @property
+    def takes_row_first(self) -> bool:
+        return self.repeats_first and self.repeats in ONE_ROW
 
     @property
     def sampling_columns(self) -> list[str]:

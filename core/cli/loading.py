@@ -115,7 +115,7 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
         refuse(
             arguments, ["group_bands"] if arguments.time else ["group_bands", "period"], "an analysis with no --group"
         )
-    if not (arguments.keep or arguments.period or arguments.time or arguments.validate_where):
+    if not (arguments.keep or arguments.repeats_by or arguments.period or arguments.time or arguments.validate_where):
         refuse(arguments, ["dates"], "an analysis with no --keep or --period")
     splits = [Split("", period=Period(arguments.period))] if arguments.period and not arguments.time else []
     splits += [Split("", arguments.group_bands)] if arguments.group_bands else []

@@ -10,11 +10,11 @@ from core.files.cells import parse_number
 from core.files.disk import fingerprint
 from core.project import Combination, untested_for
 from core.quoting import printable, quoted
-from core.source import DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source, Untested
+from core.source import ONE_ROW, DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source, Untested
 
 STEP_OPTIONS = (
     *("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats"),
-    *("time", "validate_where", "untested"),
+    *("time", "validate_where", "untested", "repeats_by", "repeats_before_keep"),
 )
 
 
@@ -32,6 +32,8 @@ def add_step_options(parser: argparse.ArgumentParser) -> None:
     add("--on", metavar="COL[=COL]", help="the ID's column in each file")
     add("--append", type=Path, action="append", metavar="FILE", help="more rows with the same columns; repeatable")
     add("--repeats", choices=[each.value for each in Repeats], help="what to do with the rows of one ID")
+    add("--repeats-by", metavar="COL", help="dates or numbers that say which row is first or last")
+    add("--repeats-before-keep", action="store_const", const=True, help="take each ID's row before testing conditions")
     add("--positive-when", metavar=">=6.5", help="where the actual column is a number or a grade")
     add("--combine", choices=[each.value for each in Combination], help="add a model that combines the others")
     add("--untested", choices=[each.value for each in Untested], help="what it means that a row has no second test")
@@ -60,6 +62,11 @@ def with_files(source: Source, arguments: argparse.Namespace) -> tuple[Source, d
     source = replace(source, sha256=fingerprint(arguments.file)) if added else source
     repeats, order = arguments.repeats and Repeats(arguments.repeats), arguments.dates and DateOrder(arguments.dates)
     source = replace(source, added=added, link=link, repeats=repeats, date_order=order)
+    if repeats not in (Repeats.FIRST, Repeats.LAST):
+        refuse(arguments, ["repeats_by"], "an analysis with no --repeats first or last")
+    if repeats not in ONE_ROW or not arguments.keep:
+        refuse(arguments, ["repeats_before_keep"], "an analysis that lacks --keep, or one row for each ID")
+    source = replace(source, repeats_by=arguments.repeats_by, repeats_first=bool(arguments.repeats_before_keep))
     settling = untested_for(Combination(arguments.combine)) if arguments.combine else None
     source = replace(source, untested=Untested(arguments.untested) if arguments.untested else settling)
     return source, {file.sha256: path for path, file in files.items()}

@@ -127,11 +127,8 @@ def of_files(evaluation: Rows, sheet: Sheet) -> Iterator[Column]:
         if (name := sheet.table.names[at]) in scores:
             return evaluation.dataset.results[scores[name]].values[rows]
         with suppress(InputError):
-            if values.are_dates(at):
-                dated = values.dated(at, evaluation.source.date_order)
-                return np.array([days.first.toordinal() if days else np.nan for days in dated.days])[dated.codes[rows]]
-            if values.are_numbers(at):
-                return values.numbers(at).values[rows]
+            if (ranks := values.ranks(at, evaluation.source.date_order)) is not None:
+                return ranks[rows]
         return None
 
     for at in sheet.columns:

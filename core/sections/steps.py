@@ -10,7 +10,7 @@ from core.dataset import NOT_DATA, Dataset, Fate
 from core.design import has_repeats
 from core.evaluation import Rows
 from core.findings.preparing import raters_kappa, second_tests
-from core.quoting import quoted, shortened
+from core.quoting import listed, quoted, shortened
 from core.sections.account import reason
 from core.sections.blocks import Block, Cell, Heading, Table, figure
 from core.source import ONE_ROW, DateOrder, Repeats, Untested, sampling_phrase
@@ -144,12 +144,22 @@ def _combination(evaluation: Rows) -> Text:
     return text
 
 
+def _repeats(evaluation: Rows, before: int) -> Line:
+    source, dataset = evaluation.source, evaluation.dataset
+    text = say("for each {id}, {rows}.", rows=bold(steps.rows_used(source)), id=quoted(source.case_column or "", 30))
+    losses = _lost(dataset, Fate.REPEAT, "1 excluded", "{} excluded")
+    return Line(Step.REPEATS, text, before - dataset.tally[Fate.REPEAT], losses)
+
+
 def _rows(evaluation: Rows) -> Iterator[Line]:
     """The steps that say which rows count."""
     source, dataset = evaluation.source, evaluation.dataset
     left = sum(dataset.tally[fate] for fate in (Fate.USED, Fate.INDETERMINATE, Fate.REPEAT))
     left += dataset.left_out + sum(dataset.excluded_by)
     yield from _files(evaluation, left)
+    if source.takes_row_first:
+        yield _repeats(evaluation, left)
+        left -= dataset.tally[Fate.REPEAT]
     for at, (kept, rows) in enumerate(zip(source.keep, dataset.excluded_by, strict=True)):
         left, gaps = left - rows, dataset.account.untested[at]
         loss = f"{count(rows)} excluded" + (f": {shortened(kept.reason, 60)}" if kept.reason and gaps < rows else "")
@@ -157,12 +167,8 @@ def _rows(evaluation: Rows) -> Iterator[Line]:
         lost = ((loss, Selection(Listed.EXCLUDED, (at,))),) if rows else ()
         yield Line(Step.KEEP, steps.condition(kept) + say("."), left, lost, at)
     is_idle = source.repeats is Repeats.TOGETHER and not has_repeats(dataset)
-    if source.repeats and source.case_column and not is_idle:
-        text = say(
-            "for each {id}, {rows}.", rows=bold(steps.REPEATS[source.repeats]), id=quoted(source.case_column, 30)
-        )
-        losses = _lost(dataset, Fate.REPEAT, "1 excluded", "{} excluded")
-        yield Line(Step.REPEATS, text, left - dataset.tally[Fate.REPEAT], losses)
+    if source.repeats and source.case_column and not (is_idle or source.takes_row_first):
+        yield _repeats(evaluation, left)
     if source.date_order:
         meaning = bold("3 April" if source.date_order is DateOrder.DAY_FIRST else "4 March")
         yield Line(Step.DATES, say("03/04 is {meaning}, unless a file’s other dates show otherwise.", meaning=meaning))
@@ -201,8 +207,8 @@ def _roles(evaluation: Rows) -> Iterator[Line]:
 
 
 def lines(evaluation: Rows) -> list[Line]:
-    found = (*_rows(evaluation), *_results(evaluation), _truth(evaluation), *_roles(evaluation))
-    return sorted(found, key=lambda line: list(Step).index(line.step))
+    roles = sorted(_roles(evaluation), key=lambda line: list(Step).index(line.step))
+    return [*_rows(evaluation), *_results(evaluation), _truth(evaluation), *roles]
 
 
 def table(evaluation: Rows) -> list[Block]:
@@ -235,7 +241,8 @@ def exclusions(evaluation: Rows, in_cases: bool = False) -> list[tuple[str, int]
             found += [(steps.reason(kept), total - gaps), (steps.no_value(kept), gaps)]
         else:  # The gaps are counted in rows, and these are cases.
             found.append((reason(evaluation, at), total))
-    found.append(("another row of the same ID was used", size(dataset.fates == Fate.REPEAT)))
+    repeats = steps.other_rows(source), size(dataset.fates == Fate.REPEAT)
+    found.insert(1 if source.takes_row_first else len(found), repeats)
     return [(why, number) for why, number in found if number]
 
 
@@ -249,10 +256,12 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
             f"Rows were linked to {quoted(link.file.name)} by {quoted(link.key)}. Those with no partner ({here} in the "
             f"first file and {there} in the second) were not analysed."
         )
+    choices = []
     if source.keep:
-        yield f"Rows were eligible where {joined([plain(steps.condition(kept)) for kept in source.keep])}."
-    if source.repeats in ONE_ROW and source.repeats:
-        yield f"For each {quoted(source.case_column or '')}, only {steps.REPEATS[source.repeats]} was used."
+        choices.append(f"Rows were eligible where {joined([plain(steps.condition(kept)) for kept in source.keep])}.")
+    if source.repeats in ONE_ROW:
+        choices.append(f"For each {quoted(source.case_column or '')}, only {steps.rows_used(source)} was used.")
+    yield from reversed(choices) if source.takes_row_first else choices
     if reasons := exclusions(evaluation):
         yield f"Exclusions came to {count(dataset.excluded)}: {'; '.join(f'{why} ({count(n)})' for why, n in reasons)}."
     if source.positive_when:
@@ -263,6 +272,8 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
         if kappa.value is not None:
             yield f"Their agreement, as Fleiss’ kappa, was {with_interval(kappa, 'number')}."
     yield from (plain(steps.scale(model)) for model in project.models if model.order)
+    if limits := list(dict.fromkeys(limit.text for result in dataset.results for limit in result.limits)):
+        yield f"Results reported as {listed(limits, 4)} were ranked just beyond that limit."
     if project.combination:
         yield f"The tests were also combined. {plain(decisions.combination(evaluation))}"
     if dataset.account.skipped_tests:

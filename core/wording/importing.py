@@ -27,6 +27,8 @@ class Answer(StrEnum):
     MEASUREMENT = auto()
     CORRECT = auto()
     COMPARE = auto()
+    REVERSE = auto()
+    OTHER_CLASS = auto()
     AS_WRITTEN = auto()
 
 
@@ -41,8 +43,9 @@ def _rows_with(role: Role, source: Source, columns: Columns) -> str:
     for labels in {labels.name: labels for labels in columns.labelled}.values():
         if found := [label for label in labels.present if (labels.name, label.key) in chosen]:
             part = f"{count(sum(label.rows for label in found))} in {quoted(labels.name, 30)}"
-            words = [label.text for label in found if not is_missing(label.key)]
-            parts.append(f"{part} ({listed(words, 4)})" if words else part)
+            words = [label for label in found if not is_missing(label.key)]
+            some = "" if len(words) == len(found) else f"{count(sum(label.rows for label in words))} of them "
+            parts.append(f"{part} ({some}{listed([label.text for label in words], 4)})" if words else part)
     return joined(parts)
 
 
@@ -114,6 +117,21 @@ def another_result(model: Model | None) -> Text:
     return say(sentence, column=quoted(model.column, 30)) + _offer("Compare it as well", Answer.COMPARE, 0)
 
 
+def backwards(model: Model, at: int, other_class: str | None) -> Text:
+    ours, theirs = ("Low", "high") if model.lower_is_positive else ("High", "low")
+    text = (bold(f" {ours} values of {quoted(model.column, 30)} go with the negative class."),)
+    swap = (
+        (*_offer(f"Make {quoted(other_class, 30)} positive", Answer.OTHER_CLASS, at), Span(" ·")) if other_class else ()
+    )
+    return (*text, *swap, *_offer(f"Take {theirs} values as positive", Answer.REVERSE, at))
+
+
+def offer_to_link() -> Text:
+    return say(
+        " Are the truth and the results in different files? {link}", link=link("Link the other file…", LINK_FILE)
+    )
+
+
 def lookalike_question(lookalike: Lookalike, at: int) -> Text:
     cure = Span("Choose a column of predicted labels instead")
     cure = link(lookalike.cure, f"{Answer.CORRECT}:{at}") if lookalike.cure else cure
@@ -122,13 +140,6 @@ def lookalike_question(lookalike: Lookalike, at: int) -> Text:
 
 
 def what_is_lacking(source: Source, has_result: bool) -> Text:
-    if has_result:
-        text = say(
-            "{column} holds numbers. Beside “Positive when”, say which are positive.", column=quoted(source.actual)
-        )
-    else:
-        text = say("Choose the column of predictions or scores.")
-    offer = say(
-        " Are the truth and the results in different files? {link}", link=link("Link the other file…", LINK_FILE)
-    )
-    return text if source.link else text + offer
+    if not has_result:
+        return say("Choose the column of predictions or scores.")
+    return say("{column} holds numbers. Beside “Positive when”, say which are positive.", column=quoted(source.actual))

@@ -11,8 +11,8 @@ REPEATS = {
     Repeats.FIRST: "The first",
     Repeats.LAST: "The last",
     Repeats.HIGHEST: "The most positive",
-    Repeats.TOGETHER: "All, as one case’s rows",
-    Repeats.INDEPENDENT: "All, as separate cases",
+    Repeats.TOGETHER: "All, as belonging together",
+    Repeats.INDEPENDENT: "All, as unrelated",
 }
 DATE_ORDERS = {
     DateOrder.DAY_FIRST: "Day first: 03/04 is 3 April",

@@ -17,12 +17,12 @@ _DATE_PHRASES = PHRASES | {
     Test.OVER: "after {}",
     Test.AT_MOST: "{} or earlier",
 }
-REPEATS = {
-    Repeats.FIRST: "the first row",
-    Repeats.LAST: "the last row",
+_REPEATS = {
+    Repeats.FIRST: "the first row in the file",
+    Repeats.LAST: "the last row in the file",
     Repeats.HIGHEST: "the row with the most positive result",
-    Repeats.TOGETHER: "every row, as one case’s rows",
-    Repeats.INDEPENDENT: "every row, as separate cases",
+    Repeats.TOGETHER: "every row, as belonging together",
+    Repeats.INDEPENDENT: "every row, as unrelated",
 }
 _COMBINATIONS = {
     Combination.ANY: "A case is flagged when {how} of {tests} flags it.",
@@ -54,6 +54,21 @@ def reason(kept: Condition) -> str:
 
 def no_value(kept: Condition) -> str:
     return f"no value for {shortened(kept.column, 30)}"
+
+
+def rows_used(source: Source) -> str:
+    """Of each ID."""
+    assert source.repeats
+    if source.ordered_by:
+        return f"the {source.repeats} row by {quoted(source.ordered_by, 30)}"
+    return _REPEATS[source.repeats]
+
+
+def other_rows(source: Source) -> str:
+    """Why the rest were excluded."""
+    which = "most positive" if source.repeats is Repeats.HIGHEST else source.repeats
+    row, case = (shortened(name, 30) for name in (source.ordered_by or "row", source.case_column or "ID"))
+    return f"not the {which} {row} for that {case}"
 
 
 def combination(project: Project) -> Text:
@@ -150,6 +165,7 @@ def roles_of(column: str, project: Project) -> str:
         "Link": [source.link.key, source.link.its_key] if source.link and column != source.id_column else [],
         "Confidence": [model.certainty for model in project.tests],
         "Amount": [source.amount],
+        "Order": [source.ordered_by],
         "Cases": [source.count],
         "Weight": [source.weight],
         "Who was checked": source.sampling_columns,

@@ -231,7 +231,9 @@ def test_checking_that_went_by_either_readers_flag(write):
     rows += [(1, 0, 0)] * 1 + [(0, 0, 0)] * 39 + [("", 0, 0)] * 360
     options = (write(**dict(zip("yab", zip(*rows, strict=True), strict=True))), "--actual", "y")
     options += ("--predicted", "a", "--predicted", "b")
-    assert "That goes with “b” and “a”" in refusal(*options)
+    assert "Where “b” pointed to “0” and “a” pointed to “0”, 10% were checked, against 100% of the others" in refusal(
+        *options
+    )
     found = results(*options, "--sampled-by", "a", "--sampled-by", "b")
     assert [model["metrics"]["sensitivity"]["value"] for model in found["models"]] == pytest.approx([50 / 80, 60 / 80])
 

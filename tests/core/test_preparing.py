@@ -366,3 +366,15 @@ def test_a_near_spelling_of_one_of_several_positive_labels_needs_a_meaning(save)
     options = ("--actual", "stage", *SCORE, "--positive", "F3", "--positive", "F4")
     assert "“F3.” may be another spelling" in refusal(path, *options)
     assert cells(results(path, *options, "--positive", "F3.")) == by_glucose(ROWS, ROWS.stage >= "F3")
+
+
+@pytest.mark.parametrize("before", [False, True], ids=["among those kept", "before keeping"])
+@pytest.mark.parametrize("which", ["first", "last"])
+def test_the_earliest_or_latest_row_goes_by_its_date(save, which, before):
+    rows = ROWS.assign(record=ROWS.index % 70, age=ROWS.age.mask(ROWS.index % 9 == 0), seen=pd.to_datetime(ROWS.seen))
+    options = ("--identifier", "record", "--repeats", which, "--repeats-by", "seen", "--keep", "age>=40")
+    found = results(save(rows, date_format="%d/%m/%Y"), *USUAL, *options, *["--repeats-before-keep"] * before)
+    tested = rows if before else rows[rows.age >= 40]
+    taken = tested.sort_values("seen", kind="stable").drop_duplicates("record", keep=which)
+    assert cells(found) == by_glucose(taken[taken.age >= 40])
+    assert found["rows"]["excluded_by"] == [(~((taken if before else rows).age >= 40)).sum()]

@@ -47,7 +47,7 @@ def test_a_swap_between_a_link_its_repeats_and_its_weights(window, data):
     window.click("Swap positive")
     data.with_file("Link another file", pd.concat([ROWS.assign(w=WEIGHTS)] * 2)[["record", "w"]][6:-9], "weights.csv")
     data.apply()
-    window.click("All, as one case’s rows")
+    window.click("All, as belonging together")
     data.heading("w", "Sampling weights")
     rows = pd.concat([ROWS.assign(w=WEIGHTS)] * 2)[6:-9]
     assert (window.cells, window.document.evaluation.estimate("specificity").value) == (

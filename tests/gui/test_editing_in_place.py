@@ -272,6 +272,32 @@ def test_a_confidence_is_suggested_changed_and_removed(window, data, write):
     assert window.document.project.model.certainty is None
 
 
+@both_ways
+def test_each_patients_earliest_visit(window, data):
+    rows = ROWS.assign(patient=ROWS.index % 70)[["patient", "seen", "age", "diagnosis", "glucose"]]
+    by_date = rows.sort_values("seen", kind="stable")
+    window.open(data.saved(rows, "visits.csv"))
+    window.click("Use only the earliest of each, by “seen”")
+    window.click("Continue")
+    window.type(window.sidebar.threshold.box, "120")
+    window.go("Data", "Rows")
+    data.keep("age", "40")
+    assert window.cells == by_glucose(by_date.query("age >= 40").drop_duplicates("patient"))
+    data.change(Step.REPEATS)
+    window.choose(data.editor.way, "The last")
+    window.push(data.editor.is_first)
+    data.apply()
+    assert window.cells == by_glucose(by_date.drop_duplicates("patient", keep="last").query("age >= 40"))
+    assert data.steps.index("the last row by “seen”. 170 excluded") < data.steps.index("“age” is 40 or more")
+
+
+def test_exact_copies_count_once_unless_told_otherwise(window, data):
+    rows = ROWS.rename(columns={"record": "patient"})[["patient", "diagnosis", "glucose"]]
+    window.open(data.saved(pd.concat([rows, rows[:30]]), "twice.csv"))
+    window.click("Continue")
+    assert sum(window.cells) == len(rows)
+
+
 def test_what_a_gap_in_a_second_test_means(window, data):
     flagged = ROWS.glucose >= 120
     data.open(ROWS.assign(rapid=ROWS.rapid.where(flagged)))

@@ -157,3 +157,14 @@ def test_a_second_score_is_one_click_away(window, write):
 
 def test_the_other_classs_probability_is_no_second_score(window, write):
     assert "too" not in window.open(write(**two_probabilities()), confirm=False).sentence.plain_text
+
+
+@pytest.mark.parametrize("answer", ["Make “no” positive", "Take low values as positive"])
+def test_a_score_that_runs_backwards_is_put_right_in_one_click(window, write, answer):
+    truth, risk = risks()
+    dialog = window.open(write(renewed=np.where(truth, "no", "yes"), churn=(100 * risk).round()), confirm=False)
+    assert "High values of “churn” go with the negative class" in dialog.sentence.plain_text
+    window.click(answer)
+    assert "go with the negative" not in dialog.sentence.plain_text
+    window.click("Open")
+    assert "Clearly better than guessing" in window.text()

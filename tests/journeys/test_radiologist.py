@@ -54,13 +54,10 @@ def test_the_intervals_allow_for_patients_readers_and_missing_biopsies(window, t
     window.click("Open")
     assert "different values of “Patient No”" in window.text(window.dialog)
     window.click("Continue")
-    assert "“BI-RADS reader A” was 4 or more and whether “BI-RADS reader B” was 4 or more" in window.text(window.dialog)
+    assert "“BI-RADS reader A” was under 4 and “BI-RADS reader B” was under 4, 24% were" in window.text(window.dialog)
     window.click("Continue")
-    window.type(window.sidebar.threshold.box, "4")
-    window.choose(window.sidebar.model, "BI-RADS reader B")
-    window.type(window.sidebar.threshold.box, "4")
     seen = rows[rows.biopsied]
-    assert window.cells == counted(seen.malignant, seen.b >= 4)
+    assert window.cells == counted(seen.malignant, seen.a >= 4)
 
     window.go("Compare", "Models")
     (first, weights), (second, _) = (sensitivity(rows, reader) for reader in "ab")

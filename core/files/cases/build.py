@@ -203,12 +203,12 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         fates[rows] = fate
     if tied is not None:
         fates[tied] = Fate.TIED
+    if source.repeats in ONE_ROW:
+        columns = keeping.with_one_row_each(columns, source, models[0], results[0])
     np.copyto(fates, columns.fates, where=columns.fates != 0)
-    if source.repeats is not None and source.repeats in ONE_ROW:
-        fates[keeping.other_rows(columns, source.repeats, models[0], results[0])] = Fate.REPEAT
     table = columns.table
     if source.link and table.origins:
-        keeping.check_link(columns, source, table.origins, fates)
+        keeping.check_link(columns, source, table.origins)
     uses = [
         LabelUse(labels.name, tuple(text for text, _ in label.spellings.most_common(8)), label.rows, role)
         for labels in {labels.name: labels for labels in columns.labelled}.values()
@@ -222,10 +222,10 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         table.rows_per_column,
         tuple(uses),
         tuple(notes),
-        columns.untested,
+        keeping.gaps_by_condition(columns, source),
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
-    kept = (columns.fates == 0) & (fates != Fate.REPEAT)
+    kept = columns.fates == 0
     grouped = groups.crossed(columns.groupings, source, kept) if columns.groupings else groups.Groups(None, ())
     dataset = Dataset(
         tuple(classes.values()),

@@ -22,6 +22,7 @@ from core.files.steps.values import Values
 from core.project import Model
 from core.quoting import quoted
 from core.source import Source
+from core.stats.counts import Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Columns:
     ratings: tuple[NDArray[np.int16], ...] = ()  # Each rater's codes for the labels of `actual`.
     is_measured: bool = False  # Whether `actual` comes from a line drawn through numbers.
     reasons: NDArray[np.int8] | None = None
-    untested: tuple[int, ...] = ()
+    has_no_value: Mask | None = None  # The rows that a condition excluded for that reason alone.
 
     @property
     def labelled(self) -> list[Labels]:

@@ -2,25 +2,28 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from core.dataset import Dataset, Result
-from core.design import has_repeats, has_result, known_rows, unchecked_rows
+from core.dataset import LEFT_OUT, Dataset, Fate, Result
+from core.design import has_repeats, has_result, unchecked_rows
 from core.errors import InputError, Remedy, ignore_progress
 from core.files.cases.sequence import find_skip, meaning, skipped_rows
+from core.files.cases.suggest_truth import MOST_JUDGED
 from core.files.cases.trend import MOST_COMPARED, parting
 from core.files.cells import name_key
-from core.files.formats.table import Table, mask_array
+from core.files.formats.table import Table
 from core.files.steps.ids import id_codes
+from core.files.steps.values import Values
 from core.project import Model, Project
 from core.quoting import quoted
-from core.source import CASE_NOUNS, Condition, Repeats, Sampling, Source, Test, Untested
+from core.source import CASE_NOUNS, ONE_ROW, Condition, Repeats, Sampling, Source, Test, Untested
 from core.stats.counts import Mask
+from core.stats.multiclass import MOST_CLASSES
 
 _NUMBER = "id|identifier|no|nr|num|number|code|key|name"
 _NOUN = "|".join(CASE_NOUNS)
@@ -29,6 +32,7 @@ _CASE_ID = (
     r"|p?id|mrn|usubjid|(record|study) ?id"
 )
 _WEIGHT = r"weight|\b(wt|wgt|ipw|w)\b|(samp|final|p)wg?t\b|gewicht|poids|peso"
+_BIRTH = r"birth|born|\bdob\b|geb|naiss|nacim"
 _FEWEST_IDS = 5  # Fewer are labels, such as "train" and "test".
 _MOST_SLIPS = 100
 _FEWEST_UNCHECKED, _CHANCE, _LEAST_CHANGE = 5, 0.01, 0.01
@@ -93,35 +97,44 @@ def repeating_id(table: Table, taken: Sequence[str]) -> str | None:
     return next((table.names[at] for at in named if is_repeating(table, at)), None)
 
 
-def exact_duplicates(table: Table, dataset: Dataset) -> int:
-    """Used rows that repeat another in every column. Only an ID makes that remarkable."""
-    if dataset.size > MOST_COMPARED or table.origins:
-        return 0
-    names = list(map(str, range(len(table.names))))
-    rows = pa.table(table.read(range(len(names))), names).filter(mask_array(dataset.used))
-    return int(rows.num_rows - rows.group_by(names).aggregate([]).num_rows)
+def visit_dates(values: Values, source: Source) -> str | None:
+    """The column that says when each row was seen, where the file has one that can be read."""
+    for at, name in enumerate(values.table.names[:MOST_JUDGED]):
+        if values.are_dates(at) and not re.search(_BIRTH, _words(name)):
+            try:
+                values.ranks(at, source.date_order)
+            except InputError as error:
+                if error.remedy is not Remedy.DATE_ORDER:
+                    continue
+            return name
+    return None
 
 
-def about_repeats(source: Source, dataset: Dataset, duplicates: int = 0) -> Question | None:
+def about_repeats(source: Source, dataset: Dataset, copies: int = 0, dates: str | None = None) -> Question | None:
     if source.repeats is not None or not has_repeats(dataset):
         return None
     assert dataset.case_codes is not None
-    rows, name = known_rows(dataset), quoted(source.case_column or "")
-    cases = np.count_nonzero(np.bincount(dataset.case_codes[rows]))
-    copies = f" {duplicates:,} of the rows repeat another exactly." if duplicates else ""
+    rows = np.isin(dataset.fates, (Fate.USED, Fate.INDETERMINATE, *LEFT_OUT))
+    size, cases = np.count_nonzero(rows), np.count_nonzero(np.bincount(dataset.case_codes[rows]))
+    by = quoted(dates or "", 30)
     ways = {
         Repeats.TOGETHER: "Use every row, and allow for them belonging together",
-        Repeats.FIRST: "Use only the first row of each",
-        Repeats.LAST: "Use only the last row of each",
+        Repeats.FIRST: f"Use only the earliest of each, by {by}" if dates else "Use only the first row of each",
+        Repeats.LAST: f"Use only the latest of each, by {by}" if dates else "Use only the last row of each",
         Repeats.HIGHEST: "Use only the most positive result of each",
         Repeats.INDEPENDENT: "The rows are unrelated, although they share an ID",
     }
+    answers = {way: Answer(text, replace(source, repeats=way, repeats_by=dates)) for way, text in ways.items()}
+    if copies >= size - cases:
+        once = Answer("They are copies: use each once", replace(source, repeats=Repeats.FIRST))
+        answers = {Repeats.FIRST: once} | {way: answers[way] for way in ways if way not in ONE_ROW}
     return Question(
-        f"There are {np.count_nonzero(rows):,} usable rows, but only {cases:,} different values of {name}."
-        f"{copies} Rows with the same ID tend to be alike, so counting each afresh would overstate the evidence. "
+        f"There are {size:,} rows, but only {cases:,} different values of {quoted(source.case_column or '')}. "
+        + (f"{copies:,} of the rows repeat another exactly. " if copies else "")
+        + "Rows with the same ID tend to be alike, so counting each afresh would overstate the evidence. "
         "What should be done?",
         Remedy.REPEATS,
-        *(Answer(text, replace(source, repeats=way)) for way, text in ways.items()),
+        *answers.values(),
     )
 
 
@@ -163,12 +176,11 @@ def _would_change(dataset: Dataset, strata: Any, known: Mask, unchecked: Mask) -
 
 
 class _Reason(NamedTuple):
-    """What set the checked rows apart, each row's kind by it, and the lowest and highest share of a kind checked."""
+    """What set the checked rows apart, each row's kind by it, and how far apart the kinds' shares checked are."""
 
     by: Sampling
     kinds: Any
-    lowest: float
-    highest: float
+    gap: float
 
 
 def _reason(model: Model, result: Result, dataset: Dataset, known: Mask, unchecked: Mask) -> _Reason | None:
@@ -181,20 +193,33 @@ def _reason(model: Model, result: Result, dataset: Dataset, known: Mask, uncheck
         return None
     kinds = (result.values >= float(by.values[0]) if isinstance(by, Condition) else result.values).astype(np.int64)
     shares = _would_change(dataset, kinds, known, rows)
-    return _Reason(by, kinds, *shares) if shares else None
+    return _Reason(by, kinds, shares[1] - shares[0]) if shares else None
 
 
-def _reasons(models: Sequence[Model], dataset: Dataset, unchecked: Mask) -> list[_Reason]:
-    """The strongest first. Another model counts too if it mattered among the rest, as when either reader's flag did."""
-    found, left, rows = list[_Reason](), dict(zip(models, dataset.results, strict=False)), dataset.used | unchecked
+def _reasons(models: Sequence[Model], dataset: Dataset, unchecked: Mask) -> Iterator[tuple[Sampling, int, Mask]]:
+    """Each with the kind that went unchecked, and the rows of that kind by all so far.
+
+    The strongest comes first. Another counts too if it mattered among the rest, as when either reader's flag did.
+    """
+    left, rows = dict(zip(models, dataset.results, strict=False)), dataset.used | unchecked
     while True:
         reasons = {model: _reason(model, left[model], dataset, dataset.used & rows, unchecked & rows) for model in left}
         if not (given := {model: reason for model, reason in reasons.items() if reason}):
-            return found
-        model, reason = max(given.items(), key=lambda each: each[1].highest - each[1].lowest)
-        found.append(reason)
+            return
+        model, (by, kinds, _) = max(given.items(), key=lambda each: each[1].gap)
         del left[model]
-        rows = rows & (reason.kinds == np.bincount(reason.kinds[rows & unchecked & (reason.kinds >= 0)]).argmax())
+        everyone, missed = (
+            np.bincount(kinds[each & (kinds >= 0)], minlength=MOST_CLASSES) for each in (rows, rows & unchecked)
+        )
+        kind = int((missed / (everyone + 1)).argmax())
+        rows = rows & (kinds == kind)
+        yield by, kind, rows
+
+
+def _where(by: Sampling, kind: int, dataset: Dataset) -> str:
+    if isinstance(by, Condition):
+        return f"{quoted(by.column, 30)} was {(by if kind else by.opposite).phrase}"
+    return f"{quoted(by, 30)} pointed to {quoted(dataset.classes[kind], 30)}"
 
 
 def about_checking(source: Source, models: Sequence[Model], dataset: Dataset) -> Question | None:
@@ -203,15 +228,22 @@ def about_checking(source: Source, models: Sequence[Model], dataset: Dataset) ->
     unchecked = unchecked_rows(dataset)
     if dataset.sampling_weights is not None:  # Weights for the checked alone have already made up for the others.
         unchecked = unchecked & (dataset.sampling_weights > 0)
-    if not (found := _reasons(models, dataset, unchecked)):
+    if not (found := list(_reasons(models, dataset, unchecked))):
         return None
-    decided = replace(source, sampled_by=tuple(reason.by for reason in found))
+    where, rest = " and ".join(_where(by, kind, dataset) for by, kind, _ in found), found[-1][2]
+    few, most = (
+        dataset.cases(rows & dataset.used) / max(dataset.cases(rows & (dataset.used | unchecked)), 1)
+        for rows in (rest, ~rest)
+    )
     return Question(
-        f"{dataset.cases(unchecked):,} cases were never checked: {quoted(source.actual)} is not known for "
-        f"them. That goes with {decided.sampling}: {found[0].highest:.0%} of one kind were checked, but "
-        f"{found[-1].lowest:.0%} of another. Simply leaving them out would mislead. What decided who was checked?",
+        f"{dataset.cases(unchecked):,} cases were never checked: {quoted(source.actual)} is not known for them. "
+        f"Where {where}, {few:.0%} were checked, against {most:.0%} of the others. Simply leaving them out would "
+        "mislead. What decided who was checked?",
         Remedy.SAMPLED_BY,
-        Answer("It went by that: estimate the figures for everyone", decided),
+        Answer(
+            "The result decided: estimate the figures for everyone",
+            replace(source, sampled_by=tuple(by for by, _, _ in found)),
+        ),
         Answer("Nothing but chance: leave them out", replace(source, unchecked_at_random=True)),
     )
 
@@ -234,10 +266,8 @@ def about_second_tests(source: Source, models: Sequence[Model], dataset: Dataset
     )
 
 
-def open_question(source: Source, models: Sequence[Model], dataset: Dataset, duplicates: int = 0) -> Question | None:
-    return about_counts(source) or about_repeats(source, dataset, duplicates) or about_checking(source, models, dataset)
-
-
 def unasked(project: Project, dataset: Dataset | None) -> Question | None:
     """For a project that was saved before the question could be put."""
-    return open_question(project.source, project.tests, dataset) if project.source and dataset else None
+    if not ((source := project.source) and dataset):
+        return None
+    return about_counts(source) or about_repeats(source, dataset) or about_checking(source, project.tests, dataset)

@@ -7,24 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core.dataset import Dataset
+from core.dataset import NOT_DATA, Dataset, Fate
 from core.design import has_repeats
 from core.errors import InputError, Progress, Remedy, ignore_progress
+from core.files.cases import design_questions as asking
 from core.files.cases import naming
 from core.files.cases.build import build_dataset
 from core.files.cases.columns import Columns
-from core.files.cases.design_questions import (
-    about_second_tests,
-    exact_duplicates,
-    is_repeating,
-    open_question,
-    repeating_id,
-)
+from core.files.cases.keeping import exact_copies
 from core.files.cases.lookalikes import find_lookalikes
 from core.files.cases.replay import Places, Replay
 from core.files.cases.roles import Hints, assign_roles
 from core.files.cases.slips import find_slips, refuse_slips
-from core.files.cells import label_key
+from core.files.cells import label_key, parse_number
 from core.files.cleaning.scales import with_scales
 from core.files.cleaning.typed_table import find_typed_table
 from core.files.formats.opening import open_table
@@ -32,7 +27,7 @@ from core.files.formats.table import Table
 from core.files.steps.values import Values
 from core.project import MOST_MODELS, Model, Project
 from core.quoting import printable, quoted
-from core.source import Repeats, Source
+from core.source import Condition, Repeats, Source, Test
 
 
 def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
@@ -69,7 +64,8 @@ def resolved(
     keep = tuple(replace(condition, column=name(condition.column)) for condition in source.keep)
     source = replace(source, group=group, second_group=second, splits=tuple(splits), keep=keep)
     time = source.time and replace(source.time, column=name(source.time.column))
-    source = replace(source, amount=source.amount and name(source.amount), time=time)
+    amount, repeats_by = (text and name(text) for text in (source.amount, source.repeats_by))
+    source = replace(source, amount=amount, repeats_by=repeats_by, time=time)
     models = [replace(model, certainty=model.certainty and name(model.certainty)) for model in models]
     return replace(source, raters=tuple(map(name, source.raters))), tuple(with_scales(table, models, order))
 
@@ -80,16 +76,24 @@ def with_case_id(table: Table, source: Source, models: Sequence[Model]) -> Sourc
         return source
     others = (source.actual, source.count, source.weight, *(model.column for model in models))
     taken = [table.names[at] for name in filter(None, (*others, source.id_column)) for at in table.matches(name)]
-    found = repeating_id(table, taken)
-    if found and source.id_column and is_repeating(table, table.find(source.id_column)):
+    found = asking.repeating_id(table, taken)
+    if found and source.id_column and asking.is_repeating(table, table.find(source.id_column)):
         return source  # The user's own choice comes first.
     return replace(source, case_id=found)
 
 
-def _checked(dataset: Dataset, table: Table, source: Source, models: Sequence[Model]) -> Dataset:
+def _checked(dataset: Dataset, values: Values, source: Source, models: Sequence[Model]) -> Dataset:
     """Raises what must be asked about the study's design."""
-    duplicates = exact_duplicates(table, dataset) if has_repeats(dataset) else 0
-    if question := open_question(source, models, dataset, duplicates) or about_second_tests(source, models, dataset):
+    repeats = has_repeats(dataset)
+    is_case = ~np.isin(dataset.fates, (*NOT_DATA, Fate.EXCLUDED)) if repeats else None
+    duplicates = 0 if is_case is None or dataset.origins else exact_copies(values.table, is_case)
+    dates = asking.visit_dates(values, source) if repeats and source.repeats is None else None
+    if question := (
+        asking.about_counts(source)
+        or asking.about_repeats(source, dataset, duplicates, dates)
+        or asking.about_checking(source, models, dataset)
+        or asking.about_second_tests(source, models, dataset)
+    ):
         raise question
     if not duplicates:
         return dataset
@@ -97,10 +101,18 @@ def _checked(dataset: Dataset, table: Table, source: Source, models: Sequence[Mo
     return replace(dataset, account=replace(dataset.account, notes=(*dataset.account.notes, note)))
 
 
+def _at_the_cut_in_use(model: Model, source: Source) -> Model:
+    """Where a score decided who was checked, that cut is the threshold that was really used."""
+    rules = (by for by in source.sampled_by if isinstance(by, Condition) and by.test is Test.AT_LEAST)
+    cut = next((parse_number(by.values[0]) for by in rules if label_key(by.column) == label_key(model.column)), None)
+    is_open = model.scored and model.threshold is None and not (model.rule or model.lower_is_positive or model.order)
+    return replace(model, threshold=cut) if is_open and not model.by_value else model
+
+
 def assemble(columns: Columns, source: Source, models: Sequence[Model]) -> tuple[Project, Dataset]:
     """`source.roles` must give every label a role. Columns take the names that they have in the file."""
-    models = [model for model in models if not model.combines]
-    dataset = _checked(build_dataset(columns, source, models), columns.table, source, models)
+    models = [_at_the_cut_in_use(model, source) for model in models if not model.combines]
+    dataset = _checked(build_dataset(columns, source, models), columns.values, source, models)
     named = [replace(model, column=column.name) for model, column in zip(models, columns.results, strict=True)]
     words = naming.words_for(dataset, columns.actual.name, named)
     labelled = naming.labelled(named, columns.table.variable_labels)

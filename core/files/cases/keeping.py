@@ -5,19 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
 
 from core.dataset import WOULD_BE_EXCLUDED, Fate, Origins, Result
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
+from core.files.cases.trend import MOST_COMPARED
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.numbers import Numbers
+from core.files.formats.table import Table, mask_array
 from core.files.steps.conditions import tested
 from core.files.steps.ids import id_codes
 from core.project import Model
 from core.quoting import quoted
-from core.source import ONE_ROW, Repeats, Source
-from core.stats.counts import Mask
+from core.source import Repeats, Source
+from core.stats.counts import Floats, Mask
 
 
 def _recounted(labels: Labels, kept: list[Any]) -> Labels:
@@ -43,14 +45,14 @@ def with_kept_rows(columns: Columns, source: Source, is_strict: bool) -> Columns
     if origins and origins.partners is not None:
         alone = (fates == 0) & (origins.partners == 0)
         fates[alone] = np.where(origins.files[alone] == len(origins.names) - 1, Fate.ONLY_LINKED, Fate.NO_PARTNER)
-    rows, reasons, untested = fates == 0, np.full(len(fates), -1, np.int8), []
+    rows, reasons, has_no_value = fates == 0, np.full(len(fates), -1, np.int8), np.zeros(len(fates), bool)
     for at, condition in enumerate(source.keep):
         holds, fails = tested(condition, columns.values, source.date_order, is_strict)
         dropped = rows & ~holds
         np.copyto(reasons, at, where=dropped)
         if source.link:
             np.copyto(reasons, WOULD_BE_EXCLUDED, where=(fates != columns.fates) & ~holds)
-        untested.append(int(np.count_nonzero(dropped & ~fails)))
+        has_no_value |= dropped & ~fails
         if not (rows := rows & holds).any():
             raise InputError(
                 f"No row is left where {quoted(condition.column)} is {condition.phrase}. Change that condition."
@@ -60,28 +62,45 @@ def with_kept_rows(columns: Columns, source: Source, is_strict: bool) -> Columns
         columns,
         fates=fates,
         reasons=reasons if source.keep else None,
-        untested=tuple(untested),
+        has_no_value=has_no_value,
         actual=_recounted(columns.actual, [codes[rows] for codes in columns.ratings or [columns.actual.codes]]),
         results=tuple(_narrowed(result, rows) for result in columns.results),
         count=columns.count and _narrowed(columns.count, rows),
     )
 
 
+def gaps_by_condition(columns: Columns, source: Source) -> tuple[int, ...]:
+    if columns.reasons is None:
+        return ()
+    places = columns.reasons[columns.has_no_value]
+    return tuple(np.bincount(places[places >= 0], minlength=len(source.keep)).tolist())
+
+
+def exact_copies(table: Table, rows: Mask) -> int:
+    """How many of these rows repeat another in every column. A vast file is not searched."""
+    if len(rows) > MOST_COMPARED:
+        return 0
+    names = list(map(str, range(len(table.names))))
+    found = pa.table(table.read(range(len(names))), names).filter(mask_array(rows))
+    return int(found.num_rows - found.group_by(names).aggregate([]).num_rows)
+
+
 def _repeated(codes: Any) -> Any:
     return np.flatnonzero((np.bincount(codes + 1)[codes + 1] > 1) & (codes >= 0))
 
 
-def check_link(columns: Columns, source: Source, origins: Origins, fates: NDArray[np.uint8]) -> None:
+def check_link(columns: Columns, source: Source, origins: Origins) -> None:
     """A link multiplies rows only when asked to, and never invents pairs."""
     assert source.link and origins.partners is not None
-    rows = np.flatnonzero((columns.fates == 0) & (fates != Fate.REPEAT))
+    rows = np.flatnonzero(columns.fates == 0)
     ours = np.cumsum(np.diff(origins.rows, prepend=-1).astype(bool) | np.diff(origins.files, prepend=-1).astype(bool))
     here, there = _repeated(origins.partners[rows]), _repeated(ours[rows])
     both = np.intersect1d(here, there)
     if not len(both) and (source.repeats or not len(here) + len(there)):
         return
     row = int(rows[next(found for found in (both, here, there) if len(found))[0]])
-    key = columns.table.read([columns.table.find(source.link.key)])[0][row].as_py()
+    keys = columns.table.read([columns.table.find(source.link.key)])[0]
+    key = keys[row].as_py()
     if len(both):
         raise InputError(
             f"The ID {quoted(key)} in {quoted(source.link.key)} has several rows in both files, so it is not clear "
@@ -89,23 +108,44 @@ def check_link(columns: Columns, source: Source, origins: Origins, fates: NDArra
             Remedy.ONE_ROW,
         )
     column, name = (source.link.key, source.name) if len(here) else (source.link.its_key, source.link.file.name)
+    is_repeated = np.zeros(len(columns.fates), bool)
+    is_repeated[rows[here if len(here) else there]] = True
+    ids = len(np.unique(id_codes(keys)[is_repeated]))
+    are_copies = exact_copies(columns.table, is_repeated) == is_repeated.sum() - ids
     raise InputError(
-        f"Some IDs in {quoted(column)} have several rows in {quoted(name)}, such as {quoted(key)}. "
-        "Say which of an ID’s rows to use.",
+        f"Some IDs in {quoted(column)} have several rows in {quoted(name)} ({ids:,} in all, such as {quoted(key)}). "
+        + ("They are exact copies, so the first will do. " if are_copies else "")
+        + "Say which of an ID’s rows to use.",
         Remedy.REPEATS,
     )
 
 
-def other_rows(columns: Columns, repeats: Repeats, model: Model, result: Result) -> Any:
-    """All of each ID's rows but one. The highest is the most positive by the first model."""
+def _preference(columns: Columns, source: Source, model: Model, result: Result) -> Floats | None:
+    """The lowest is taken, and a gap last of all. The highest result is the most positive by the first model."""
+    if source.repeats is Repeats.HIGHEST:
+        return -result.strength(model.scored, model.lower_is_positive)
+    if source.ordered_by is None:
+        return None
+    at = columns.table.find(source.ordered_by)
+    if (ranks := columns.values.ranks(at, source.date_order)) is None:
+        raise InputError(f"Only dates or numbers say which row is first, and {columns.values.place(at)} holds neither.")
+    return -ranks if source.repeats is Repeats.LAST else ranks
+
+
+def with_one_row_each(columns: Columns, source: Source, model: Model, result: Result) -> Columns:
+    """Between equals, the file's order decides."""
     import pandas as pd
 
-    assert repeats in ONE_ROW
     if columns.case_ids is None:
         raise InputError("To take one row for each ID, say which column holds the ID.", Remedy.IDENTIFIER)
-    rows = np.flatnonzero(columns.fates == 0)
-    ids = pd.Series(id_codes(columns.case_ids)[rows], index=rows)
-    if repeats is Repeats.HIGHEST:
-        values = result.strength(model.scored, model.lower_is_positive)[rows]
-        ids = ids.iloc[np.argsort(-values, kind="stable")]
-    return ids.index[ids.duplicated("last" if repeats is Repeats.LAST else "first") & (ids >= 0)].to_numpy()
+    is_candidate, reasons = columns.fates == 0, columns.reasons
+    if source.repeats_first and reasons is not None:
+        is_candidate |= reasons >= 0
+    rows = np.flatnonzero(is_candidate)[:: -1 if source.repeats is Repeats.LAST else 1]
+    if (preference := _preference(columns, source, model, result)) is not None:
+        rows = rows[np.argsort(preference[rows], kind="stable")]
+    ids = id_codes(columns.case_ids)[rows]
+    fates = columns.fates.copy()
+    fates[rows[pd.Index(ids).duplicated() & (ids >= 0)]] = Fate.REPEAT
+    reasons = None if reasons is None else np.where(fates == Fate.REPEAT, np.int8(-1), reasons)
+    return replace(columns, fates=fates, reasons=reasons)

@@ -66,7 +66,7 @@ def wanted_columns(project: Project) -> dict[str, bool]:
     assert source
     truth = (source.actual, *source.raters)
     steps = [each.column for each in cohorts.for_a_file(project).keep if each.column not in truth]
-    steps += [source.case_column or ""] if source.repeats in ONE_ROW else []
+    steps += filter(None, (source.case_column, source.ordered_by)) if source.repeats in ONE_ROW else []
     needed = [
         name
         for model in tests_in_use(project).values()
@@ -90,6 +90,8 @@ def _steps(project: Project, file: Cohort, table: Table) -> Source:
         keep=tuple(each for each in old.keep if each.column in wanted and each.column not in spared),
         identifier=one_row,
         repeats=old.repeats if one_row else None,
+        repeats_by=None if old.repeats_by in spared else old.repeats_by,
+        repeats_first=old.repeats_first,
         date_order=file.date_order or old.date_order,
         amount=project.models[project.shown].by_value or None,
         untested=old.untested,

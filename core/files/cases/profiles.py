@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.files.cells import is_missing, label_key, name_key, parse_limit, parse_number, polarity, tidy
+from core.files.cleaning.dates import is_date
 from core.files.formats.table import Table
 from core.stats.counts import Floats
 
@@ -38,6 +39,10 @@ class Profile:
         # Or many different numbers beside one or two words, such as "Undetermined".
         measured = len(set(self.numbers))
         return 2 * len(self.numbers) > self.labels.total() or (measured > 3 and len(self.labels) - measured <= 2)
+
+    @property
+    def is_dates(self) -> bool:
+        return bool(self.texts) and not self.is_numeric and all(map(is_date, self.texts[:20]))
 
     @property
     def is_whole(self) -> bool:

@@ -30,7 +30,16 @@ Places = Mapping[str, Path]  # Where the other files are, by their SHA-256.
 def side_columns(source: Source, models: Sequence[Model]) -> list[str]:
     """Those that are read once the cases are known."""
     return list(
-        filter(None, (source.weight, *source.sampling_columns, source.amount, *(model.certainty for model in models)))
+        filter(
+            None,
+            (
+                source.weight,
+                *source.sampling_columns,
+                source.ordered_by,
+                source.amount,
+                *(model.certainty for model in models),
+            ),
+        )
     )
 
 

@@ -5,12 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
+import numpy as np
+
 from core.errors import InputError
 from core.files.cases.lookalikes import add_up, certainty_beside, class_named, could_be_certainty, verdict_beside
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
 from core.files.cases.replay import used_columns
 from core.files.cases.roles import WELL
 from core.files.cases.suggest_truth import MOST_JUDGED, goes_with, likely_truth
+from core.files.cases.trend import CLEAR, trend
 from core.files.cells import is_doubtful, is_undone, polarity
 from core.files.cleaning import shapes
 from core.files.cleaning.scales import are_titres, known_order, likely_order
@@ -158,10 +161,24 @@ def second_result(columns: list[Profile], source: Source, models: Sequence[Model
             return not models[0].scored and column.could_predict(actual)
         if re.search(_NO_SCORE, column.words) or add_up(column, first) or _misleads(column, actual, columns):
             return False
-        return bool(re.search(f"{RESULT_WORDS}|{SCORE_WORDS}", column.words)) or goes_with(column, actual)
+        return bool(re.search(f"{RESULT_WORDS}|score|prob|risk", column.words)) or goes_with(column, actual)
 
     likely = {column.name for column in columns[:MOST_JUDGED] if is_likely(column)}
     return best_result(columns, actual, found.keys() - likely)
+
+
+def runs_backwards(columns: list[Profile], source: Source, model: Model) -> bool:
+    """Whether, in the first rows, the values that it takes for positive clearly go with the other class."""
+    found = {column.name: column for column in columns}
+    if not model.scored or model.has_notation or not found.keys() >= {source.actual, model.column}:
+        return False
+    keys, values = found[source.actual].keys, found[model.column].values
+    positive, negative = (
+        np.isin(keys, [role.label for role in source.roles if (role.column, role.role) == (source.actual, side)])
+        for side in ("positive", "negative")
+    )
+    known = (positive | negative) & ~np.isnan(values)
+    return trend(values[known], positive[known]) * (-1 if model.lower_is_positive else 1) <= -CLEAR
 
 
 def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
@@ -180,7 +197,11 @@ def with_steps_of(earlier: Source, suggested: Source) -> Source:
     if suggested.shape != "rows":
         return suggested
     return replace(
-        suggested, **{step: getattr(earlier, step) for step in ("added", "link", "keep", "repeats", "date_order")}
+        suggested,
+        **{
+            step: getattr(earlier, step)
+            for step in ("added", "link", "keep", "repeats", "repeats_by", "repeats_first", "date_order")
+        },
     )
 
 

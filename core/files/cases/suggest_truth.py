@@ -15,10 +15,12 @@ from core.stats.counts import Mask
 MOST_JUDGED = 100  # Columns.
 _ACTUAL = (
     rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
-    r"|histolog|patholog"
+    r"|histolog|patholog|default|renew|diabet|sepsis|malignan|cancer|\b(review|verified|confirmed|final)\b"
 )
+_A_RESULT = rf"{RESULT_WORDS}|score|\b(v|version ?)\d"
 _ABOUT_THE_CASE = r"\b(sex|gender|site|age|visit|ward|region|centre|center|clinic|channel)\b"
 _RATER = r"\b(rater|annotator|labell?er|judge|reviewer|coder|human|expert) ?(\d+|[a-z])\b"
+_MOST_WEIGHED = 30  # Columns, where each is set against all the others.
 _MOST_PAIRED = 12  # Measurements.
 
 
@@ -27,7 +29,7 @@ def _merit(column: Profile) -> float:
     return (
         3 * bool(re.search(_ACTUAL, column.words))
         + 2 * bool(re.search(r"actual|truth|gold|reference", column.words))
-        - 3 * bool(re.search(rf"{RESULT_WORDS}|score|\b(v|version ?)\d", column.words))
+        - 3 * bool(re.search(_A_RESULT, re.sub(r"(review|biopsy|culture|final) result", "", column.words)))
         - 3 * bool(re.search(_ABOUT_THE_CASE, column.words))
         + 2 * two
         + all(polarity(key) is not None for key in column.labels)
@@ -61,23 +63,35 @@ def _measured_truth(columns: list[Profile]) -> Profile | None:
     return max(pair, key=lambda column: (bool(re.search(f"{TRUTH_WORDS}|a1c", column.words)), column.place))
 
 
+def _is_foretold(truth: Profile, columns: list[Profile]) -> bool:
+    others = (column for column in columns[:MOST_JUDGED] if column is not truth)
+    return any(goes_with(each, truth) if each.is_score else each.could_predict(truth) for each in others)
+
+
+def is_doubtful_truth(truth: Profile, columns: list[Profile]) -> bool:
+    """Whether neither its name nor any other column says that it is the truth."""
+    return not re.search(_ACTUAL, truth.words) and not _is_foretold(truth, columns)
+
+
 def likely_truth(columns: list[Profile]) -> list[Profile]:
     """One column, or several raters."""
-    candidates = [column for column in columns if column.is_labels]
-    candidates = candidates or [column for column in columns if not column.is_identifier] or columns
+    usable = [column for column in columns if not (column.is_identifier or column.is_dates)] or columns
+    candidates = [column for column in usable if column.is_labels] or usable
     raters = [column for column in candidates if re.search(_RATER, column.words)]
-    # Labels that come with a confidence are a model's, whatever they are called.
-    is_narrow = len(columns) <= MOST_JUDGED
-    unsure = [each for each in candidates if not (is_narrow and raters and certainty_beside(each, raters[0], columns))]
+    is_narrow = len(columns) <= _MOST_WEIGHED
+
+    def merit(column: Profile) -> float:
+        # Labels that come with a confidence are a model's, whatever they are called.
+        is_a_models = is_narrow and raters and certainty_beside(column, raters[0], columns)
+        is_idle = is_narrow and not _is_foretold(column, columns)
+        return _merit(column) - 6 * bool(is_a_models) - 2.5 * is_idle
+
     # All else equal, the truth comes first in a short list of results, and last in a wide data set.
-    best = max((unsure or candidates)[:: -1 if len(columns) > 8 else 1], key=_merit)
-    is_named = re.search(_ACTUAL, best.words) and _merit(best) >= 3 and best not in raters
-    if is_named:
+    best = max(candidates[:: -1 if len(columns) > 8 else 1], key=merit)
+    if re.search(_ACTUAL, best.words) and _merit(best) >= 3 and best not in raters:
         return [best]
-    if 2 < len(raters) < len(candidates) + any(column.is_score for column in columns):
-        return raters if all(each.shares_labels(raters[0]) for each in raters) else [best]
-    others = [column for column in columns[:MOST_JUDGED] if column is not best]
-    is_foretold = any(goes_with(each, best) if each.is_score else each.could_predict(best) for each in others)
-    if best.is_labels and (is_foretold or {polarity(key) for key in best.labels} == {True, False}):
+    if 2 < len(raters) < len(usable) and all(each.shares_labels(raters[0]) for each in raters):
+        return raters
+    if best.is_labels and (_is_foretold(best, columns) or {polarity(key) for key in best.labels} == {True, False}):
         return [best]
     return [_measured_truth(columns) or best]

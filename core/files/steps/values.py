@@ -19,6 +19,7 @@ from core.files.cleaning.structure import blanked
 from core.files.formats.table import Table, is_text
 from core.quoting import quoted
 from core.source import DateOrder
+from core.stats.counts import Floats
 from core.stats.memo import once
 
 _MOST_DISTINCT = 2_000_000
@@ -116,6 +117,13 @@ class Values:
             days += dates.read_dates(found.texts, place, order)
         orders.discard(None)
         return Dated(np.concatenate(codes), days, orders.pop() if len(orders) == 1 else chosen)
+
+    def ranks(self, at: int, chosen: DateOrder | None) -> Floats | None:
+        """To sort dates or numbers by, with NaN for a gap. None for any other column."""
+        if not self.are_dates(at):
+            return self.numbers(at).values if self.are_numbers(at) else None
+        dated = self.dated(at, chosen)
+        return np.array([days.first.toordinal() if days else np.nan for days in dated.days], float)[dated.codes]
 
     def _files(self, at: int) -> list[tuple[str, int, int]]:
         """Each file that gave this column rows, with their range. One may write the day first, and another not."""

@@ -12,7 +12,6 @@ from core.files.cases.replay import used_columns
 from core.files.cases.suggest import Kind
 from core.files.cases.suggest_link import Linkable
 from core.files.cells import as_text, parse_number
-from core.files.cleaning.dates import is_date
 from core.project import MOST_MODELS, Model
 from core.source import Condition, Link, Period, Source, Split, Test
 from core.stats.multiclass import MOST_CLASSES
@@ -21,6 +20,7 @@ from core.wording.numbers import MARKS
 from core.wording.steps import value_text
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.forms import entry, form_of
+from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured, holding, row
 from gui.widgets.preparing import LinkForm, Ordering
 
@@ -109,6 +109,8 @@ class ColumnsForm(QWidget):
             box.chosen.connect(partial(self._set_extra, key))
         self.form.addRow("", self.more)
         self.form.addRow("", self.link_offer)
+        self.later = Label("To keep only some rows, or to change any of this, use the Data tab.", muted=True, size=12)
+        self.form.addRow("", self.later)
         self.actual.chosen.connect(self._set_actual)
         self.axis.chosen.connect(lambda in_rows: self._set_source(truth_in_rows=in_rows))
         self.direction.chosen.connect(lambda lower: self.set_model(0, replace(self.models[0], lower_is_positive=lower)))
@@ -125,12 +127,7 @@ class ColumnsForm(QWidget):
 
     def _set_extra(self, key: str, name: str | None) -> None:
         changes: dict[str, Any] = {"second_group": None, "splits": ()} if key == "group" else {}
-        if (
-            key == "group"
-            and name
-            and all(map(is_date, self.profiles[name].texts[:20]))
-            and not self.profiles[name].is_numeric
-        ):
+        if key == "group" and name and self.profiles[name].is_dates:
             changes["splits"] = (Split(name, period=Period.MONTH),)
         self._set_source(**{key: name}, **changes)
 
@@ -228,6 +225,7 @@ class ColumnsForm(QWidget):
             self.linked: source.link,
             self.link_offer: by_row and not source.link,
             self.links: by_row and self.models,
+            self.later: by_row,
             self.more: by_row and not self.expanded,
         }
         shown |= dict.fromkeys((self.positives, self.negatives, self.direction), source.shape == "two_columns")
@@ -250,6 +248,7 @@ class ColumnsForm(QWidget):
         for key, box in self.extras.items():
             chosen = getattr(source, key)
             shown[box] = by_row and (key in ("group", "identifier") or self.expanded or chosen)
-            box.offer({None: "None", **(names if shown[box] else {})}, chosen)
+            none = f"{source.link.key}, as in the link" if key == "identifier" and source.link else "None"
+            box.offer({None: none, **(names if shown[box] else {})}, chosen)
         for widget, applies in shown.items():
             self.form.setRowVisible(widget, bool(applies))

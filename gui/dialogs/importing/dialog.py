@@ -15,8 +15,9 @@ from core.files.cases.finding import Files
 from core.files.cases.importing import wanted_names
 from core.files.cases.lookalikes import Lookalike, claim, find_lookalikes
 from core.files.cases.replay import role_columns
-from core.files.cases.suggest import row_choices, second_result, suggest_columns, with_steps_of
+from core.files.cases.suggest import row_choices, runs_backwards, second_result, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
+from core.files.cases.suggest_truth import is_doubtful_truth
 from core.project import Model
 from core.quoting import printable, shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
@@ -25,10 +26,13 @@ from core.wording.importing import (
     LINK_FILE,
     Answer,
     another_result,
+    backwards,
     import_sentence,
     lookalike_question,
+    offer_to_link,
     what_is_lacking,
 )
+from core.wording.text import Text
 from gui import theme
 from gui.dialogs.design_question import DesignQuestion
 from gui.dialogs.importing.columns import ColumnsForm
@@ -153,8 +157,8 @@ class ImportDialog(Dialog):
     def _read_columns(self) -> None:
         source, models = self.choices.source, self.choices.models
         self._show_columns(None)
+        self.preview.tint(source.actual, source.two_columns or [model.column for model in models])
         if self.opened and models and not self.choices.needs_cut:
-            self.preview.tint(source.actual, source.two_columns or [model.column for model in models])
             read = partial(self.opened.read, source, models, self._kept_roles)
             self.work(read, lambda answer: self._show_read(*answer))
         else:
@@ -163,7 +167,7 @@ class ImportDialog(Dialog):
             if self.opened and self.opened.whole is self.opened.table and source.link:
                 self.work(partial(self.opened.replay.store, replace(source, actual=""), ()), lambda _: None)
             elif models or not source.link:
-                self.message.say(what_is_lacking(source, bool(models)))
+                self.message.say(what_is_lacking(source, bool(models)) + self._offer_to_link())
 
     def _show_read(self, columns: Columns, roles: tuple[LabelRole, ...], within_one: list[bool]) -> None:
         self._within_one = within_one
@@ -213,11 +217,28 @@ class ImportDialog(Dialog):
             return False
         self.message.say("")
         self._second = second_result(list(self.choices.profiles.values()), source, models)
-        self.sentence.say(
-            import_sentence(source, models, self.columns, self._within_one) + another_result(self._second)
-        )
+        sentence = import_sentence(source, models, self.columns, self._within_one) + self._doubts(source, models)
+        self.sentence.say(sentence + another_result(self._second) + self._offer_to_link())
         configured(self.action, enabled=True, default=True, accessibleDescription=self.sentence.plain_text)
         return True
+
+    def _negatives(self) -> list[str]:
+        assert self.columns
+        actual = self.columns.actual
+        return [label.text for label in actual.present if self.roles.roles[actual.name, label.key] == "negative"]
+
+    def _doubts(self, source: Source, models: tuple[Model, ...]) -> Text:
+        found, negatives = list(self.choices.profiles.values()), self._negatives()
+        at = next((at for at, model in enumerate(models) if runs_backwards(found, source, model)), None)
+        return () if at is None else backwards(models[at], at, negatives[0] if len(negatives) == 1 else None)
+
+    def _offer_to_link(self) -> Text:
+        source, found = self.choices.source, self.choices.profiles
+        if source.link or source.shape != "rows":
+            return ()
+        truth = found.get(source.actual)
+        is_lacking = truth is None or not self.choices.models or is_doubtful_truth(truth, list(found.values()))
+        return offer_to_link() if is_lacking else ()
 
     def _answer(self, target: str) -> None:
         kind, _, place = target.partition(":")
@@ -238,6 +259,10 @@ class ImportDialog(Dialog):
         match answer:
             case Answer.CORRECT if self._lookalike:
                 self.choices.choose(self.choices.source, self._lookalike.corrected(self.choices.models))
+            case Answer.REVERSE:
+                self.choices.set_model(at, replace(model, lower_is_positive=not model.lower_is_positive))
+            case Answer.OTHER_CLASS:
+                self._set_positive(tuple(self._negatives()))
             case Answer.COMPARE:
                 self.choices.set_model(len(self.choices.models), self._second)
             case Answer.AS_WRITTEN:

@@ -102,7 +102,11 @@ class Bench:
         """The columns of numbers that have no role, and these."""
         taken = role_columns(self.present.source, self.present.models)
         found = self.profiles.items()
-        return {name: name for name, each in found if name in besides or (each.is_numeric and name not in taken)}
+        return {
+            name: name
+            for name, each in found
+            if name in besides or (each.is_numeric and not each.is_identifier and name not in taken)
+        }
 
     def labels(self, column: str, done: Callable[[list[str]], object]) -> None:
         """Grades from the lowest up, and other labels in the order of the alphabet."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.errors import InputError
 from core.files.cases.changing import Proposal
@@ -12,7 +12,7 @@ from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
 from core.project import Combination, Model, untested_for
 from core.quoting import quoted, shortened
-from core.source import Condition, Link, Period, Repeats, Split, Test, Untested
+from core.source import ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
@@ -27,7 +27,6 @@ _WAYS = {
     Combination.UNTIL_POSITIVE: "any is positive, each done only after a negative one",
     Combination.GREY_ZONE: "one test rules in, or is in its grey zone and the other is positive",
 }
-_MOST_SEARCHED = 300  # Columns.
 
 
 class Keep(Editor):
@@ -66,18 +65,10 @@ class Truth(Editor):
 
     def _show_raters(self) -> None:
         taken = {self.form.column.value, *(model.column for model in self.bench.project.tests)}
-        sheet, name = self.bench.sheet, self.form.column.value
-        ours = {label_key(cell) for cell in sheet.values.sample(sheet.table.find(name))}
+        found = self.bench.profiles
+        ours = found[self.form.column.value].labels.keys()
         # Another rater gives some of the same answers.
-        first_rows = (
-            (each, [row[at] for row in sheet.table.preview[:50]], sheet.table.value_labels.get(at, {}))
-            for at, each in enumerate(sheet.table.names[:_MOST_SEARCHED])
-        )
-        names = [
-            each
-            for each, cells, named in first_rows
-            if each not in taken and any(label_key(named.get(cell, cell)) in ours for cell in set(cells))
-        ]
+        names = [name for name, each in found.items() if name not in taken and ours & each.labels.keys()]
         self.raters.offer(list(dict.fromkeys([*names, *self.source.raters])), self.source.raters)
         self.rated.show()
         self.raters.setFocus()
@@ -139,13 +130,30 @@ class Repeating(Editor):
         self.column, self.way = Choice("ID column", letters=14), Choice("Rows to use", questions.REPEATS, 20)
         self.column.offer(bench.names, name or self.source.case_column)
         self.way.select(self.source.repeats or Repeats.FIRST)
-        self.setLayout(Wrapping(word("Of the rows with the same"), self.column, word("use"), self.way))
+        self.order = Choice("What says which is first", letters=18)
+        orders = {each: f"by {each}" for each, found in bench.profiles.items() if found.is_numeric or found.is_dates}
+        self.order.offer({None: "in the file", **orders}, self.source.ordered_by)
+        self.is_first = configured(
+            QCheckBox("Do this before keeping only some rows"), checked=self.source.repeats_first
+        )
+        sentence = Wrapping(word("Of the rows with the same"), self.column, word("use"), self.way, self.order)
+        self.setLayout(column(sentence, self.is_first, spacing=6))
+        self.way.chosen.connect(self._show)
+        self._show(self.way.value)
+
+    def _show(self, way: Repeats) -> None:
+        self.order.setVisible(way in (Repeats.FIRST, Repeats.LAST))
+        self.is_first.setVisible(way in ONE_ROW and bool(self.source.keep))
 
     def proposal(self) -> Proposal:
         if (name := self.column.value) is None:
             raise InputError("Choose the column that holds the ID.")
-        identifier = self.source.identifier if name == self.source.case_column else name
-        return self.bench.present.having(identifier=identifier, repeats=self.way.value)
+        return self.bench.present.having(
+            identifier=self.source.identifier if name == self.source.case_column else name,
+            repeats=self.way.value,
+            repeats_by=self.order.value,
+            repeats_first=self.is_first.isChecked(),
+        )
 
 
 class Dates(Editor):

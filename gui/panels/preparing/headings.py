@@ -13,7 +13,7 @@ from core.files.cases.suggest import Kind
 from core.files.steps.sheet import Holds, Sheet
 from core.quoting import quoted
 from core.sections.steps import Step
-from core.source import column_of
+from core.source import Repeats, column_of
 from gui import theme
 from gui.panels.cases_model import ROLE, CasesModel
 from gui.panels.preparing import editors, reading, roles
@@ -88,6 +88,7 @@ def _dropped(now: Proposal, name: str) -> Proposal:
         time=None if name in source.time_columns else source.time,
         count=None if source.count == name else source.count,
         weight=None if source.weight == name else source.weight,
+        repeats_by=None if source.repeats_by == name else source.repeats_by,
         amount=None if source.amount == name else source.amount,
         sampled_by=tuple(by for by in source.sampled_by if column_of(by) != name),
     )
@@ -126,6 +127,11 @@ def add_roles(menu: QMenu, steps: Steps, name: str, sheet: Sheet | None) -> None
     editing(menu, "Compare groups by this…", Step.GROUPS, editors.Grouping)
     if known and known.holds(name) is Holds.DATES:
         editing(menu, "Follow it over time by this…", Step.TIME, editors.Timing)
+        if source.case_column:
+            earliest = f"Use only the earliest row of each {quoted(source.case_column, 30)}"
+            applying(
+                menu, caption(earliest), lambda bench: bench.present.having(repeats=Repeats.FIRST, repeats_by=name)
+            )
     menu.addSeparator()
     if at is None or not now.models[at].scored:
         editing(menu, "Use as the truth…", Step.TRUTH, editors.Truth)

@@ -196,9 +196,10 @@ class Steps(Surface):
         for place, sentence in self.sentences.items():
             sentence.setVisible(place != self._editing)
         if self._frame and self._editing:
-            order = [(list(Step).index(step), at) for step, at in (self._editing, *self.sentences)]
+            places, (step, at) = list(self.sentences), self._editing
+            above = [each for each in places if (list(Step).index(each[0]), each[1]) < (list(Step).index(step), at)]
             self._list.removeWidget(self._frame)
-            self._list.insertWidget(sorted(order).index(order[0]), self._frame)
+            self._list.insertWidget(places.index(self._editing) if self._editing in places else len(above), self._frame)
         stops = [widget for widget in _in_order(self.layout()) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
         for before, after in pairwise([self, *stops]):
             QWidget.setTabOrder(before, after)
