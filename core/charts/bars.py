@@ -87,7 +87,7 @@ def zones(found: Zones) -> Chart:
         words.text("All {cases}"): [each.projected.table.flagged / each.projected.table.total for each in edges],
         words.text("Those in {positive}"): [each.judged.counts.tp / each.judged.counts.positives for each in edges],
     }
-    if not strict.setting.acts_on_negative and (money := list(filter(None, map(caught, edges)))):
+    if money := list(filter(None, map(caught, edges))):
         reached[f"Their {quoted(strict.source.amount or '', 24)}"] = [each.expected.value or 0 for each in money]
     bars = []
     for name, (inner, outer) in reached.items():

@@ -12,6 +12,7 @@ from core.evaluation import Evaluation, Rows
 from core.quoting import quoted
 from core.report_details import Reader, ReportDetails, ScreenedOut, Wording
 from core.reports.report import format_of
+from core.sections.case_lists import wants_files
 from core.sections.laboratory import FIELDS
 
 if TYPE_CHECKING:
@@ -68,13 +69,15 @@ def report_details(saved: ReportDetails, arguments: argparse.Namespace) -> Repor
 
 def listed_sheet(evaluation: Evaluation, arguments: argparse.Namespace) -> "Sheet | None":
     """The files are looked for beside the project, if that is what was opened."""
-    if not (arguments.list_columns and isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+    if not (isinstance(evaluation, Rows) and wants_files(evaluation, reader_of(arguments))):
         return None
     from core.files.cases.finding import Files, Lost
 
     source, models = evaluation.source, evaluation.project.tests
     replay = Files().replay(None, source, models, [arguments.file, *other_paths(arguments)])
     if isinstance(replay, Lost):
+        if not arguments.list_columns:
+            return None
         raise InputError(f"--list-columns needs {quoted(replay.name)}, as it was. Put it beside {arguments.file.name}.")
     return replay.sheet(source, models, evaluation.dataset, ignore_progress)
 

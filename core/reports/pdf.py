@@ -18,7 +18,7 @@ from core.charts.style import PRINT
 from core.quoting import printable, shortened
 from core.reports import pdf_fonts
 from core.reports.pdf_fonts import BOLD, REGULAR, markup
-from core.reports.report import ONE_PAGE_ENLARGED, ONE_PAGE_PICTURE, Printed, Report, column_shares
+from core.reports.report import ONE_PAGE_ENLARGED, ONE_PAGE_PICTURE, Printed, Report, fitted
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table, kept_together
 from core.wording.text import Span
 
@@ -35,8 +35,6 @@ _NOTICE = ParagraphStyle(
 _TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=19, leading=23)
 _HEADING = ParagraphStyle("heading", BODY, fontName=BOLD, fontSize=10.5, spaceBefore=9)
 _SECTION = ParagraphStyle("section", _HEADING, fontSize=14, leading=18, spaceBefore=14, textColor=PRINT.accent)
-_CELL = ParagraphStyle("cell", BODY, fontSize=8, leading=10.5)
-_FIGURE = ParagraphStyle("figure", _CELL, alignment=TA_RIGHT)
 
 
 def prose(parts: Iterable[Span | Cell], style: ParagraphStyle) -> Any:
@@ -56,20 +54,22 @@ def _content(cell: Cell, style: ParagraphStyle, room: float) -> Any:
 
 
 def _table(table: Table, width: float) -> Any:
-    styles = [_FIGURE if table.is_numeric(at) else _CELL for at in range(len(table.headers))]
-    widths = [share * width for share in column_shares(table, int(width / 4.7))]
-    indents = [3 * _PADDING if at and style is _CELL else _PADDING for at, style in enumerate(styles)]
+    shares, scale = fitted(table, int(width / 4.6))
+    words = ParagraphStyle("words", BODY, fontSize=8 * scale, leading=10.5 * scale)
+    figures, widths = ParagraphStyle("figures", words, alignment=TA_RIGHT), [share * width for share in shares]
+    styles = [figures if table.is_numeric(at) else words for at in range(len(widths))]
+    indents = [3 * _PADDING * scale if at and style is words else _PADDING for at, style in enumerate(styles)]
     rooms = [each - indent - _PADDING for each, indent in zip(widths, indents, strict=True)]
     lines, rows = [tuple(Cell(header, bold=True) for header in table.headers), *table.rows], []
     commands: list[tuple[Any, ...]] = [
-        ("FONT", (0, 0), (-1, -1), REGULAR, _CELL.fontSize, _CELL.leading),
+        ("FONT", (0, 0), (-1, -1), REGULAR, words.fontSize, words.leading),
         ("TEXTCOLOR", (0, 0), (-1, -1), PRINT.text),
         ("BACKGROUND", (0, 0), (-1, 0), PRINT.window),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, PRINT.muted if table.blanks else PRINT.border),
         ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
         ("RIGHTPADDING", (0, 0), (-1, -1), _PADDING),
         *(("LEFTPADDING", (at, 0), (at, -1), indent) for at, indent in enumerate(indents)),
-        *(("ALIGN", (at, 0), (at, -1), "RIGHT") for at, style in enumerate(styles) if style is _FIGURE),
+        *(("ALIGN", (at, 0), (at, -1), "RIGHT") for at, style in enumerate(styles) if style is figures),
         *(("LINEBEFORE", (-at - 1, 1), (-at - 1, -1), 0.4, PRINT.muted) for at in range(table.blanks)),
     ]
     for at, line in enumerate(lines):

@@ -35,7 +35,7 @@ FORMATS = {
 Printed = Heading | Paragraph | Notice | Table | Figure
 ONE_PAGE_PICTURE = 0.36  # The most that it takes of the page's height.
 ONE_PAGE_ENLARGED = 1.15  # Its type, where there is room.
-_LETTERS_TO_WRITE_IN = 34
+_LETTERS_TO_WRITE_IN, _SMALLEST_TYPE = 34, 0.7
 
 
 @dataclass(frozen=True)
@@ -113,19 +113,29 @@ def write_report(report: Report, path: Path) -> str:
     return caution or ""
 
 
-def column_shares(table: Table, letters_across: int) -> list[float]:
-    """How to divide a page's width: figures stay on one line where they can, and long text wraps."""
+class Fit(NamedTuple):
+    shares: list[float]  # Of the page's width, for each column.
+    scale: float  # Of the type.
+
+
+def _letters(text: str) -> float:
+    """Capitals and digits are wider than the usual letter."""
+    return len(text) + 0.3 * sum(map(str.isupper, text)) + 0.1 * sum(map(str.isdigit, text))
+
+
+def fitted(table: Table, letters_across: int) -> Fit:
+    """Figures stay on one line where they can, long text wraps, and the type shrinks before a word would break."""
     full, written = [row for row in table.rows if len(row) == len(table.headers)], len(table.headers) - table.blanks
     least, most = [], []
     for at, header in enumerate(table.headers[:written]):
-        texts = [row[at].text for row in full]
-        words = [word for text in (header, *texts) for word in text.split()]
-        most.append(min(max(map(len, (header, *texts))), 70) + 3)
-        figures = [part for text in texts for part in text.split(" (")] if table.is_numeric(at) else [" " * 14]
-        least.append(min(max(map(len, [*words, *figures]), default=0) + 3, 22, most[-1]))
+        texts = {row[at].text for row in full}
+        pieces = {piece for text in texts for piece in text.split(" (" if table.is_numeric(at) else None)}
+        most.append(min(max(map(_letters, (header, *texts))), 70) + 3)
+        least.append(min(max(map(_letters, [*header.split(), *pieces]), default=0) + 3, 24))
     room = [_LETTERS_TO_WRITE_IN] * table.blanks
-    widths = share_width(least + [each * 2 // 3 for each in room], most + room, letters_across)
-    return [width / sum(widths) for width in widths]
+    least += [each * 2 / 3 for each in room]
+    widths = share_width(least, most + room, letters_across)
+    return Fit([width / sum(widths) for width in widths], min(max(letters_across / sum(least), _SMALLEST_TYPE), 1))
 
 
 def one_page_scale(report: Report) -> float:

@@ -13,7 +13,7 @@ from reportlab.pdfgen.canvas import Canvas
 from core.charts.style import PRINT
 from core.reports import pdf
 from core.reports.report import Report
-from core.sections.blocks import Heading, Notice, Paragraph
+from core.sections.blocks import Heading, Notice, Paragraph, Table
 from core.wording.text import Span, Text, bold
 
 WIDTH, HEIGHT = 960, 540  # In points, as all lengths here are.
@@ -76,6 +76,8 @@ def _lines(report: Report) -> Iterator[tuple[str, Line]]:
     if report.notes:
         yield "Details", Line((Span(report.notes),), 15)
     for section in report.sections:
+        if any(isinstance(block, Table) for block in section.blocks):  # It has no room, and the caution has its gist.
+            continue
         box = "Answer" if any(isinstance(block, Paragraph) and block.leads for block in section.blocks) else "Details"
         if section.is_titled and box == "Details":
             yield box, Line((bold(section.title),), 18, "accent", 12)

@@ -39,6 +39,7 @@ def _says_nothing(label: str) -> bool:
 
 def suited(evaluation: Evaluation, reader: Reader) -> Evaluation:
     """The same evidence, in other words."""
+    evaluation = evaluation.as_used() if reader is Reader.DECISION else evaluation
     project, words = evaluation.project, evaluation.project.words
     if reader is Reader.DECISION and isinstance(evaluation, Rows) and not isinstance(evaluation, ManyClasses):
         column = shortened(evaluation.source.actual, 24)

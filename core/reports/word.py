@@ -15,7 +15,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from core.charts.style import PRINT
 from core.quoting import printable, shortened
-from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, column_shares, one_page_scale
+from core.reports.report import ONE_PAGE_PICTURE, Printed, Report, fitted, one_page_scale
 from core.sections.blocks import Cell, Figure, Heading, Notice, Paragraph, Table, kept_together
 from core.wording.text import Span
 
@@ -74,15 +74,15 @@ def _prepare(document: Any, report: Report, scale: float) -> None:
     _footer(document, report)
 
 
-def _cell(cell: Cell, box: str, paragraph: str) -> str:
+def _cell(cell: Cell, box: str, paragraph: str, size: str) -> str:
     """As markup with these properties, since python-docx takes a millisecond to make a cell."""
     colour = f'<w:color w:val="{PRINT.colour(cell.outcome)[1:]}"/>' if cell.outcome else ""
     lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in kept_together(cell).text.split("\n"))
-    run = f"<w:r><w:rPr>{'<w:b/>' if cell.bold else ''}{colour}</w:rPr>{'<w:br/>'.join(lines)}</w:r>"
+    run = f"<w:r><w:rPr>{'<w:b/>' if cell.bold else ''}{colour}{size}</w:rPr>{'<w:br/>'.join(lines)}</w:r>"
     return f'<w:tc><w:tcPr>{box}</w:tcPr><w:p><w:pPr><w:pStyle w:val="Cell"/>{paragraph}</w:pPr>{run}</w:p></w:tc>'
 
 
-def _row(table: Table, at: int, widths: list[int], numeric: list[bool]) -> str:
+def _row(table: Table, at: int, widths: list[int], numeric: list[bool], size: str) -> str:
     """The header is row 0."""
     line = table.rows[at - 1] if at else tuple(Cell(header, bold=True) for header in table.headers)
     keep = "<w:keepNext/>" if at < len(table.rows) and (len(table.rows) <= 12 or not at or len(line) == 1) else ""
@@ -92,10 +92,15 @@ def _row(table: Table, at: int, widths: list[int], numeric: list[bool]) -> str:
     elif table.blanks:
         row, box = row + f'<w:trHeight w:val="{Mm(10).twips}"/>', '<w:vAlign w:val="center"/>'
     if len(line) < len(widths):
-        cells = [_cell(line[0], f'<w:gridSpan w:val="{len(widths)}"/>', keep)]
+        cells = [_cell(line[0], f'<w:gridSpan w:val="{len(widths)}"/>', keep, size)]
     else:
         cells = [
-            _cell(cell, f'<w:tcW w:type="dxa" w:w="{width}"/>{box}', keep + ('<w:jc w:val="right"/>' if right else ""))
+            _cell(
+                cell,
+                f'<w:tcW w:type="dxa" w:w="{width}"/>{box}',
+                keep + ('<w:jc w:val="right"/>' if right else ""),
+                size,
+            )
             for cell, width, right in zip(line, widths, numeric, strict=True)
         ]
     return f"<w:tr {nsdecls('w')}><w:trPr>{row}</w:trPr>{''.join(cells)}</w:tr>"
@@ -107,11 +112,13 @@ def _table(document: Any, table: Table, width: float) -> None:
     borders.extend(_element(side, val="single", sz="4", color=colour[1:]) for side in sides[: 3 if table.blanks else 2])
     grid._tbl.tblPr.find(qn("w:tblW")).addnext(borders)
     grid.autofit = False
-    widths = [Mm(share * width) for share in column_shares(table, int(width / 1.7))]
+    shares, scale = fitted(table, int(width / 1.65))
+    widths = [Mm(share * width) for share in shares]
     for column, its_width in zip(grid.columns, widths, strict=True):
         column.width = its_width
     twips, numeric = [each.twips for each in widths], [table.is_numeric(at) for at in range(len(widths))]
-    grid._tbl.extend(parse_xml(_row(table, at, twips, numeric)) for at in range(len(table.rows) + 1))
+    size = f'<w:sz w:val="{int(16 * scale)}"/>' if scale < 1 else ""  # In half points.
+    grid._tbl.extend(parse_xml(_row(table, at, twips, numeric, size)) for at in range(len(table.rows) + 1))
     _paragraph(document, "Cell").paragraph_format.line_spacing = Pt(7)
 
 

@@ -118,4 +118,5 @@ def labels(evaluation: Rows) -> list[Block]:
         )
         for use in dataset.account.labels
     )
-    return [Heading("Labels, and those merged into one"), Table(("Column", "Written as", "Rows", "Meaning"), lines)]
+    rows = "Rows, before any step" if evaluation.source.has_steps else "Rows"
+    return [Heading("Labels, and those merged into one"), Table(("Column", "Written as", rows, "Meaning"), lines)]

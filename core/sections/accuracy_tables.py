@@ -18,6 +18,7 @@ from core.stats.counts import Floats
 from core.stats.metric import Metric
 from core.wording import decisions, numbers, steps
 from core.wording.scores import score_text
+from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
 
 RATES = ("sensitivity", "specificity")
@@ -65,14 +66,14 @@ def _each_class(evaluation: ManyClasses, words: Vocabulary) -> list[Block]:
 
 def cross_table(evaluation: Evaluation, cohort: str = "") -> list[Block]:
     words = Vocabulary(evaluation.project)
-    name = shortened(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
+    name = quoted(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
     where = f", in {quoted(cohort, 40)}" if cohort else ""
     heading = Heading(words.text("Results of {name} against the {actual}{where}", name=name, where=where))
     if isinstance(evaluation, ManyClasses):
         return [heading, *_each_class(evaluation, words)]
-    is_cut = isinstance(evaluation, Scored) and math.isfinite(evaluation.threshold)
-    results = (f"Positive ({_cut(evaluation)})", "Negative") if is_cut else None
-    return [heading, *overview.confusion_table(evaluation, results)]
+    test = capitalised(words.terms["subject"])
+    cut = f" ({_cut(evaluation)})" if isinstance(evaluation, Scored) else ""
+    return [heading, *overview.confusion_table(evaluation, (f"{test} positive{cut}", f"{test} negative"))]
 
 
 def cross_tables(evaluation: Evaluation) -> list[Block]:

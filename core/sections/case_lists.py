@@ -1,13 +1,18 @@
 """Single cases in a report. Their rows and IDs are there only when the user has asked for them."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from core.dataset import Fate
+import numpy as np
+
+from core.dataset import LEFT_OUT, Fate
 from core.errors import InputError
-from core.evaluation import Rows, Scored
+from core.evaluation import Evaluation, Rows, Scored
 from core.quoting import listed, quoted
+from core.report_details import Reader
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.sections.cases import Cases
+from core.stats.threads import cached
 from core.wording.numbers import count
 from core.wording.selections import Listed, Selection
 
@@ -15,43 +20,75 @@ if TYPE_CHECKING:
     from core.files.steps.sheet import Sheet
 
 MOST_MISTAKES, MOST_LISTED, MOST_COLUMNS = 200, 5000, 4
+_MOST_READ_AGAIN = 100_000  # Rows, only for their spelling.
+Columns = list[list[str]]  # Each under its name.
 
 
-def _chosen(cases: Cases, sheet: "Sheet | None", besides: list[str], most: int) -> list[list[str]]:
-    """The user's own columns, each under its name."""
-    names = cases.evaluation.project.report.list_columns
-    if len(names) > MOST_COLUMNS:
-        raise InputError(f"A page has room for {MOST_COLUMNS} more columns. Choose fewer.")
-    if not names:
-        return []
-    if sheet is None:
-        raise InputError(f"{listed(names)} can be listed only while {quoted(cases.evaluation.source.name)} is at hand.")
-    files = Cases(cases.evaluation, cases.selection, sheet=sheet)
-    wanted = dict.fromkeys(sheet.table.names[sheet.table.find(name)] for name in names)
-    places = {column.name: at for at, column in enumerate(files.columns) if not column.is_own}
-    if absent := [name for name in wanted if name not in places]:
-        raise InputError(f"The files are too large for {listed(absent)} to be listed.")
-    return [[name, *files.texts(places[name], 0, most)] for name in wanted if name not in besides]
+def wants_files(evaluation: Evaluation, reader: Reader) -> bool:
+    """They have the other columns, and each cell's own spelling, which a project does not keep."""
+    details = evaluation.project.report
+    if not (isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+        return False
+    has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
+    return has_lists and (bool(details.list_columns) or evaluation.dataset.size <= _MOST_READ_AGAIN)
 
 
-def _columns(cases: Cases, sheet: "Sheet | None", most: int) -> list[list[str]]:
-    evaluation = cases.evaluation
-    source = evaluation.source
-    columns = [[column.name, *cases.texts(at, 0, most)] for at, column in enumerate(cases.columns)]
+class _Reruns(Cases):
+    """Every row of each ID that had a row set aside, an ID at a time."""
+
+    @cached
+    def indices(self) -> Any:
+        import pyarrow.compute as pc
+
+        dataset = self.evaluation.dataset
+        repeated = dataset.identifiers.filter(dataset.fates == Fate.REPEAT).unique()
+        places = np.asarray(pc.index_in(dataset.identifiers, repeated).fill_null(-1))
+        rows = np.flatnonzero(places >= 0)
+        return rows[np.argsort(places[rows], kind="stable")]
+
+
+def _own(cases: Cases, most: int) -> Columns:
+    """Those that the project holds, and last the outcome."""
+    evaluation, source = cases.evaluation, cases.evaluation.source
+    *found, (_, outcome) = ((each, [each.name, *cases.texts(at, 0, most)]) for at, each in enumerate(cases.columns))
     if not evaluation.project.report.names_cases:
         results = {source.actual, *source.raters, source.count, *(model.column for model in evaluation.project.tests)}
-        kept = (at for at, column in enumerate(cases.columns[:-1]) if column.name in results and not column.is_own)
-        numbers = ["No.", *map(count, range(1, len(columns[0])))]
-        columns = [numbers, *(columns[at] for at in kept), columns[-1]]
-    return [*columns[:-1], *_chosen(cases, sheet, [column[0] for column in columns], most), columns[-1]]
+        kept = (texts for column, texts in found if column.name in results and not column.is_own)
+        return [["No.", *map(count, range(1, len(outcome)))], *kept, outcome]
+    if evaluation.dataset.identifiers is not None and evaluation.dataset.origins:  # The ID says it for every file.
+        found = [(column, texts) for column, texts in found if not column.is_own]
+    return [*(texts for _, texts in found), outcome]
 
 
-def _listing(evaluation: Rows, kind: Listed, sheet: "Sheet | None", most: int, blank: str = "") -> list[Block]:
-    cases = Cases(evaluation, Selection(kind), every_model=False)
+def _columns(cases: Cases, sheet: "Sheet | None", most: int) -> Columns:
+    """As the files have them, where those are at hand, and with the user's own choice of others."""
+    evaluation, (*own, outcome) = cases.evaluation, _own(cases, most)
+    names = evaluation.project.report.list_columns
+    if len(names) > MOST_COLUMNS:
+        raise InputError(f"A page has room for {MOST_COLUMNS} more columns. Choose fewer.")
+    if sheet is None:
+        if names:
+            raise InputError(f"{listed(names)} can be listed only while {quoted(evaluation.source.name)} is at hand.")
+        return [*own, outcome]
+    files = replace(cases, sheet=sheet)
+    places = {column.name: at for at, column in enumerate(files.columns) if not column.is_own}
+    wanted = dict.fromkeys(sheet.table.names[sheet.table.find(name)] for name in names)
+    if absent := [name for name in wanted if name not in places]:
+        raise InputError(f"The files are too large for {listed(absent)} to be listed.")
+
+    def written(name: str, *otherwise: str) -> list[str]:
+        texts = files.texts(places[name], 0, most) if name in places else otherwise
+        return [name, *((a or b for a, b in zip(texts, otherwise, strict=True)) if otherwise else texts)]
+
+    others = (name for name in wanted if name not in {column[0] for column in own})
+    return [*(written(*column) for column in own), *map(written, others), outcome]
+
+
+def _listing(cases: Cases, sheet: "Sheet | None", most: int, blank: str = "") -> list[Block]:
     if not (found := len(cases.indices)):
         return [paragraph("There were none.")]
     columns = _columns(cases, sheet, most)
-    if blank and not (isinstance(evaluation, Scored) and kind is Listed.WRONG):
+    if blank and not (isinstance(cases.evaluation, Scored) and cases.selection.kind is Listed.WRONG):
         columns.pop()  # The results show the outcome, and its room is needed.
     headers, *lines = zip(*columns, strict=True)
     blanks = [blank] if blank else []
@@ -61,14 +98,33 @@ def _listing(evaluation: Rows, kind: Listed, sheet: "Sheet | None", most: int, b
     return [table, paragraph(note, muted=True)] if found > most else [table]
 
 
+def _cases(evaluation: Rows, kind: Listed, *fates: Fate) -> Cases:
+    return Cases(evaluation, Selection(kind, fates), every_model=False)
+
+
 def mistakes(evaluation: Rows, sheet: "Sheet | None", to_resolve: bool = False) -> list[Block]:
     """With the rows that were set aside."""
     most, blank = (MOST_LISTED, "Resolution") if to_resolve else (MOST_MISTAKES, "")
-    blocks = _listing(evaluation, Listed.WRONG, sheet, most, blank)
+    blocks = _listing(_cases(evaluation, Listed.WRONG), sheet, most, blank)
     if evaluation.dataset.tally[Fate.INDETERMINATE]:
-        blocks += [Heading("Set aside as equivocal"), *_listing(evaluation, Listed.INDETERMINATE, sheet, most, blank)]
+        unclear = _listing(_cases(evaluation, Listed.INDETERMINATE), sheet, most, blank)
+        blocks += [Heading("Set aside as equivocal"), *unclear]
     if not evaluation.project.report.names_cases and any(isinstance(block, Table) for block in blocks):
         blocks.append(paragraph("These are in the order of the file. Their rows and IDs are withheld.", muted=True))
+    return blocks
+
+
+def not_compared(evaluation: Rows, sheet: "Sheet | None") -> list[Block]:
+    """Reruns, and specimens that lack a result or a partner. Without their IDs, the account of rows says it all."""
+    dataset, blocks = evaluation.dataset, list[Block]()
+    if not evaluation.project.report.names_cases:
+        return []
+    if dataset.tally[Fate.REPEAT] and dataset.identifiers is not None:
+        reruns = _Reruns(evaluation, Selection(Listed.ALL), every_model=False)
+        blocks += [Heading("Run more than once"), *_listing(reruns, sheet, MOST_MISTAKES)]
+    if fates := [fate for fate in (Fate.NO_PARTNER, Fate.ONLY_LINKED, *LEFT_OUT) if dataset.tally[fate]]:
+        alone = _cases(evaluation, Listed.FATE, *fates)
+        blocks += [Heading("Without both results"), *_listing(alone, sheet, MOST_MISTAKES)]
     return blocks
 
 
@@ -78,4 +134,4 @@ def every_case(evaluation: Rows, sheet: "Sheet | None") -> list[Block]:
             f"A report lists at most {count(MOST_LISTED)} rows, and there are {count(rows)}. Leave the list out, and "
             "export the rows from the Data tab."
         )
-    return _listing(evaluation, Listed.ALL, sheet, MOST_LISTED)
+    return _listing(_cases(evaluation, Listed.ALL), sheet, MOST_LISTED)

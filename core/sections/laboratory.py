@@ -3,7 +3,7 @@
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.acceptance import Acceptance, acceptance
 from core.findings.goals import Verdict, goals
-from core.quoting import quoted
+from core.quoting import listed, quoted
 from core.sections import study
 from core.sections.blocks import Block, Cell, Notice, Table, lead, paragraph
 from core.wording import cautions, decisions, steps
@@ -40,7 +40,8 @@ def particulars(evaluation: Evaluation) -> list[Block]:
                 f"{plain(decisions.prediction_rule(evaluation))} {plain(decisions.how_chosen(evaluation))}"
             )
         facts[words.text("Reference", "Comparator")] = steps.truth(evaluation.source)
-        facts["Data"] = f"{quoted(evaluation.source.name)}: {decisions.rows_used(evaluation)}"
+        files = (evaluation.source, *evaluation.source.other_files)
+        facts["Data"] = f"{listed([file.name for file in files])}: {decisions.rows_used(evaluation)}"
     else:
         facts["Data"] = "Counts edited by hand" if project.source else "Counts entered by hand"
     if project.example:

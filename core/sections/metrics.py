@@ -1,6 +1,7 @@
 """Every metric with its interval, and the explanation of any one of them."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -124,10 +125,15 @@ def _working(evaluation: Evaluation, words: Vocabulary, metric: Metric, value: S
     if parameter := metric.parameter:
         names[parameter.field] = parameter.symbol
         cells[parameter.field] = numbers.exact(getattr(evaluation.project.method, parameter.field))
-    working = metric.formula.working
+    working = re.sub(r"\([^()]*\)", lambda inner: inner[0].replace(" ", "\xa0"), metric.formula.working)  # Kept whole.
     filled = words.say(f"= {working} = {{value}}", value=value, **cells)
     blocks: list[Block] = [Heading("The working"), Paragraph(words.say(working, **names)), Paragraph(filled)]
-    return blocks + _textbook(evaluation, words, metric.formula.textbook, value)
+    key = (f"{each.upper()}: {words.terms[f'{each}_word']}" for each in OUTCOMES if each in metric.formula.cells)
+    return [
+        *blocks,
+        paragraph(" · ".join(key), muted=True),
+        *_textbook(evaluation, words, metric.formula.textbook, value),
+    ]
 
 
 def _textbook(evaluation: Evaluation, words: Vocabulary, formula: str, value: Span) -> list[Block]:

@@ -21,9 +21,9 @@ _OPENING = (
 )
 
 
-def _account(evaluation: Rows) -> list[Block]:
-    rows = account.rows(evaluation, with_numbers=evaluation.project.report.names_cases)
-    return [*steps.table(evaluation), *rows, *account.labels(evaluation)]
+def _account(evaluation: Rows, contents: Contents) -> list[Block]:
+    rows, others = account.rows(evaluation, with_numbers=False), case_lists.not_compared(evaluation, contents.sheet)
+    return [*steps.table(evaluation), *rows, *others, *account.labels(evaluation)]
 
 
 def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
@@ -39,7 +39,7 @@ def parts(evaluation: Evaluation) -> list[Part]:
         found += [
             Part("mistakes", "Disagreements", lambda its: case_lists.mistakes(evaluation, its.sheet, to_resolve=True)),
             Part("all", "Every specimen", lambda its: case_lists.every_case(evaluation, its.sheet), "list_all"),
-            Part("rows", "Account of rows", lambda _: _account(evaluation)),
+            Part("rows", "Account of rows", partial(_account, evaluation)),
         ]
     return [
         *found,

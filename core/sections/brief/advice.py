@@ -10,7 +10,7 @@ from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
 from core.findings.zones import Place
 from core.quoting import quoted
-from core.sections import (
+from core.sections import over_time, (
     automation,
     recommendation,
 )
@@ -27,7 +27,6 @@ _COURSES = {
     Course.BACKWARDS: ("Do not use {it}.", "It does clearly worse than guessing."),
     Course.UNPROVEN: ("Do not rely on {it} yet.", "These {cases} do not show that it beats guessing."),
     Course.DID_NOT_HOLD: ("Do not rely on {it} as it stands.", "It did not hold up on new data. Find out why first."),
-    Course.HAS_WORSENED: ("Review {it} before relying on it further.", "Its results have slipped over time."),
     Course.MISSES_GOALS: ("Do not adopt {it} as it stands.", "It falls short of {goals}."),
     Course.MOVE_THRESHOLD: ("Choose another threshold for {it}.", "The score is useful, but not clearly so at {at}."),
     Course.GOALS_UNSETTLED: ("Test more {cases} before adopting {it}.", "These do not settle {goals}."),
@@ -105,6 +104,8 @@ def _advice(found: Decision, words: Vocabulary) -> Text:
         it = quoted(parted.strict.model.name, 40)
         do = bold(words.text("Sort the {cases} three ways by {it}.", it=it))
         return say("{do} {zones}.", do=do, zones=". ".join(each))
+    if found.course is Course.HAS_WORSENED and isinstance(model, Rows):
+        return bold(f"Review {it} before relying on it further. "), *answer_in(over_time.answer(model))
     if found.course is Course.WEIGH_MISTAKES:
         return _weighed(found, words)
     at = decisions.threshold_text(model, model.threshold) if isinstance(model, Scored) else ""

@@ -14,15 +14,14 @@ from core.sections import (
     new_data,
     over_time,
     overview,
-    subgroups,
     typed_tables,
 )
 from core.sections.blocks import Block, Notice, Paragraph, answer_in, paragraph, prose_in
 from core.sections.brief.advice import named, zone_word
 from core.sections.brief.worth import prices
 from core.stats.catalogue import METRICS
-from core.wording import cautions, numbers, verdicts
-from core.wording.text import Span, Text, bold, one_or_many, plain, say
+from core.wording import cautions, numbers, steps, verdicts
+from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
 from core.wording.vocabulary import Vocabulary
 
 _FEW = 30
@@ -54,13 +53,15 @@ def _rates(model: Evaluation, words: Vocabulary) -> Text:
 
 def _of_zones(found: Zones, words: Vocabulary) -> Text:
     """A case in the middle zone is neither missed nor a false alarm."""
-    rates = _spans(a=(found.loose, "sensitivity"), b=(found.strict, "sensitivity"), c=(found.strict, "precision"))
-    template = (
-        "Of those in {positive}, {a} reach {middle} or {top} ({a_span}), and {b} reach {top} ({b_span}). Of the "
-        "{cases} in {top}, {c} are {positive} ({c_span})."
-    )
-    names = {"middle": zone_word(found.strict, Place.BETWEEN), "top": zone_word(found.strict, Place.POSITIVE)}
-    return words.say(template, **names, **rates) if rates else ()
+    rates, model = _spans(a=(found.loose, "sensitivity")), found.strict
+    names = {"middle": zone_word(model, Place.BETWEEN), "top": zone_word(model, Place.POSITIVE)}
+    chances = [
+        f"{numbers.with_interval(chance, 'percent')} in {zone_word(model, place)}"
+        for place, part in found.parts.items()
+        if (chance := part.chance()).span
+    ]
+    template = "Of those in {positive}, {a} reach {middle} or {top} ({a_span}). The chance of {positive} is {chances}."
+    return words.say(template, chances=joined(chances), **names, **rates) if rates else ()
 
 
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
@@ -86,7 +87,8 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         yield _of_zones(parted, words)
     else:
-        yield (Span(verdicts.judgement(model) + " "), *(_rates(model, words) if model.sample.is_whole else ()))
+        opening = "Over all the periods together: " if found.course is Course.HAS_WORSENED else ""
+        yield (Span(f"{opening}{verdicts.judgement(model)} "), *(_rates(model, words) if model.sample.is_whole else ()))
     if not model.sample.is_whole:
         known = [(metric, model.estimate(metric.key)) for metric in model.among("precision", "npv")]
         for metric, estimate in (each for each in known if each[1].span):
@@ -101,7 +103,8 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
         yield answer_in(typed_tables.verdict(model))
     if isinstance(model, Rows):
         yield from prose_in(new_data.in_brief(model))
-        yield from prose_in(over_time.in_brief(model)) if trend.calendar(model) else ()
+        if trend.calendar(model) and found.course is not Course.HAS_WORSENED:  # Otherwise the advice says it.
+            yield from prose_in(over_time.in_brief(model))
 
 
 def sureness(evaluation: Evaluation) -> list[Block]:
@@ -136,7 +139,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
     model, words = found.advised, Vocabulary(found.advised.project)
     yield from cautions.reversed_score(model)
     if isinstance(model, Rows) and model.sample.is_whole and has_lasting_groups(model):
-        yield from prose_in(subgroups.clear_gaps(model)) or fairness.warning(model)
+        yield from fairness.warning(model)
     is_over_classes = model.sample.is_whole and found.course not in (Course.BY_MONEY, Course.BACKWARDS)
     if isinstance(model, ManyClasses) and is_over_classes:
         yield from _weakest_class(model, words)
@@ -165,6 +168,9 @@ def source(evaluation: Evaluation) -> list[Block]:
         "" if source else "The counts were entered by hand.",
         f"Two files were linked: {quoted(source.name)} and {quoted(source.link.file.name)}."
         if source and source.link
+        else "",
+        f"Rows were kept where {joined([plain(steps.condition(each)) for each in source.keep], most=4)}."
+        if source and source.keep
         else "",
         *(plain(block.text) for block in blocks if isinstance(block, Paragraph | Notice)),
         words.text("The {cases} are weighted, so the counts are estimates.") if model.is_weighted else "",

@@ -30,7 +30,7 @@ from core.wording.vocabulary import Vocabulary
 
 def _outlay(priced: Recommendation) -> Text:
     best, setting, money = priced.best, priced.best.setting, Money(priced.best)
-    if not (priced.is_to_use and setting.cost_action) or setting.acts_on_negative:
+    if not (priced.is_to_use and setting.cost_action):
         return ()
     template = "That is after {outlay} spent on acting"
     template += "." if setting.success == 1 else ", which is taken to work for about {saved} of them."
@@ -70,14 +70,20 @@ def _in_zones(model: Scored, found: Zones) -> Iterator[Text]:
             top=zone_word(model, Place.POSITIVE),
         )
     both = f"With {zone_word(model, Place.BETWEEN)} and {zone_word(model, Place.POSITIVE)} together"
-    yield from () if model.setting.acts_on_negative else prose_in(recommendation.money_caught(found.loose, both))
+    yield from prose_in(recommendation.money_caught(found.loose, both))
+
+
+def _details(blocks: list[Block]) -> list[Text]:
+    """The advice has their answer."""
+    return [text for text in prose_in(blocks) if text != answer_in(blocks)]
 
 
 def _in_cases(found: Decision) -> Iterator[Text]:
     model = found.model
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
-        blocks = automation.answer(model)
-        yield from (text for text in prose_in(blocks) if text != answer_in(blocks))
+        yield from _details(automation.answer(model))
+    elif found.course is Course.HAS_WORSENED and isinstance(model, Rows):
+        yield from _details(over_time.answer(model))
     elif found.course is Course.BY_ZONES and isinstance(model, Scored) and (parted := three_zones(model)):
         yield from _in_zones(model, parted)
     elif recommended(model):

@@ -8,7 +8,6 @@ from PySide6.QtCore import QLocale, QSettings, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
 from core.evaluation import Evaluation, Rows
-from core.quoting import shortened
 from core.report_details import Reader, ReportDetails, ScreenedOut, Wording
 from core.reports.assembly import is_included, stored_key
 from core.reports.readers.part import Part
@@ -83,8 +82,8 @@ class Choices(QWidget):
             column(
                 column(heading("Who is it for?"), *self.readers.values(), self.about, spacing=4),
                 self._laboratory,
-                column(heading("Include"), self._ticks, spacing=4),
                 self._lists,
+                column(heading("Include"), self._ticks, spacing=4),
                 self._screening,
                 column(heading("Details"), form_of(self.title, self.author, self.notes, self.wording, self.paper)),
                 None,
@@ -138,8 +137,9 @@ class Choices(QWidget):
         self.names.blockSignals(True)
         configured(self.names, checked=details.names_cases, enabled=not details.list_all)
         self.names.blockSignals(False)
-        chosen = shortened(", ".join(details.list_columns), 26)
-        self.columns.setText(caption(f"Also showing {chosen}…" if chosen else "Show more of the file’s columns…"))
+        self.columns.setText(
+            "Change the columns shown…" if details.list_columns else "Show more of the file’s columns…"
+        )
 
     def offer(self, parts: list[Part]) -> None:
         """The present reader's sections."""
@@ -149,7 +149,7 @@ class Choices(QWidget):
                 box.hide()
                 box.deleteLater()
             self.ticks = {}
-            before: QWidget = list(self.fields.values())[-1]
+            before: QWidget = self.columns
             for key, part in zip(keys, parts, strict=True):
                 box = self.ticks[key] = configured(QCheckBox(), checked=is_included(self._details, self.reader, part))
                 box.toggled.connect(partial(self._tick, key, part.asked_by))

@@ -15,6 +15,7 @@ from core.reports.assembly import PARTS, assemble
 from core.reports.readers.part import Part
 from core.reports.report import FORMATS, Report, Section, write_report
 from core.reports.suiting import suited
+from core.sections.case_lists import wants_files
 from core.wording.text import one_or_many
 from gui import theme
 from gui.desktop import open_file
@@ -42,9 +43,14 @@ def _parts(state: State, _: Progress) -> list[Part]:
 
 
 def _report(state: State, near: list[Path], progress: Progress) -> Report:
-    details = state.project.report
-    sheet = sheet_of(state, near, progress) if details.list_columns and state.project.counts is None else None
-    return assemble(state.evaluation(), details.reader, progress, sheet)
+    details, evaluation, sheet = state.project.report, state.evaluation(), None
+    if wants_files(evaluation, details.reader):
+        try:
+            sheet = sheet_of(state, near, progress)
+        except InputError:
+            if details.list_columns:  # Otherwise the project's own columns will do.
+                raise
+    return assemble(evaluation, details.reader, progress, sheet)
 
 
 def _pages(report: Report, suffix: str) -> "Pages":
