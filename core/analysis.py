@@ -19,9 +19,9 @@ from core.stats.threads import in_parallel
 class Combined(NamedTuple):
     """A model that flags when any, or all, of these do at their thresholds."""
 
-    parts: tuple[tuple["Lens", float | None], ...]
+    parts: tuple[tuple[Lens, float | None], ...]
     needs_all: bool
-    outright: tuple["Lens", float | None] | None = None  # What this flags is flagged, whatever the parts say.
+    outright: tuple[Lens, float | None] | None = None  # What this flags is flagged, whatever the parts say.
 
 
 class Lens(NamedTuple):
@@ -61,7 +61,7 @@ class Analysis:
         return None if self.ignores_design else Design.of(self.dataset)
 
     @once
-    def as_observed(self) -> "Analysis":
+    def as_observed(self) -> Analysis:
         """With every case counted once."""
         return self if self.row_weights is self.dataset.weights else Analysis(self.dataset, ignores_design=True)
 

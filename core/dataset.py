@@ -137,7 +137,7 @@ class NewRows:
     """A cohort's rows, and the project's steps as they ran on them."""
 
     source: Source
-    dataset: "Dataset"
+    dataset: Dataset
 
 
 @dataclass(frozen=True, eq=False)

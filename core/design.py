@@ -32,7 +32,7 @@ class Design:
     cases: Indices | None  # Which case each row belongs to, where some have several.
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Design | None":
+    def of(cls, dataset: Dataset) -> Design | None:
         """None for an ordinary study, which includes weights of 1 and IDs that never repeat."""
         weights, strata, unchecked = dataset.sampling_weights, list[Stratum](), None
         if dataset.strata is not None:

@@ -28,7 +28,7 @@ from core.stats.threads import cached
 from core.stats.thresholds import Optimism, Optimum, Rule
 
 
-def evaluate(project: Project, analysis: Analysis | None = None) -> "Evaluation":
+def evaluate(project: Project, analysis: Analysis | None = None) -> Evaluation:
     """Quick enough for every frame, once the rows have been sorted."""
     if project.counts is not None:
         return TypedCounts(project, analysis, project.counts)
@@ -36,7 +36,7 @@ def evaluate(project: Project, analysis: Analysis | None = None) -> "Evaluation"
     return _of_rows(project, analysis)
 
 
-def _of_rows(project: Project, analysis: Analysis) -> "Rows":
+def _of_rows(project: Project, analysis: Analysis) -> Rows:
     kind = Scored if project.models[project.shown].scored else ManyClasses if analysis.dataset.is_multiclass else Rows
     return kind(project, analysis)
 
@@ -52,7 +52,7 @@ def _combined(project: Project, analysis: Analysis, way: Combination) -> Combine
     )
 
 
-def in_order_of_use(tests: list["Rows"]) -> list["Rows"]:
+def in_order_of_use(tests: list[Rows]) -> list[Rows]:
     """The one with a grey zone comes first."""
     return sorted(tests, key=lambda test: test.model.second is None)
 
@@ -82,7 +82,7 @@ class Evaluation:
         self.projected = sample.at(self.setting.prevalence)
         self.results: dict[Hashable, Any] = {}
 
-    def of(self, project: Project) -> "Evaluation":
+    def of(self, project: Project) -> Evaluation:
         return evaluate(project, self.file)
 
     def as_used(self) -> Self:
@@ -90,7 +90,7 @@ class Evaluation:
         return cast(Self, self._swapped) if self.project.acts_on_other_class else self
 
     @cached
-    def _swapped(self) -> "Evaluation":
+    def _swapped(self) -> Evaluation:
         return self.of(self.project.swap())
 
     @property
@@ -207,7 +207,7 @@ class Rows(Evaluation):
         return self.estimator.equivocal()
 
     @property
-    def edges(self) -> tuple["Rows", "Rows"]:
+    def edges(self) -> tuple[Rows, Rows]:
         """At the threshold that clears, and at the one that flags. Without a grey zone they are one."""
         return self, self
 
@@ -240,7 +240,7 @@ class Rows(Evaluation):
         return self.valued.corrected(self.optimism) if self._priced and self.valued else self.judged
 
     @cached
-    def models(self) -> list["Rows"]:
+    def models(self) -> list[Rows]:
         project, places = self.project, range(len(self.project.models))
         return [self if at == project.shown else _of_rows(project.showing(at), self.analysis) for at in places]
 
@@ -350,7 +350,7 @@ class Scored(Rows):
         return all(0 <= end <= 1 or abs(end) == BEYOND for end in ends)
 
     @property
-    def as_set(self) -> "Scored":
+    def as_set(self) -> Scored:
         """With the class positive that was so when the threshold was set."""
         return self._origin or self
 
@@ -380,10 +380,10 @@ class Scored(Rows):
         rankings = (self.ranking, self._priced.ranking) if self._priced else (self.ranking,)
         return [ranking.counts_at(thresholds) for ranking in rankings]
 
-    def chosen_by(self, rule: Rule) -> "Scored":
+    def chosen_by(self, rule: Rule) -> Scored:
         return self.variant(self.project.with_threshold(None, rule))
 
-    def variant(self, project: Project) -> "Scored":
+    def variant(self, project: Project) -> Scored:
         """The last of each kind is kept, with its findings: it does not change as the threshold in use is dragged."""
         model = project.models[project.shown]
         key = (Scored.variant, project.shown, model.by_value, model.rule and replace(model.rule, target=0))
@@ -393,12 +393,12 @@ class Scored(Rows):
         return last
 
     @cached
-    def second(self) -> "Scored | None":
+    def second(self) -> Scored | None:
         """At the other edge of the grey zone."""
         return Scored(self.project.exchanged(), self.analysis) if self.model.second else None
 
     @property
-    def edges(self) -> tuple["Scored", "Scored"]:
+    def edges(self) -> tuple[Scored, Scored]:
         """Where the targets of the two thresholds cross, one threshold meets both."""
         loose, strict = sorted((self.second or self, self), key=lambda each: each.lens.sign * each.threshold)
         return (self, self) if (strict._aim, loose._aim) == ("sensitivity", "specificity") else (loose, strict)

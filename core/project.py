@@ -45,7 +45,7 @@ class Combination(StrEnum):
         return self in (Combination.ALL, Combination.IN_TURN)
 
     @property
-    def mirror(self) -> "Combination":
+    def mirror(self) -> Combination:
         """The same rule, told of the other class."""
         pairs = ((Combination.ANY, Combination.ALL), (Combination.IN_TURN, Combination.UNTIL_POSITIVE))
         return next((pair[1 - pair.index(self)] for pair in pairs if self in pair), self)
@@ -104,11 +104,11 @@ class Model:
         name = self.label.strip() or self.column
         return f"{name} × {self.by_value}" if self.by_value else name
 
-    def exchanged(self) -> "Model":
+    def exchanged(self) -> Model:
         """With its two thresholds in each other's places."""
         return replace(self, **vars(self.second), second=self.cut) if self.second else self
 
-    def ranked_by(self, amount: str, of_second_class: bool = False) -> "Model":
+    def ranked_by(self, amount: str, of_second_class: bool = False) -> Model:
         """By probability times `amount`, or with none by probability alone. The old thresholds are on another scale."""
         if amount == self.by_value:
             return self
@@ -137,7 +137,7 @@ class Goal:
             limit = {"percent": "above 0% and at most 100%", "number": "above 0 and at most 1", "ratio": "above 0"}
             raise InputError(f"The goal for {quoted(metric.name)} must be {limit[metric.unit]}.")
 
-    def mirrored(self) -> "Goal":
+    def mirrored(self) -> Goal:
         if self.metric not in METRICS:
             return self
         twin = METRICS[self.metric].mirror
@@ -159,7 +159,7 @@ class KeptTable:
         is_valid = is_valid and all(0 <= count <= MOST_CASES for count in self.unchecked)
         require(is_valid, f"The counts of {quoted(self.name)} are not valid.")
 
-    def mirrored(self) -> "KeptTable":
+    def mirrored(self) -> KeptTable:
         equivocal = self.equivocal and self.equivocal.mirrored()
         return KeptTable(self.name, self.counts.mirrored(), equivocal, self.unchecked[::-1])
 
@@ -264,7 +264,7 @@ class Project:
     def can_settle_doubts(self) -> bool:
         return len(self.tests) == 2 and any(test.second for test in self.tests)
 
-    def with_combination(self, way: Combination | None) -> "Project":
+    def with_combination(self, way: Combination | None) -> Project:
         tests = self.tests
         if way is None:
             return replace(self, models=tests, shown=self.shown if self.shown < len(tests) else 0)
@@ -286,13 +286,13 @@ class Project:
         taken = {*besides, *(table.name for table in self.kept)}
         return next(letter for letter in ascii_uppercase if letter not in taken)
 
-    def with_tables(self, kept: Sequence[KeptTable], present_name: str) -> "Project":
+    def with_tables(self, kept: Sequence[KeptTable], present_name: str) -> Project:
         names = [present_name, *(table.name for table in kept)]
         require(all(names), "Give each model a name.")
         require(len(set(names)) == len(names), "Two models have the same name. Give each its own.")
         return replace(self, kept=tuple(kept), table_name="" if self.model else present_name)
 
-    def showing_table(self, name: str) -> "Project":
+    def showing_table(self, name: str) -> Project:
         """Bring a kept table into the grid, and keep the typed one in its place."""
         wanted = next((table for table in self.kept if table.name == name), None)
         if wanted is None or self.counts is None:
@@ -302,64 +302,64 @@ class Project:
         shown = self.with_counts(wanted.counts, wanted.equivocal)
         return replace(shown, unchecked=wanted.unchecked, kept=kept, table_name=name)
 
-    def with_words(self, **changes: str) -> "Project":
+    def with_words(self, **changes: str) -> Project:
         return replace(self, words=replace(self.words, **changes))
 
-    def with_counts(self, counts: Counts, equivocal: Equivocal | None) -> "Project":
+    def with_counts(self, counts: Counts, equivocal: Equivocal | None) -> Project:
         """Typing over an example table makes it the user's own. Over simulated rows it is only a what-if."""
         return replace(self, counts=counts, equivocal=equivocal, example=self.example if self.source else "")
 
-    def with_setting(self, **changes: float | None) -> "Project":
+    def with_setting(self, **changes: float | None) -> Project:
         return replace(self, setting=self.setting.with_changes(**changes))
 
-    def with_method(self, **changes: Any) -> "Project":
+    def with_method(self, **changes: Any) -> Project:
         return replace(self, method=replace(self.method, **changes))
 
-    def with_model(self, **changes: Any) -> "Project":
+    def with_model(self, **changes: Any) -> Project:
         """Change the shown model. That ends a what-if, since the counts follow from the file again."""
         models = list(self.models)
         models[self.shown] = replace(models[self.shown], **changes)
         return replace(self.from_file(), models=tuple(models))
 
-    def with_label(self, label: str) -> "Project":
+    def with_label(self, label: str) -> Project:
         others = [model.name for at, model in enumerate(self.models) if at != self.shown]
         require(label.strip() not in others, "Another model has that name. Choose a different one.")
         return replace(self, models=self.with_model(label=label).models)
 
-    def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> "Project":
+    def with_threshold(self, threshold: float | None, rule: Rule | None = None) -> Project:
         return self.with_model(threshold=threshold, rule=rule, set_while_swapped=self.swapped, set_beforehand=False)
 
-    def exchanged(self) -> "Project":
+    def exchanged(self) -> Project:
         """Whatever can be done to the threshold can be done to the second one this way."""
         return self.with_model(**vars(self.models[self.shown].exchanged()))
 
-    def ranked_plainly(self) -> "Project":
+    def ranked_plainly(self) -> Project:
         return replace(self, models=tuple(model.ranked_by("") for model in self.models))
 
-    def in_step_with(self, old: Source | None) -> "Project":
+    def in_step_with(self, old: Source | None) -> Project:
         """A new column of amounts takes the place of one amount for all, and ends any ranking by the old column."""
         amount = self.source and self.source.amount
         models = tuple(model if model.by_value == amount else model.ranked_by("") for model in self.models)
         is_new = amount and amount != (old and old.amount)
         return replace(self.with_setting(benefit_tp=None) if is_new else self, models=models)
 
-    def with_rule(self, **changes: Any) -> "Project":
+    def with_rule(self, **changes: Any) -> Project:
         """Adjust the shown model's rule, which stays about the class that it was set for."""
         rule = self.models[self.shown].rule
         return self.with_model(rule=replace(rule, **changes)) if rule else self
 
-    def with_every_threshold(self, rule: Rule) -> "Project":
+    def with_every_threshold(self, rule: Rule) -> Project:
         project = self
         for at in (at for at, model in enumerate(self.models) if model.scored):
             project = project.showing(at).with_threshold(None, rule)
         return project.showing(self.shown)
 
-    def with_class(self, index: int, name: str) -> "Project":
+    def with_class(self, index: int, name: str) -> Project:
         """One class against the rest."""
         project = self.swap() if self.swapped else self
         return replace(project.from_file().with_words(positive=name, negative=f"not {name}"), focus_class=index)
 
-    def with_score_reversed(self, index: int) -> "Project":
+    def with_score_reversed(self, index: int) -> Project:
         lower = not self.models[index].lower_is_positive
         return replace(
             self.showing(index).with_model(lower_is_positive=lower, threshold=None, second=None, set_beforehand=False),
@@ -367,15 +367,15 @@ class Project:
             pinned=None,
         )
 
-    def from_file(self) -> "Project":
+    def from_file(self) -> Project:
         if (self.counts, self.equivocal, self.unchecked) == (None, None, (0, 0)):
             return self
         return replace(self, counts=None, equivocal=None, unchecked=(0, 0))
 
-    def showing(self, index: int) -> "Project":
+    def showing(self, index: int) -> Project:
         return replace(self.from_file(), shown=index, pinned=self.pinned if index == self.shown else None)
 
-    def swap(self) -> "Project":
+    def swap(self) -> Project:
         """Call the other class positive. The table is mirrored exactly."""
         models = self.models
         if way := self.combination:

@@ -39,7 +39,7 @@ class ScreenedOut:
         return f"{self.reason}: {self.cases}"
 
     @classmethod
-    def parse(cls, text: str) -> "ScreenedOut":
+    def parse(cls, text: str) -> ScreenedOut:
         if not (match := re.fullmatch(r"\s*(\S.*?)\s*[:=]\s*([0-9]{1,15}|[0-9]{1,3}(?:[,. ][0-9]{3}){1,4})\s*", text)):
             raise InputError(f"{quoted(text)} needs a reason and a whole number, such as “Declined: 12”.")
         return cls(match[1], int(re.sub(r"[,. ]", "", match[2])))

@@ -87,7 +87,7 @@ class Condition:
         return PHRASES[self.test].format(" or ".join(value or "empty" for value in self.values))
 
     @property
-    def opposite(self) -> "Condition":
+    def opposite(self) -> Condition:
         pair = next(pair for pair in _OPPOSITES if self.test in pair)
         return replace(self, test=pair[1 - pair.index(self.test)])
 
@@ -110,7 +110,7 @@ class Untested(StrEnum):
     POSITIVE = "positive"
     CHANCE = "chance"  # Such gaps mean nothing.
 
-    def as_seen(self, is_swapped: bool) -> "Untested":
+    def as_seen(self, is_swapped: bool) -> Untested:
         other = {Untested.NEGATIVE: Untested.POSITIVE, Untested.POSITIVE: Untested.NEGATIVE}
         return other.get(self, self) if is_swapped else self
 

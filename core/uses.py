@@ -71,7 +71,7 @@ class OneCase:
         is_possible = self.prior is None or 1e-12 <= self.prior <= 1 - 1e-12
         require(is_possible, "The chance beforehand must be above 0% and below 100%.")
 
-    def mirrored(self) -> "OneCase":
+    def mirrored(self) -> OneCase:
         return OneCase(self.score, None if self.is_flagged is None else not self.is_flagged, complement(self.prior))
 
 

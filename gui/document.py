@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -22,8 +22,6 @@ from core.stats.memo import attempt
 from core.wording.actions import Action
 from gui.jobs import Jobs
 
-Answer = TypeVar("Answer")
-
 
 @dataclass(frozen=True)
 class State:
@@ -36,7 +34,7 @@ class State:
     @classmethod
     def of(
         cls, project: Project, dataset: Dataset | None, data: Path | bytes | None = None, files: Files | None = None
-    ) -> "State":
+    ) -> State:
         """With the table already worked out. Call it on a worker when there is a dataset.
 
         With `files`, any new data that the dataset lacks go through the steps too.
@@ -47,7 +45,7 @@ class State:
         state.evaluation()
         return state
 
-    def after(self, project: Project, dataset: Dataset, data: Path | bytes | None) -> "State":
+    def after(self, project: Project, dataset: Dataset, data: Path | bytes | None) -> State:
         """The same work, with its rows read afresh."""
         if self.analysis:
             dataset = replace(dataset, cohorts=still_good((self.project, self.analysis.dataset), (project, dataset)))
@@ -63,7 +61,7 @@ class State:
 
 
 class _Step(QUndoCommand):
-    def __init__(self, text: str, document: "Document", after: State, gesture: Hashable) -> None:
+    def __init__(self, text: str, document: Document, after: State, gesture: Hashable) -> None:
         super().__init__(text)
         self.document, self.before, self.after, self.gesture = document, document.state, after, gesture
 
@@ -162,12 +160,14 @@ class Document(QObject):
         self.evaluation = evaluation
         self.changed.emit()
 
-    def compute(self, owner: object, work: Callable[[Any], Answer], deliver: Callable[[Answer], object]) -> None:
+    def compute[Answer](
+        self, owner: object, work: Callable[[Any], Answer], deliver: Callable[[Answer], object]
+    ) -> None:
         """On a worker, in turn. Only an owner's latest request counts; stale answers are dropped."""
         if self.is_current:
             self._queue(owner, partial(work, self.evaluation), deliver)
 
-    def _queue(self, owner: object, work: Callable[[], Answer], deliver: Callable[[Answer], object]) -> None:
+    def _queue[Answer](self, owner: object, work: Callable[[], Answer], deliver: Callable[[Answer], object]) -> None:
         self._wanted[owner] = (work, deliver, self.state)
         self._work_on()
 

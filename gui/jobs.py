@@ -7,7 +7,7 @@ from collections.abc import Callable
 from copy import copy
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,8 +15,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from core.errors import OUT_OF_MEMORY, Cancelled, InputError, Progress, ignore_progress
 from core.files.disk import before_replacing, protect_sources
 from core.source import Source
-
-Answer = TypeVar("Answer")
 
 
 class _Fate(Enum):
@@ -51,7 +49,7 @@ class Job:
 
 class Jobs(QObject):
     _sent = Signal(object, object, object)
-    _of_every_window: ClassVar["WeakSet[Jobs]"] = WeakSet()
+    _of_every_window: ClassVar[WeakSet[Jobs]] = WeakSet()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -64,7 +62,7 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._threads
 
-    def start(
+    def start[Answer](
         self,
         work: Callable[[Progress], Answer],
         done: Callable[[Answer], object],

@@ -58,7 +58,7 @@ class Remains:
     places: dict[str, Path] = field(default_factory=dict)  # Of the files that were linked or added.
 
     @classmethod
-    def read(cls, file: Path) -> "Remains":
+    def read(cls, file: Path) -> Remains:
         """What 0.2.0 kept has no name, classes or fingerprint."""
         stored = json.loads(file.read_text("utf-8"))
         data, saved_as = (Path(stored[key]) if stored[key] else None for key in ("data", "saved_as"))

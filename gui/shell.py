@@ -16,7 +16,7 @@ class Shell(QMainWindow):
     wants_another = Signal(object)  # A window, with this file open in it if there is one.
 
     @staticmethod
-    def on_show() -> list["Shell"]:
+    def on_show() -> list[Shell]:
         return [each for each in QApplication.topLevelWidgets() if isinstance(each, Shell) and each.isVisible()]
 
     def __init__(self) -> None:

@@ -79,7 +79,7 @@ class Workspace(QObject):
         self.document.changed.emit()
 
     @staticmethod
-    def on_show() -> list["Workspace"]:
+    def on_show() -> list[Workspace]:
         return [each for shell in Shell.on_show() for each in shell.findChildren(Workspace)]
 
     def _open_another(self, path: Path | None) -> None:

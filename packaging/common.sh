@@ -32,7 +32,7 @@ locked() {
     python3 -m venv build/uv && build/uv/bin/pip install -q uv
     PATH=$PWD/build/uv/bin:$PATH
   fi
-  UV_PROJECT_ENVIRONMENT=build/venv uv run -q --locked --python 3.11 --no-dev --group packaging "$@"
+  UV_PROJECT_ENVIRONMENT=build/venv uv run -q --locked --no-dev --group packaging "$@"
 }
 
 # Freezes both programs into build/SYSTEM/fourfold.

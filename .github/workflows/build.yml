@@ -14,9 +14,6 @@ defaults:
   run:
     shell: bash
 
-env:
-  UV_PYTHON: "3.11"
-
 jobs:
   test:
     strategy:
@@ -39,7 +36,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: Lowest direct versions, python: "3.11", resolution: lowest-direct, tests: tests/core }
+          - { name: Lowest direct versions, python: "3.14", resolution: lowest-direct, tests: tests/core }
           - { name: Newest Python and libraries, python: "3.15", resolution: highest, tests: tests }
     runs-on: ubuntu-24.04
     timeout-minutes: 40
@@ -64,7 +61,7 @@ jobs:
       options: --privileged
     timeout-minutes: 40
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git python3 libpython3.11
+      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
       - run: packaging/build-linux.sh

@@ -44,7 +44,7 @@ class Bars(Chart):
     def backdrop(self) -> Hashable:
         return self.bars
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         (width, height), totals = pixel_axes(axes), [sum(size for size, _ in bar.parts) for bar in self.bars]
         low, step = min(0, *totals), height / len(self.bars)
         scale = width / (max(0, *totals) - low or 1)

@@ -25,12 +25,12 @@ class BeforeAndAfter(Chart):
     def backdrop(self) -> Hashable:
         return self.sides
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         width, _ = pixel_axes(axes)
         for name, middle in zip(self.sides, (0.25, 0.75), strict=True):
             axes.text(width * middle, _HEADING - 10, name, ha="center", color=style.text)
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         width, height, across = axes.get_xlim()[1], axes.get_ylim()[0], 10 if self.crowd == 100 else 40
         step, artists = min(width * 0.44 / across, (height - _HEADING) * across / self.crowd), []
         row, column = np.divmod(np.arange(self.crowd), across)

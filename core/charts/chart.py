@@ -92,7 +92,7 @@ class Axis:
         is_zero = abs(value) < (self.high - self.low) * 1e-12 and not self.log
         return numbers.exact(0 if is_zero else float(f"{value:.9g}")).replace("-", "−")
 
-    def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
+    def apply(self, axes: Axes, which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
         from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, MultipleLocator, NullLocator
 
         axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
@@ -114,7 +114,7 @@ class Axis:
         axis.set_label_text(_fitted(self.label, axes, which))
 
 
-def _fitted(label: str, axes: "Axes", which: Literal["x", "y"]) -> str:
+def _fitted(label: str, axes: Axes, which: Literal["x", "y"]) -> str:
     """On a small chart, a long label does without what it has in brackets."""
     pixels = (axes.bbox.width if which == "x" else axes.bbox.height) * PIXELS_PER_INCH / axes.figure.dpi
     letters = int((pixels + 36) / 5.8)
@@ -155,11 +155,11 @@ class Chart:
         """Everything that the fixed layer depends on."""
         raise NotImplementedError
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         """Draw the fixed layer."""
         raise NotImplementedError
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         """Add the moving layer, and give its artists."""
         return []
 
@@ -167,7 +167,7 @@ class Chart:
         raise NotImplementedError
 
 
-def pixel_axes(axes: "Axes") -> tuple[float, float]:
+def pixel_axes(axes: Axes) -> tuple[float, float]:
     """Make a blank sheet measured in screen pixels from the top left, and give its size."""
     width, height = (side * PIXELS_PER_INCH / axes.figure.dpi for side in (axes.bbox.width, axes.bbox.height))
     axes.set(xlim=(0, width), ylim=(height, 0))
@@ -176,7 +176,7 @@ def pixel_axes(axes: "Axes") -> tuple[float, float]:
 
 
 def stroke(
-    axes: "Axes", x: Any, y: Any, transform: Any = None, clip_on: bool = True, zorder: float = 2, **look: Any
+    axes: Axes, x: Any, y: Any, transform: Any = None, clip_on: bool = True, zorder: float = 2, **look: Any
 ) -> Any:
     """A line or dots, with the options of `shapes.Look`. A chart that moves only these redraws just what has moved."""
     from core.charts.shapes import Look, Shape
@@ -187,5 +187,5 @@ def stroke(
     return axes.add_artist(shape)
 
 
-def area(axes: "Axes", x: Any, y: Any, **look: Any) -> Any:
+def area(axes: Axes, x: Any, y: Any, **look: Any) -> Any:
     return stroke(axes, x, y, zorder=1, is_area=True, **look)

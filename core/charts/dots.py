@@ -49,7 +49,7 @@ class DotPlot(Chart):
     def backdrop(self) -> Hashable:
         return self.y, self.names, self.threshold, *(scores.tobytes() for scores in self.scores)
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         self.y.apply(axes, "y")
         axes.set(xlim=(-0.6, 1.6), ylim=(self.y.at(-0.03), self.y.at(1.03)))
         axes.set_xticks([0, 1], self.names)

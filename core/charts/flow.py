@@ -35,7 +35,7 @@ class Flow(Chart):
     def backdrop(self) -> Hashable:
         return self.entered, self.stages, self.branches
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         width, height = pixel_axes(axes)
         scale = height / self.height_for(self.stages, self.branches)
         frame = {"boxstyle": "round,pad=0.55", "facecolor": style.surface, "edgecolor": style.muted, "linewidth": 0.8}

@@ -34,7 +34,7 @@ class Forest(Chart):
     def backdrop(self) -> Hashable:
         return self.x, tuple(line.name for line in self.lines)
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         self.x.apply(axes, "x")
         axes.set(ylim=(len(self.lines) - 0.5, -0.5), yticks=[])
         axes.grid(axis="x")
@@ -42,7 +42,7 @@ class Forest(Chart):
             place = axes.get_yaxis_transform()
             axes.text(-0.015, at, shortened(line.name, 32), transform=place, ha="right", va="center", color=style.text)
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         artists: list[Any] = []
         for stands_out, colour, marker in ((False, style.accent, "o"), (True, style.fn, "D")):
             shown = [

@@ -36,7 +36,7 @@ class HeatMap(Chart):
     def backdrop(self) -> Hashable:
         return self.names, self.values.tobytes(), self.as_shares, self.axis_names
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         from matplotlib.colors import LinearSegmentedColormap
 
         size = len(self.names)
@@ -73,7 +73,7 @@ class HeatMap(Chart):
                 size=min(9.5, 230 / size / max(len(text), 3) * 1.6),
             )
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         if self.focus is None:
             return []
         x, y = np.array([0, 1, 1, 0, 0]) * len(self.names) - 0.5, np.array([0, 0, 1, 1, 0]) + self.focus - 0.5

@@ -28,7 +28,7 @@ class Series:
     def key(self) -> Key:
         return Key(self.name, self.colour, self.mark)
 
-    def plot(self, axes: "Axes", style: Style) -> list[Any]:
+    def plot(self, axes: Axes, style: Style) -> list[Any]:
         from matplotlib.cbook import STEP_LOOKUP_MAP
 
         colour = style.colour(self.colour)
@@ -56,9 +56,7 @@ class Series:
         return [axes.vlines(self.x, *self.limits, color=colour, linewidth=1.2), dots] if self.limits else [dots]
 
 
-def handle(
-    axes: "Axes", style: Style, at: float | None, pinned: float | None = None, has_grip: bool = True
-) -> list[Any]:
+def handle(axes: Axes, style: Style, at: float | None, pinned: float | None = None, has_grip: bool = True) -> list[Any]:
     """The upright line that shows a threshold, with a grip to drag it by."""
     across, (low, high) = axes.get_xaxis_transform(), axes.get_xlim()
     marks: list[tuple[float | None, list[int], dict[str, Any]]] = [(pinned, [0, 1], {"ls": "dotted"}), (at, [0, 1], {})]
@@ -87,7 +85,7 @@ class LineChart(Chart):
             *((s.colour, s.mark, *(np.asarray(v).tobytes() for v in (s.x, s.y, s.limits or ()))) for s in fixed),
         )
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         self.x.apply(axes, "x")
         self.y.apply(axes, "y")
         # A little room, so that a line along the very top or the very left is not cut in half.
@@ -97,7 +95,7 @@ class LineChart(Chart):
             if not series.moving:
                 series.plot(axes, style)
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         artists = [artist for series in self.series if series.moving for artist in series.plot(axes, style)]
         return artists + handle(axes, style, self.at, self.pinned)
 

@@ -64,24 +64,24 @@ class _Dots(Crowd):
     def backdrop(self) -> Hashable:
         return self.SPARE_COLUMNS, self.classes, not self.people.positives, not self.people.negatives
 
-    def _reach(self, axes: "Axes") -> float:
+    def _reach(self, axes: Axes) -> float:
         """The width under the headings. It does not depend on the counts, so typing does not redraw them."""
         return float(min(axes.get_xlim()[1], max(1.3 * axes.get_ylim()[0], 300)))
 
-    def _spacing(self, axes: "Axes") -> tuple[float, float]:
+    def _spacing(self, axes: Axes) -> tuple[float, float]:
         """The distance between dots, and the width that they can take up."""
         columns = self.people.total / self.rows + self.SPARE_COLUMNS * (self.rows / 10) ** 0.6
         step = min(self._reach(axes) / columns, (axes.get_ylim()[0] - self._top) / self.rows, _WIDEST_STEP)
         return step, self._reach(axes)
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         width, _ = pixel_axes(axes)
         reach = self._reach(axes) / 2
         sizes = (self.people.positives, self.people.negatives)
         for name, cases, x, side in zip(self.classes, sizes, (-reach, reach), ("left", "right"), strict=True):
             axes.text(width / 2 + x, self._top - 8, name if cases else "", ha=side, color=style.muted, size=9)
 
-    def _dots(self, axes: "Axes", style: Style, outcome: Outcome, x: Any, y: Any) -> Any:
+    def _dots(self, axes: Axes, style: Style, outcome: Outcome, x: Any, y: Any) -> Any:
         colour, size = style.colour(outcome), self._spacing(axes)[0] * 0.76
         edge, face = max(size * 0.075, 0.7), colour if outcome in _FLAGGED else "none"
         return stroke(axes, x, y, marker="o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge)
@@ -90,7 +90,7 @@ class _Dots(Crowd):
 class IconArray(_Dots):
     SPARE_COLUMNS = 2.5
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         people, (step, width) = self.people, self._spacing(axes)
         before, after = (math.ceil(cases / self.rows) for cases in (people.positives, people.negatives))
         # Each class keeps to its own side, under its heading.
@@ -117,7 +117,7 @@ class RingedDots(_Dots):
 
     SPARE_COLUMNS = 7.5
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         from matplotlib.patches import FancyBboxPatch
 
         people, rows, (step, _) = self.people, self.rows, self._spacing(axes)
@@ -152,11 +152,11 @@ class FrequencyTree(Crowd):
     def backdrop(self) -> Hashable:
         return type(self).__name__, self.classes, self.outcomes
 
-    def _places(self, axes: "Axes") -> list[tuple[float, float]]:
+    def _places(self, axes: Axes) -> list[tuple[float, float]]:
         width, height = axes.get_xlim()[1], axes.get_ylim()[0]
         return [(tag.x * width, (1 - tag.y) * height - tag.rise) for tag in self.tags]
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         pixel_axes(axes)
         places, names = (
             self._places(axes),
@@ -169,7 +169,7 @@ class FrequencyTree(Crowd):
                 (left, top), lines = places[parent], names[parent].count("\n")
                 axes.plot([left, x], [top + 33 + _LINE * lines, y - 15], color=style.border, lw=1.6)
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         look: dict[str, Any] = {"ha": "center", "va": "center", "weight": "bold"}
         return [
             axes.text(x, y, tag.text, color=style.colour(tag.colour), size=tag.size * _POINTS_PER_PIXEL, **look)

@@ -33,11 +33,11 @@ class _ByPeriod(Chart):
     def backdrop(self) -> Hashable:
         return self.names, self.places, self.y
 
-    def room(self, axes: "Axes") -> float:
+    def room(self, axes: Axes) -> float:
         """For one period, in pixels."""
         return float(axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi / (self.places[-1] - self.places[0] + 1))
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         self.y.apply(axes, "y")
         names = [shortened(name, 12) for name in self.names]
         least = (7.2 * max(map(len, names)) + 14) / self.room(axes)
@@ -57,7 +57,7 @@ class _Figures(_ByPeriod):
     pending: tuple[bool, ...]
     fitted: tuple[Any, Any] | None
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         artists, size = list[Any](), min(max(self.room(axes) / 2.4, 2.2), 5.5)
         for is_pending, colour, face in ((False, style.accent, style.accent), (True, style.muted, style.surface)):
             spans = zip(self.places, self.estimates, self.pending, strict=True)
@@ -84,7 +84,7 @@ class _Volume(_ByPeriod):
     known: tuple[int, ...]
     awaiting: tuple[int, ...]
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         from matplotlib.collections import PolyCollection
 
         def bars(bottoms: Any, tops: Any, **look: Any) -> Any:

@@ -36,7 +36,7 @@ class _Titres(Axis):
     def tick_text(self, value: float) -> str:
         return self.words[int(abs(np.array(self.places) - value).argmin())]
 
-    def apply(self, axes: "Axes", which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
+    def apply(self, axes: Axes, which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
         from matplotlib.ticker import FixedLocator
 
         super().apply(axes, which, text)
@@ -152,7 +152,7 @@ class Distributions(Chart):
     def backdrop(self) -> Hashable:
         return self.x, self.y, self.sides, self.pinned
 
-    def draw(self, axes: "Axes", style: Style) -> None:
+    def draw(self, axes: Axes, style: Style) -> None:
         """The words get a band of their own above and below the bars, so that they can never collide."""
         self.x.apply(axes, "x")
         height, band = axes.bbox.height * PIXELS_PER_INCH / axes.figure.dpi, _LINE * (2 if style.on_screen else 1) + 4
@@ -165,7 +165,7 @@ class Distributions(Chart):
             place = 0.012, tag.y + tag.rise / height
             axes.text(*place, tag.text, transform=axes.transAxes, va="center", color=style.muted)
 
-    def overlay(self, axes: "Axes", style: Style) -> list[Any]:
+    def overlay(self, axes: Axes, style: Style) -> list[Any]:
         x, artists = np.column_stack([self.lefts, self.lefts, self.rights, self.rights]).ravel(), []
         loose, strict = np.clip(self.splits, self.x.low, self.x.high)
         flagged, cleared = (

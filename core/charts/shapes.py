@@ -84,7 +84,7 @@ class Shape(Artist):
         scaled = Affine2D(marker.get_transform().get_matrix()).scale(size)
         renderer.draw_markers(context, marker.get_path(), scaled, Path(self.pixels), _IN_PIXELS, face)
 
-    def differs_at(self, other: "Shape") -> Floats:
+    def differs_at(self, other: Shape) -> Floats:
         """Points that lie around all that the two do not share, short of the thickness of their strokes."""
         ours, theirs = self.pixels, other.pixels
         if self.look == other.look and ours.tobytes() == theirs.tobytes():
@@ -112,7 +112,8 @@ def _overlap(first: Bbox, second: Bbox) -> Bbox:
     """With no area where there is none. `Bbox.intersection` takes ten times as long."""
     ours, theirs = first.get_points(), second.get_points()
     low = np.maximum(ours[0], theirs[0])
-    return Bbox(np.array([low, np.maximum(np.minimum(ours[1], theirs[1]), low)]))
+    high: Any = np.minimum(ours[1], theirs[1])
+    return Bbox.from_extents(*low, *high.clip(low))
 
 
 def _shared(ours: Floats, theirs: Floats) -> int:

@@ -67,7 +67,7 @@ def report_details(saved: ReportDetails, arguments: argparse.Namespace) -> Repor
     )
 
 
-def listed_sheet(evaluation: Evaluation, arguments: argparse.Namespace) -> "Sheet | None":
+def listed_sheet(evaluation: Evaluation, arguments: argparse.Namespace) -> Sheet | None:
     """The files are looked for beside the project, if that is what was opened."""
     if not (isinstance(evaluation, Rows) and wants_files(evaluation, reader_of(arguments))):
         return None

@@ -72,12 +72,11 @@ def class_amounts(analysis: Analysis, lens: Lens) -> Floats:
     """Of a positive and of a negative: the mean amount, and the amount behind a typical unit of money."""
     values, weights = analysis.dataset.amounts, analysis.row_weights
     assert values is not None
-    sums = np.array(
-        [
-            [np.sum(values[rows] ** power * (1 if weights is None else weights[rows])) for rows in analysis.truth(lens)]
-            for power in range(3)
-        ]
-    )
+    sums = np.empty((3, 2))
+    for side, rows in enumerate(analysis.truth(lens)):
+        own, standing_for = values[rows], 1 if weights is None else weights[rows]
+        for power in range(3):
+            sums[power, side] = (own**power * standing_for).sum()
     return np.asarray(sums[1:] / np.maximum(sums[:-1], 1e-300))
 
 

@@ -66,11 +66,11 @@ class Estimator:
     def optimism(self, rule: Rule, setting: Setting) -> Optimism:
         return thresholds.optimism(thresholds.resamples(self.ranking), rule, setting)
 
-    def pair(self, threshold: float | None, other: "Estimator", its_threshold: float | None) -> Pair:
+    def pair(self, threshold: float | None, other: Estimator, its_threshold: float | None) -> Pair:
         both = self.analysis.flagged_by_both(self.lens, threshold, other.lens, its_threshold)
         return Pair.of(self.sample(threshold), other.sample(its_threshold), *both)
 
-    def accuracy_difference(self, other: "Estimator") -> Estimate:
+    def accuracy_difference(self, other: Estimator) -> Estimate:
         """Over all the classes."""
         ours, theirs = (self.analysis.matrix(model.lens.model) for model in (self, other))
         both = self.analysis.right_in_both(self.lens.model, other.lens.model)
@@ -78,11 +78,11 @@ class Estimator:
         agreement = Agreement(both, only_a, only_b, int(ours.sum()) - both - only_a - only_b)
         return agreement.difference(self.method.confidence)
 
-    def auc_difference(self, other: "Estimator") -> Estimate:
+    def auc_difference(self, other: Estimator) -> Estimate:
         variance = self.analysis.auc_difference_variance(self.lens, other.lens)
         return comparison.paired_auc(areas.auc(self.ranking), areas.auc(other.ranking), variance, self.method)
 
-    def like_for_like(self, rule: "Estimator") -> Estimate:
+    def like_for_like(self, rule: Estimator) -> Estimate:
         return self.analysis.like_for_like(self.lens, rule.lens, self.method.confidence)
 
     def _of_labels(self, matrix: Matrix) -> Sample:

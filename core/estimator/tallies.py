@@ -25,10 +25,10 @@ class Tally(NamedTuple):
     heft: Floats
 
     @classmethod
-    def of(cls, units: Units, cells: Indices, number: int) -> "Tally":
+    def of(cls, units: Units, cells: Indices, number: int) -> Tally:
         return cls(units.totals(cells, number), units.heft(cells, number))
 
-    def columns(self, which: Any) -> "Tally":
+    def columns(self, which: Any) -> Tally:
         return Tally(self.totals[:, which], self.heft[:, which])
 
 
@@ -123,7 +123,7 @@ class BinnedScores:
     results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, analysis: Analysis, lens: Lens, units: Units, ranking: Ranking, points: int) -> "BinnedScores":
+    def of(cls, analysis: Analysis, lens: Lens, units: Units, ranking: Ranking, points: int) -> BinnedScores:
         edges = np.append(ranking.sign * ranking.thinned(points), -np.inf)
         ranked = lens.sign * analysis.scores(lens)[units.rows]
         bins = (-edges).searchsorted(-ranked).astype(np.int16)
@@ -154,9 +154,9 @@ class BinnedScores:
         moments = np.bincount(self.bins + number * self.is_negative, self.units.estimated * ranked, 2 * number)
         own = np.stack([moments, sums]).reshape(2, 2, number)
         # A class with no case in a bin takes the other's mean there, for a phantom's sake.
-        means = np.where(own[1] > 0, own[0], own[0].sum(axis=0)) / np.maximum(
-            np.where(own[1] > 0, own[1], own[1].sum(axis=0)), 1e-300
-        )
+        pooled = own.sum(axis=1, keepdims=True)
+        totals, cases = np.where(own[1] > 0, own, pooled)
+        means = totals / np.maximum(cases, 1e-300)
         draws = drawn(self.tally.totals)
         return Curves(sums[:number], sums[number:], means, self.ranking), Curves(
             draws[:, :number], draws[:, number:], means, self.ranking

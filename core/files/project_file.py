@@ -58,7 +58,7 @@ class _Manifest:
 
 
 @cache
-def _schema() -> "TypeAdapter[_Manifest]":
+def _schema() -> TypeAdapter[_Manifest]:
     from pydantic import TypeAdapter  # Slow to load, and the window's first screen does without it.
 
     return TypeAdapter(_Manifest)

@@ -59,7 +59,7 @@ class DataFacts:
     periods: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "DataFacts":
+    def of(cls, dataset: Dataset) -> DataFacts:
         def texts(written: Written | None) -> tuple[str, ...]:
             return written.texts if written else ()
 

@@ -12,14 +12,14 @@ class Side(Enum):
     UNCLEAR = "unclear"
 
     @classmethod
-    def of(cls, estimate: Estimate, against: float = 0) -> "Side":
+    def of(cls, estimate: Estimate, against: float = 0) -> Side:
         """Where the whole interval lies."""
         if estimate.span is None:
             return cls.UNCLEAR
         return cls.HIGHER if estimate.span[1] > against else cls.LOWER if estimate.span[2] < against else cls.UNCLEAR
 
     @property
-    def reversed(self) -> "Side":
+    def reversed(self) -> Side:
         return {Side.HIGHER: Side.LOWER, Side.LOWER: Side.HIGHER}.get(self, self)
 
 
@@ -33,5 +33,5 @@ class Gap:
     adjusted_p: float | None = None
 
     @classmethod
-    def alone(cls, estimate: Estimate, observed: Estimate | None = None) -> "Gap":
+    def alone(cls, estimate: Estimate, observed: Estimate | None = None) -> Gap:
         return cls(estimate, Side.of(estimate), observed)

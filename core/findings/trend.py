@@ -91,7 +91,9 @@ def _correlation(samples: list[Sample | ClassSample], metric: Metric) -> Floats 
     if not all(found):
         return None
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(np.nan_to_num(np.corrcoef([np.mean(draws or [], axis=0) for draws in found])))
+        means: Any = [np.mean(draws or [], axis=0) for draws in found]
+        correlation: Floats = np.corrcoef(means)
+        return np.nan_to_num(correlation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,7 +180,7 @@ class History:
 def _still_pending(known: list[int], awaiting: list[int]) -> int:
     """How many of the last periods have clearly fewer of their outcomes than the earlier half had."""
     cases, half = np.add(known, awaiting), max(len(known) // 2, 1)
-    usual, pending = sum(known[:half]) / max(cases[:half].sum(), 1), 0
+    usual, pending = sum(known[:half]) / max(int(cases[:half].sum()), 1), 0
     for found, total in list(zip(known, cases.tolist(), strict=True))[:0:-1]:
         by_chance = total * usual - 2 * math.sqrt(total * usual * (1 - usual))
         if found and found >= min(_NEARLY_ALL * total * usual, by_chance):

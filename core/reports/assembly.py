@@ -37,7 +37,7 @@ def assemble(
     evaluation: Evaluation,
     reader: Reader = Reader.EVERYTHING,
     progress: Progress = ignore_progress,
-    sheet: "Sheet | None" = None,
+    sheet: Sheet | None = None,
 ) -> Report:
     """`sheet` has the files' other columns, for a list of cases that asks for them."""
     if not evaluation.counts.total:

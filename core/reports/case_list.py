@@ -61,10 +61,10 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
         columns["review"] = _named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
     if flagged.batch.excluded:
         reasons = [each.reason or f"{each.column} is not {each.phrase}" for each in new.source.keep]
-        codes = np.full(dataset.size, -1) if dataset.reasons is None else dataset.reasons
-        is_hidden = (dataset.fates == Fate.EXCLUDED) & (codes < 0)
-        is_no_case = np.isin(dataset.fates, (Fate.TOTALS, Fate.NOTE))
-        codes = np.select([dataset.fates == Fate.REPEAT, is_hidden, is_no_case], [-2, -3, -4], codes)
+        codes = np.full(dataset.size, -1) if dataset.reasons is None else dataset.reasons.copy()
+        codes[(dataset.fates == Fate.EXCLUDED) & (codes < 0)] = -3
+        codes[dataset.fates == Fate.REPEAT] = -2
+        codes[np.isin(dataset.fates, (Fate.TOTALS, Fate.NOTE))] = -4
         others = ["looks like a total or a note", "hidden in the sheet", "another row of its ID was used", ""]
         columns["excluded because"] = _named(codes, [*reasons, *others])
     return columns

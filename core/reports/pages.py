@@ -28,7 +28,7 @@ class Pages:
     first_text: str
 
     @classmethod
-    def of(cls, report: Report, as_slide: bool = False) -> "Pages":
+    def of(cls, report: Report, as_slide: bool = False) -> Pages:
         (slide_layout.write_preview if as_slide else pdf.write)(report, file := io.BytesIO())
         with _PDFIUM, pypdfium2.PdfDocument(content := file.getvalue()) as document:
             return cls(content, len(document), document.get_page_size(0), document[0].get_textpage().get_text_range())

@@ -74,7 +74,7 @@ def _table(table: Table, width: float) -> Any:
     ]
     for at, line in enumerate(lines):
         is_subheading = len(line) < len(styles)
-        contents = map(_content, line, styles, [width - 2 * _PADDING] if is_subheading else rooms)
+        contents = map(_content, line, styles, [width - 2 * _PADDING] if is_subheading else rooms, strict=False)
         rows.append([*contents, *[""] * (len(styles) - len(line))])
         commands += [("FONTNAME", (column, at), (column, at), BOLD) for column, cell in enumerate(line) if cell.bold]
         if is_subheading and at < len(table.rows):

@@ -60,7 +60,7 @@ def _own(cases: Cases, most: int) -> Columns:
     return [*(texts for _, texts in found), outcome]
 
 
-def _columns(cases: Cases, sheet: "Sheet | None", most: int) -> Columns:
+def _columns(cases: Cases, sheet: Sheet | None, most: int) -> Columns:
     """As the files have them, where those are at hand, and with the user's own choice of others."""
     evaluation, (*own, outcome) = cases.evaluation, _own(cases, most)
     names = evaluation.project.report.list_columns
@@ -84,7 +84,7 @@ def _columns(cases: Cases, sheet: "Sheet | None", most: int) -> Columns:
     return [*(written(*column) for column in own), *map(written, others), outcome]
 
 
-def _listing(cases: Cases, sheet: "Sheet | None", most: int, blank: str = "") -> list[Block]:
+def _listing(cases: Cases, sheet: Sheet | None, most: int, blank: str = "") -> list[Block]:
     if not (found := len(cases.indices)):
         return [paragraph("There were none.")]
     columns = _columns(cases, sheet, most)
@@ -102,7 +102,7 @@ def _cases(evaluation: Rows, kind: Listed, *fates: Fate) -> Cases:
     return Cases(evaluation, Selection(kind, fates), every_model=False)
 
 
-def mistakes(evaluation: Rows, sheet: "Sheet | None", to_resolve: bool = False) -> list[Block]:
+def mistakes(evaluation: Rows, sheet: Sheet | None, to_resolve: bool = False) -> list[Block]:
     """With the rows that were set aside."""
     most, blank = (MOST_LISTED, "Resolution") if to_resolve else (MOST_MISTAKES, "")
     blocks = _listing(_cases(evaluation, Listed.WRONG), sheet, most, blank)
@@ -114,7 +114,7 @@ def mistakes(evaluation: Rows, sheet: "Sheet | None", to_resolve: bool = False) 
     return blocks
 
 
-def not_compared(evaluation: Rows, sheet: "Sheet | None") -> list[Block]:
+def not_compared(evaluation: Rows, sheet: Sheet | None) -> list[Block]:
     """Reruns, and specimens that lack a result or a partner. Without their IDs, the account of rows says it all."""
     dataset, blocks = evaluation.dataset, list[Block]()
     if not evaluation.project.report.names_cases:
@@ -128,7 +128,7 @@ def not_compared(evaluation: Rows, sheet: "Sheet | None") -> list[Block]:
     return blocks
 
 
-def every_case(evaluation: Rows, sheet: "Sheet | None") -> list[Block]:
+def every_case(evaluation: Rows, sheet: Sheet | None) -> list[Block]:
     if (rows := evaluation.dataset.size - evaluation.dataset.tally[Fate.BLANK]) > MOST_LISTED:
         raise InputError(
             f"A report lists at most {count(MOST_LISTED)} rows, and there are {count(rows)}. Leave the list out, and "

@@ -91,7 +91,7 @@ class Cases:
     evaluation: Rows
     selection: Selection
     every_model: bool = True
-    sheet: "Sheet | None" = None
+    sheet: Sheet | None = None
     search: str = ""
     order: Order | None = None
     in_plain_words: bool = False  # "Missed" for "False negative".
@@ -138,7 +138,7 @@ class Cases:
         return self._codes == wanted[0] if len(wanted) == 1 else np.isin(every, wanted)[self._codes]
 
     @cached
-    def columns(self) -> list["Column"]:
+    def columns(self) -> list[Column]:
         from core.sections import case_columns  # It loads Arrow, which typed counts never need.
 
         evaluation, words = self.evaluation, Vocabulary(self.evaluation.project)
@@ -172,7 +172,7 @@ class Cases:
             found |= np.asarray(matching.fill_null(False))
         return rows[found]
 
-    def _sorted(self, rows: Any, column: "Column", descending: bool) -> Any:
+    def _sorted(self, rows: Any, column: Column, descending: bool) -> Any:
         """Gaps come last either way."""
         import pyarrow as pa
         import pyarrow.compute as pc

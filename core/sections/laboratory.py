@@ -40,8 +40,8 @@ def particulars(evaluation: Evaluation) -> list[Block]:
                 f"{plain(decisions.prediction_rule(evaluation))} {plain(decisions.how_chosen(evaluation))}"
             )
         facts[words.text("Reference", "Comparator")] = steps.truth(evaluation.source)
-        files = (evaluation.source, *evaluation.source.other_files)
-        facts["Data"] = f"{listed([file.name for file in files])}: {decisions.rows_used(evaluation)}"
+        files = [evaluation.source.name, *(file.name for file in evaluation.source.other_files)]
+        facts["Data"] = f"{listed(files)}: {decisions.rows_used(evaluation)}"
     else:
         facts["Data"] = "Counts edited by hand" if project.source else "Counts entered by hand"
     if project.example:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import trend
@@ -42,15 +42,13 @@ from core.sections import (
 )
 from core.sections.blocks import Block
 
-Evidence = TypeVar("Evidence", bound=Evaluation)
-
 
 def _always(_: Evaluation) -> bool:
     return True
 
 
 @dataclass(frozen=True)
-class Topic(Generic[Evidence]):
+class Topic[Evidence: Evaluation]:
     """It applies to evidence of type `about`, `when` that holds. A report has it once it `has_news` too."""
 
     key: str

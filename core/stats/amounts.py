@@ -26,7 +26,7 @@ class Valued:
     cases: DrawnSample
     amounts: DrawnSample
 
-    def corrected(self, optimism: Optimism | None) -> "Valued":
+    def corrected(self, optimism: Optimism | None) -> Valued:
         if optimism is None:
             return self
         rates = optimism.sensitivity, optimism.specificity
@@ -39,7 +39,7 @@ class Valued:
         limits = intervals.outer_quantiles(self._plausible(figure), self.cases.method.confidence, Technique.UNITS)
         return Estimate.of(self.value(figure), limits)
 
-    def minus(self, other: "Valued", figure: Figure) -> Estimate:
+    def minus(self, other: Valued, figure: Figure) -> Estimate:
         ours, theirs, confidence = self._plausible(figure), other._plausible(figure), self.cases.method.confidence
         limits = intervals.outer_quantiles(np.subtract(ours, theirs[::-1]), confidence, Technique.PAIRED_DRAWS)
         return comparison.with_p(Estimate.of(self.value(figure) - other.value(figure), limits), confidence)

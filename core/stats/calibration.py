@@ -248,7 +248,7 @@ def bins(ranking: Ranking) -> list[Bin]:
     cuts = [*(edges if ranking.sign > 0 else -edges[::-1])[:-1].tolist(), 2.0]
 
     def mean(half: ClassScores, ranked: tuple[float, float]) -> float:
-        start, stop = half.values.searchsorted(ranked)
+        start, stop = half.values.searchsorted(ranked).tolist()
         stated = sum(_total(block, block.values) for block in _blocks(half, False, start, stop))
         return float(probabilities(ranking, stated / ((half.before(stop) - half.before(start)) or 1)))
 

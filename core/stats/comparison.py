@@ -123,7 +123,7 @@ class Pair:
     exact: dict[str, Agreement] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, a: Sample, b: Sample, tp: int, fp: int) -> "Pair":
+    def of(cls, a: Sample, b: Sample, tp: int, fp: int) -> Pair:
         """For independent cases. `tp` and `fp` are the positives and the negatives that both flag."""
         first, second = a.counts, b.counts
         found = Agreement(tp, first.tp - tp, second.tp - tp, first.fn - second.tp + tp)

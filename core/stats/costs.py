@@ -77,7 +77,7 @@ class Setting:
         rarer = 1 if self.prevalence is None else self.acted_on(table).positives / self.acted_on(counts).positives
         return replace(self, benefit_tp=0).cost(counts) - self.success * rarer * self.acted_on(amounts).tp
 
-    def at_mean_amount(self, mean: float) -> "Setting":
+    def at_mean_amount(self, mean: float) -> Setting:
         """For tables that have no amounts of their own. A mistake that was given no price has none."""
         miss, alarm = (price or 0 if self.has_mistake_costs else None for price in (self.cost_fn, self.cost_fp))
         return replace(self, benefit_tp=mean, cost_fn=miss, cost_fp=alarm)
@@ -90,11 +90,11 @@ class Setting:
         low, high = (math.inf if ratio is None else loss * ratio - other_gain for ratio in ratios)
         return low, high
 
-    def with_changes(self, **changes: Any) -> "Setting":
+    def with_changes(self, **changes: Any) -> Setting:
         changed = replace(self, **changes)
         return changed if changed.has_action else replace(changed, acts_on_negative=False)
 
-    def mirrored(self) -> "Setting":
+    def mirrored(self) -> Setting:
         return self.with_changes(
             prevalence=complement(self.prevalence),
             cost_fn=self.cost_fp,

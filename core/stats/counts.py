@@ -48,21 +48,21 @@ class Counts(NamedTuple):
     def cell(self, outcome: Outcome) -> Any:
         return self[OUTCOMES.index(outcome)]
 
-    def mirrored(self) -> "Counts":
+    def mirrored(self) -> Counts:
         """The same cases with the other class as the positive one."""
         return Counts(self.tn, self.fn, self.fp, self.tp)
 
-    def less(self, part: "Counts") -> "Counts":
+    def less(self, part: Counts) -> Counts:
         """Rounding must not leave a sliver of a case where two sums of weights are equal."""
         return Counts(
             *((whole - cell) * (whole - cell > 1e-13 * whole) for whole, cell in zip(self, part, strict=True))
         )
 
-    def as_floats(self) -> "Counts":
+    def as_floats(self) -> Counts:
         """Products of large counts overflow int64, so formulas work in floats."""
         return Counts(*(np.asarray(cell, dtype=float) for cell in self))
 
-    def at_prevalence(self, prevalence: float | None) -> "Counts":
+    def at_prevalence(self, prevalence: float | None) -> Counts:
         """As many cases, with the same sensitivity and specificity, where positives are this common."""
         if prevalence is None:
             return self
@@ -98,7 +98,7 @@ class Equivocal:
     def total(self) -> int:
         return self.positives + self.negatives
 
-    def mirrored(self) -> "Equivocal":
+    def mirrored(self) -> Equivocal:
         return Equivocal(self.negatives, self.positives)
 
 

@@ -26,7 +26,7 @@ class Curves(NamedTuple):
         tp, fp = self.positives.cumsum(axis=-1), self.negatives.cumsum(axis=-1)
         return Counts(tp, fp, tp[..., -1:] - tp, fp[..., -1:] - fp)
 
-    def at(self, prevalence: float | None) -> "Curves":
+    def at(self, prevalence: float | None) -> Curves:
         if prevalence is None:
             return self
         positives, negatives = (half / half.sum(axis=-1, keepdims=True) for half in (self.positives, self.negatives))

@@ -34,7 +34,7 @@ class Limits(NamedTuple):
     high: float
     technique: Technique
 
-    def mapped(self, function: Callable[[float], float], technique: Technique | None = None) -> "Limits":
+    def mapped(self, function: Callable[[float], float], technique: Technique | None = None) -> Limits:
         low, high = sorted((function(self.low), function(self.high)))
         return Limits(low, high, technique or self.technique)
 
@@ -51,12 +51,12 @@ class Estimate:
     p: float | None = None
 
     @classmethod
-    def of(cls, value: float, limits: Limits) -> "Estimate":
+    def of(cls, value: float, limits: Limits) -> Estimate:
         """The interval always holds the estimate."""
         return cls(float(value), float(min(limits.low, value)), float(max(limits.high, value)), limits.technique)
 
     @classmethod
-    def undefined(cls, reason: str) -> "Estimate":
+    def undefined(cls, reason: str) -> Estimate:
         return cls(None, reason=reason)
 
     @property
@@ -69,14 +69,14 @@ class Estimate:
     def method(self) -> str | None:
         return self.technique.label if self.technique else None
 
-    def mapped(self, function: Callable[[float], float]) -> "Estimate":
+    def mapped(self, function: Callable[[float], float]) -> Estimate:
         """Through a function that only rises or only falls."""
         if self.span is None:
             return self if self.value is None else replace(self, value=function(self.value))
         value, *ends = map(function, self.span)
         return replace(self, value=value, low=min(ends), high=max(ends))
 
-    def within(self, bounds: tuple[float, float]) -> "Estimate":
+    def within(self, bounds: tuple[float, float]) -> Estimate:
         return self.mapped(lambda figure: float(min(max(figure, bounds[0]), bounds[1])))
 
 

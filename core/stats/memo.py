@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 QUICK_ROWS = 20_000
 _hurried = ContextVar("hurried", default=False)
@@ -19,17 +19,11 @@ class RowMemory(Memory, Protocol):
     def size(self) -> int: ...
 
 
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
-Owner = TypeVar("Owner", bound=Memory)
-RowOwner = TypeVar("RowOwner", bound=RowMemory)
-
-
 class _Pending(Exception):
     """Raised only inside `attempt`, which catches it. Everywhere else, callers simply wait."""
 
 
-def attempt(work: Callable[[], Answer]) -> Answer | None:
+def attempt[Answer](work: Callable[[], Answer]) -> Answer | None:
     """The answer, or None if it would take a pass over many rows."""
     token = _hurried.set(True)
     try:
@@ -40,7 +34,7 @@ def attempt(work: Callable[[], Answer]) -> Answer | None:
         _hurried.reset(token)
 
 
-def once(
+def once[Owner: Memory, **Arguments, Answer](
     function: Callable[Concatenate[Owner, Arguments], Answer],
 ) -> Callable[Concatenate[Owner, Arguments], Answer]:
     """Keep the answer with the first argument, for as long as that lives."""
@@ -56,13 +50,13 @@ def once(
     return remembered
 
 
-def row_pass(
-    function: Callable[Concatenate[RowOwner, Arguments], Answer],
-) -> Callable[Concatenate[RowOwner, Arguments], Answer]:
+def row_pass[Owner: RowMemory, **Arguments, Answer](
+    function: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
     """`once`, for work that grows with the rows."""
 
     @wraps(function)
-    def unless_hurried(owner: RowOwner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+    def unless_hurried(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
         if owner.size > QUICK_ROWS and _hurried.get():
             raise _Pending
         return function(owner, *args, **kwargs)

@@ -41,7 +41,7 @@ class Kind(Enum):
     AVERAGES = "Averages over the classes", "Averages over the classes"
 
 
-def drawn(sample: Sample, formula: "FromTable") -> Limits:
+def drawn(sample: Sample, formula: FromTable) -> Limits:
     """The interval that suits any formula."""
     return sample.drawn(lambda table: formula.value(table, sample.method))
 
@@ -111,10 +111,10 @@ class FromProbabilities(FromScores):
 class FromClasses:
     """Computed from the matrix of many classes."""
 
-    estimate: Callable[["ClassSample"], Estimate]
+    estimate: Callable[[ClassSample], Estimate]
     needs_order: bool = False
 
-    def __call__(self, sample: "ClassSample") -> Estimate:
+    def __call__(self, sample: ClassSample) -> Estimate:
         if gap := sample.right_or_wrong.gap_in(None):
             return gap
         return self.estimate(sample) if sample.matrix.any() else Estimate.undefined("the table is empty")

@@ -49,11 +49,11 @@ class Totals(NamedTuple):
     disagreement: Floats  # For each power of `_disagreement`.
 
     @classmethod
-    def of(cls, matrix: Floats) -> "Totals":
+    def of(cls, matrix: Floats) -> Totals:
         weights = np.stack([_disagreement(matrix.shape[-1], power).ravel() for power in range(3)], axis=1)
         return cls(against_the_rest(matrix), matrix.reshape(*matrix.shape[:-2], -1) @ weights)
 
-    def plus(self, other: "Totals", times: Any = 1) -> "Totals":
+    def plus(self, other: Totals, times: Any = 1) -> Totals:
         cells = (ours + times * theirs for ours, theirs in zip(self.classes, other.classes, strict=True))
         return Totals(Counts(*cells), self.disagreement + times * other.disagreement)
 
@@ -83,20 +83,20 @@ class ClassSample:
     def observed(self) -> NDArray[Any]:
         return self.matrix
 
-    def without(self, part: "ClassSample") -> Self:
+    def without(self, part: ClassSample) -> Self:
         return replace(self, matrix=(self.matrix - part.matrix).clip(0))
 
-    def minus(self, other: "ClassSample", metric: Metric) -> Estimate:
+    def minus(self, other: ClassSample, metric: Metric) -> Estimate:
         return comparison.difference(self.estimate(metric), other.estimate(metric))
 
     @once
-    def among(self, looks: int) -> "ClassSample":
+    def among(self, looks: int) -> ClassSample:
         return replace(self, method=self.right_or_wrong.among(looks).method, rigour=Rigour.EXACT)
 
-    def guarded(self) -> "ClassSample":
+    def guarded(self) -> ClassSample:
         return replace(self, rigour=self.right_or_wrong.guarded().rigour)
 
-    def recommended(self) -> "ClassSample":
+    def recommended(self) -> ClassSample:
         method = self.right_or_wrong.recommended().method
         return self if method == self.method else replace(self, method=method)
 

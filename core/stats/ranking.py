@@ -25,7 +25,7 @@ class ClassScores:
     cumulative: NDArray[Any] | None = None
 
     @classmethod
-    def sort(cls, values: Floats, weights: NDArray[Any] | None) -> "ClassScores":
+    def sort(cls, values: Floats, weights: NDArray[Any] | None) -> ClassScores:
         """Takes ownership of `values`."""
         if weights is None:
             values.sort()
@@ -87,7 +87,7 @@ class Ranking:
         weights: NDArray[Any] | None = None,
         sign: int = 1,
         reporting_limits: tuple[float, float] = (-math.inf, math.inf),
-    ) -> "Ranking":
+    ) -> Ranking:
         """`positive` and `negative` are masks that select each class's rows."""
 
         def half(rows: NDArray[Any]) -> ClassScores:

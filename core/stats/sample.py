@@ -51,7 +51,7 @@ class Sample:
     results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @once
-    def estimate(self, metric: "Metric") -> Estimate:
+    def estimate(self, metric: Metric) -> Estimate:
         return metric.estimate(self)
 
     def estimate_of(self, figure: Figure) -> Estimate:
@@ -77,11 +77,11 @@ class Sample:
         """False where some kind of case was never checked, so that `counts` leave it out."""
         return True
 
-    def gap_in(self, formula: "FromTable | None") -> Estimate | None:
+    def gap_in(self, formula: FromTable | None) -> Estimate | None:
         """Why a figure of these cells, or of all of them, cannot be had, if it cannot."""
         return None
 
-    def mapped(self, function: Callable[..., Counts], *others: "Sample") -> Self:
+    def mapped(self, function: Callable[..., Counts], *others: Sample) -> Self:
         """With cells worked out from its own and those of other samples of the same study."""
         return replace(self, counts=function(self.counts, *(other.counts for other in others)))
 
@@ -95,11 +95,11 @@ class Sample:
 
         return self.guarded().mapped(lowered)
 
-    def without(self, part: "Sample") -> Self:
+    def without(self, part: Sample) -> Self:
         return replace(self.mapped(Counts.less, part), ranking=None)
 
     @once
-    def among(self, looks: int) -> "Sample":
+    def among(self, looks: int) -> Sample:
         """For one of several looks: Bonferroni's level, and exact limits, since Wilson's are short in the far tails."""
         confidence = 1 - (1 - self.method.confidence) / looks
         return replace(
@@ -118,15 +118,15 @@ class Sample:
         empty = next(margin for margin in ("total", *needs) if not getattr(self.counts, margin))
         return Estimate.undefined(_EMPTY[empty])
 
-    def limits(self, formula: "FromTable") -> Limits:
+    def limits(self, formula: FromTable) -> Limits:
         is_projected = self.prevalence is not None and formula.follows_prevalence
         return (formula.projected if is_projected else formula.interval)(self, formula)
 
-    def of_scores(self, computed: "FromScores") -> Estimate:
+    def of_scores(self, computed: FromScores) -> Estimate:
         assert self.ranking is not None
         return _of_ranking(self.ranking, computed, self.method, self.prevalence)
 
-    def plausible(self, figure: "Metric | Figure") -> list[Floats] | None:
+    def plausible(self, figure: Metric | Figure) -> list[Floats] | None:
         """Draws against it and in its favour, if this sample shares its draws with others."""
         return None
 
@@ -169,6 +169,6 @@ class Sample:
 
 
 @once
-def _of_ranking(ranking: Ranking, computed: "FromScores", method: Method, prevalence: float | None) -> Estimate:
+def _of_ranking(ranking: Ranking, computed: FromScores, method: Method, prevalence: float | None) -> Estimate:
     """No threshold changes it, so it outlives the `Sample`."""
     return computed.estimate(ranking, method, prevalence)

@@ -50,7 +50,7 @@ class Options:
     thresholds: Floats
     counts: Counts
 
-    def take(self, which: Any) -> "Options":
+    def take(self, which: Any) -> Options:
         return Options(self.thresholds[which], Counts(*(cell[which] for cell in self.counts)))
 
 
@@ -179,7 +179,7 @@ class Optimism:
     thresholds: Floats
     of_amounts: tuple[float, float] | None = None  # The same two rates in money, where amounts chose the threshold.
 
-    def mirrored(self) -> "Optimism":
+    def mirrored(self) -> Optimism:
         return Optimism(self.specificity, self.sensitivity, self.thresholds, self.of_amounts and self.of_amounts[::-1])
 
 

@@ -26,14 +26,14 @@ class Units:
     size: int
 
     @classmethod
-    def of_cases(cls, rows: Indices, units: Indices, counts: Floats, weights: Floats) -> "Units":
+    def of_cases(cls, rows: Indices, units: Indices, counts: Floats, weights: Floats) -> Units:
         """Rows with the same one of `units`, which count from 0, stay together."""
         number = int(units.max()) + 1
         dealt = np.random.default_rng(SEED).permutation(number) % POOLS
         return cls(rows, dealt[units], counts, weights, min(number, POOLS))
 
     @classmethod
-    def of_rows(cls, rows: Indices, counts: Floats, weights: Floats) -> "Units":
+    def of_rows(cls, rows: Indices, counts: Floats, weights: Floats) -> Units:
         """Every case is a unit, so a row with a count is taken apart."""
         few, many = np.flatnonzero(counts <= POOLS), np.flatnonzero(counts > POOLS)
         single = np.repeat(few, counts[few].astype(np.int64))
@@ -45,7 +45,7 @@ class Units:
         pools = np.concatenate((generator.permutation(len(single)) % POOLS, np.tile(np.arange(POOLS), len(many))))
         return cls(rows[places], pools, np.concatenate((np.ones(len(single)), shares)), weights[places], POOLS)
 
-    def take(self, entries: Indices) -> "Units":
+    def take(self, entries: Indices) -> Units:
         return Units(self.rows[entries], self.pools[entries], self.cases[entries], self.weights[entries], self.size)
 
     @cached

@@ -85,6 +85,6 @@ class Action(StrEnum):
         return f"{self}:{argument}"
 
     @classmethod
-    def parse(cls, request: str) -> tuple["Action", list[str]]:
+    def parse(cls, request: str) -> tuple[Action, list[str]]:
         name, *arguments = request.split(":", 1)
         return cls(name), arguments

@@ -31,6 +31,6 @@ class Selection(NamedTuple):
         return ":".join(map(str, (self.kind, *self.numbers)))
 
     @classmethod
-    def parse(cls, text: str) -> "Selection":
+    def parse(cls, text: str) -> Selection:
         kind, *numbers = text.split(":")
         return cls(Listed(kind), tuple(map(int, numbers)))

@@ -57,7 +57,7 @@ class _Listing:
     @classmethod
     def of(
         cls, state: State, near: list[Path], wanted: Selection, search: str, order: Order | None, evaluation: Rows
-    ) -> "_Listing":
+    ) -> _Listing:
         sheet, lost, note = None, None, say("")
         try:
             found = sheet_of(state, near, ignore_progress) if evaluation.source.shape == "rows" else None

@@ -57,7 +57,7 @@ class Overview(Page):
         self.crowd.setVisible(can_scale and evaluation.counts.total != 100)
         if evaluation.counts.total:
             sizes = (numbers.count(story.crowd(evaluation, scaled).total) for scaled in (False, True))
-            self.crowd.rename(*map(str.format, ("These {}", "Per {}"), sizes))
+            self.crowd.rename(*map(str.format, ("These {}", "Per {}"), sizes, strict=True))
         super().refresh()
         charts = [block.chart for block in self.picture.view.blocks if isinstance(block, Figure)]
         self.look.setVisible(bool(charts) and not isinstance(charts[0], FrequencyTree))

@@ -35,7 +35,7 @@ class Page(QScrollArea):
         return needs.rows(evaluation)
 
     @classmethod
-    def form(cls, evaluation: Evaluation) -> "type[Page] | None":
+    def form(cls, evaluation: Evaluation) -> type[Page] | None:
         """The page that stands in this one's place for this evidence, if any does."""
         return cls if cls.applies(evaluation) else None
 

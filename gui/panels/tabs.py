@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
@@ -22,7 +21,6 @@ from gui.panels.use import Prevalence
 from gui.widgets.controls import Button, TabBar, link_button
 from gui.widgets.layouts import column, configured, holding, row
 
-Shown = TypeVar("Shown", bound=Page)
 FIND_KEY = "Ctrl+K"
 _WIDEST = 1760  # Lines any longer are hard to read.
 
@@ -101,7 +99,7 @@ class Tabs(QWidget):
         self._chosen[tab] = kind
         self._turn_to(tab)
 
-    def go_to(self, kind: type[Shown]) -> Shown | None:
+    def go_to[Shown: Page](self, kind: type[Shown]) -> Shown | None:
         """Gives the page if it applies. The keyboard's focus comes along, unless the page is already on show."""
         before = self._stack.currentWidget()
         self.show_page(kind)

@@ -1,7 +1,6 @@
 """What every dialog shares: a frame, a row of buttons, and a way to wait for a job."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QPushButton, QWidget
@@ -13,8 +12,6 @@ from gui.jobs import Job, Jobs
 from gui.widgets.controls import Button
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured
-
-Answer = TypeVar("Answer")
 
 
 class Dialog(QDialog):
@@ -62,7 +59,7 @@ class Dialog(QDialog):
         self.buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
         return button
 
-    def work(self, work: Callable[[Progress], Answer], done: Callable[[Answer], object]) -> None:
+    def work[Answer](self, work: Callable[[Progress], Answer], done: Callable[[Answer], object]) -> None:
         """Replaces any job under way. Closing the dialog cancels it."""
 
         def finished(answer: Answer) -> None:
@@ -103,7 +100,7 @@ class Dialog(QDialog):
 class Waiting(Dialog):
     """Blocks the window while one job runs, and stays only to show why it failed."""
 
-    def __init__(
+    def __init__[Answer](
         self, parent: QWidget, text: str, work: Callable[[Progress], Answer], done: Callable[[Answer], object]
     ) -> None:
         self.text = Label(text)

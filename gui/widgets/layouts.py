@@ -1,16 +1,14 @@
 """Putting widgets together in one expression."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
-Configured = TypeVar("Configured", bound=QObject)
 Item = QWidget | QLayout | None  # None is a stretch.
 
 
-def configured(target: Configured, **properties: object) -> Configured:
+def configured[Configured: QObject](target: Configured, **properties: object) -> Configured:
     """Set Qt properties by name. Constructors take them too, but PySide's types omit the inherited ones."""
     for name, value in properties.items():
         if not target.setProperty(name, value):

@@ -1,7 +1,6 @@
 """Telling and asking, always in plain text."""
 
 from enum import Enum
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -11,14 +10,12 @@ from gui.widgets.dialog import Dialog
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column
 
-Answer = TypeVar("Answer", bound=Enum)
-
 
 def tell(parent: QWidget, text: str) -> None:
     Dialog(parent, "Fourfold", column(Label(text))).open()
 
 
-def ask(parent: QWidget, text: str, answers: type[Answer]) -> Answer:
+def ask[Answer: Enum](parent: QWidget, text: str, answers: type[Answer]) -> Answer:
     """Each answer's value is its caption, with & before its key. The first is the default; Escape means the last."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Fourfold", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -15,7 +15,7 @@ class Surface(QFrame):
     """A rounded sheet. Painted by hand, since a style sheet's rounded border is several times slower."""
 
     @staticmethod
-    def around(*items: Item, stretch: tuple[int, ...] = ()) -> "Surface":
+    def around(*items: Item, stretch: tuple[int, ...] = ()) -> Surface:
         surface = Surface()
         surface.setLayout(column(*items, margins=12, spacing=8, stretch=stretch))
         return surface

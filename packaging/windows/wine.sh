@@ -3,6 +3,7 @@
 need_packages wine wine64 binutils fonts-dejavu-core
 start_display
 
+python=$(cat .python-version)
 windows_python=$cache/windows-python
 site=$windows_python/Lib/site-packages
 export WINEPREFIX=$cache/wine WINEDEBUG=-all LC_ALL=C.UTF-8
@@ -45,7 +46,7 @@ complete_system32() (
 
 if [ ! -e "$WINEPREFIX/ready" ]; then
   step "Setting up Wine and Python for Windows, once"
-  conda_for_windows "$windows_python" python=3.11 # With 3.12, importing pandas crashes Wine 8.
+  conda_for_windows "$windows_python" "python=$python"
   rm -rf "${windows_python:?}/lib"                # A stray twin of Lib, which would hide it.
   conda_for_windows "$cache/windows-icu" icu=78
   WINEDLLOVERRIDES=${WINEDLLOVERRIDES%%;ucrtbase*} windows winecfg -v win10
@@ -54,7 +55,7 @@ fi
 
 step "Installing the locked dependencies for Windows"
 locked uv export -q --locked --no-dev --group packaging --no-emit-project -o build/requirements.txt
-locked uv pip install -q --python-platform x86_64-pc-windows-msvc --python-version 3.11 --link-mode copy \
+locked uv pip install -q --python-platform x86_64-pc-windows-msvc --python-version "$python" --link-mode copy \
   --no-compile-bytecode --exact --target "$site" -r build/requirements.txt
 complete_system32
 touch "$WINEPREFIX/ready"

@@ -30,7 +30,7 @@ class Proposal:
     then: Callable[[Project], Project] | None = None  # What else changes, once the rows have been read.
     vouched: frozenset[Hashable] = frozenset()  # The doubts that the user has dismissed.
 
-    def having(self, **changes: Any) -> "Proposal":
+    def having(self, **changes: Any) -> Proposal:
         return replace(self, source=replace(self.source, **changes))
 
 

@@ -162,8 +162,8 @@ def _would_change(dataset: Dataset, strata: Any, known: Mask, unchecked: Mask) -
 
     size, classes = int(strata.max()) + 1, len(dataset.classes)
     counts = np.ones(dataset.size) if dataset.weights is None else dataset.weights
-    table = np.bincount(strata[known] * classes + dataset.actual[known], counts[known], size * classes)
-    table, others = table.reshape(size, classes), np.bincount(strata[unchecked], counts[unchecked], size)
+    cells = np.bincount(strata[known] * classes + dataset.actual[known], counts[known], size * classes)
+    table, others = cells.reshape(size, classes), np.bincount(strata[unchecked], counts[unchecked], size)
     present = table.sum(axis=1) + others > 0
     table, everyone = table[present], (table.sum(axis=1) + others)[present]
     shares, overall = table.sum(axis=1) / everyone, table.sum() / everyone.sum()

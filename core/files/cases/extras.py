@@ -62,5 +62,5 @@ def with_extras(dataset: Dataset, source: Source, models: Sequence[Model], value
         return replace(result, certainty=certainty)
 
     if any(model.certainty for model in models):
-        dataset = replace(dataset, results=tuple(map(with_certainty, dataset.results, models)))
+        dataset = replace(dataset, results=tuple(map(with_certainty, dataset.results, models, strict=True)))
     return _with_amounts(dataset, source.amount, values) if source.amount else dataset

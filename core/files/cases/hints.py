@@ -34,13 +34,13 @@ class Hints:
     def others(self) -> dict[Role, tuple[str, ...]]:
         return {"negative": self.negative, "indeterminate": self.indeterminate, "missing": self.missing}
 
-    def renamed(self, rename: Callable[[str], str]) -> "Hints":
+    def renamed(self, rename: Callable[[str], str]) -> Hints:
         positive, code = (name and rename(name) for name in (self.positive, self.predicted_positive))
         lists = (self.negative, self.indeterminate, self.missing, self.also_positive)
         negative, indeterminate, missing, also = (tuple(map(rename, names)) for names in lists)
         return Hints(positive, code, negative, indeterminate, missing, also, self.as_written, self.order)
 
-    def without(self, keys: Collection[str]) -> "Hints":
+    def without(self, keys: Collection[str]) -> Hints:
         negative, indeterminate, missing = (
             tuple(name for name in names if label_key(name) not in keys) for names in self.others.values()
         )

@@ -38,7 +38,7 @@ class LackingColumn(InputError):
         self.column, self.is_optional, self.names = column, is_optional, table.names
         self.other_sheets = [sheet for sheet in table.sheets if sheet != table.options.sheet]
 
-    def __copy__(self) -> "LackingColumn":
+    def __copy__(self) -> LackingColumn:
         """With no frames, and so none of their rows."""
         return self.with_traceback(None)
 

@@ -75,11 +75,11 @@ class Profile:
     def is_labels(self) -> bool:
         return 0 < len(self.labels) <= 50 and not self.is_identifier and (self.is_whole or not self.is_numeric)
 
-    def shares_labels(self, actual: "Profile") -> bool:
+    def shares_labels(self, actual: Profile) -> bool:
         shared = sum(times for key, times in self.labels.items() if key in actual.labels)
         return self.is_labels and shared >= 0.7 * self.labels.total()
 
-    def could_predict(self, actual: "Profile") -> bool:
+    def could_predict(self, actual: Profile) -> bool:
         """Whether it gives the actual column's kind of label, and is called a prediction or behaves like one."""
         is_pair = self.is_labels and {polarity(key) for key in self.labels} == {True, False}
         if re.search(r"pred|verdict|label|answer", self.words):

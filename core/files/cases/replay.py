@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from core.project import Model
 from core.quoting import quoted
 from core.source import OtherFile, Source
 
-Answer = TypeVar("Answer")
 Places = Mapping[str, Path]  # Where the other files are, by their SHA-256.
 
 
@@ -62,7 +61,7 @@ class Replay:
         self._first, self._others = Store(table), dict[OtherFile, Store]()
         self._last: dict[str, tuple[object, Any]] = {}
 
-    def _remembered(self, stage: str, choices: object, work: Callable[[], Answer]) -> Answer:
+    def _remembered[Answer](self, stage: str, choices: object, work: Callable[[], Answer]) -> Answer:
         last = self._last.get(stage)
         if last is None or last[0] != choices:
             last = self._last[stage] = choices, work()

@@ -51,7 +51,7 @@ class Scored:
     weights: Floats
 
     @classmethod
-    def of(cls, columns: Columns, score: Numbers, classes: list[int]) -> "Scored":
+    def of(cls, columns: Columns, score: Numbers, classes: list[int]) -> Scored:
         size = len(score.values)
         # Drawn at random, since files are often sorted or alternate. The seed keeps the answer the same.
         rows = np.arange(size) if size <= _MOST_ROWS else np.random.default_rng(0).integers(size, size=_MOST_ROWS)

@@ -95,7 +95,7 @@ def _cleaned(text: str) -> str:
 def parse_date(text: str, order: DateOrder = DateOrder.DAY_FIRST) -> Days | None:
     try:
         return _read(_cleaned(text), order)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

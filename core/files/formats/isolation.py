@@ -8,11 +8,10 @@ import sys
 from collections.abc import Callable
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import Any
 
 from core.errors import InputError, Progress
 
-Answer = TypeVar("Answer")
 DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save it again."
 _STOPPED = "Reading stopped suddenly: the file needs more memory than there is, or is faulty. Save the table as CSV."
 
@@ -41,7 +40,7 @@ def _start(child: BaseProcess) -> None:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def isolated(function: Callable[..., Answer], *arguments: Any, progress: Progress) -> Answer:
+def isolated[Answer](function: Callable[..., Answer], *arguments: Any, progress: Progress) -> Answer:
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_work, args=(sender, function, arguments), daemon=True)
@@ -51,7 +50,7 @@ def isolated(function: Callable[..., Answer], *arguments: Any, progress: Progres
         while not receiver.poll(0.03):
             progress(None)
         answer: Answer | Exception = receiver.recv()
-    except (EOFError, BrokenPipeError):
+    except EOFError, BrokenPipeError:
         raise InputError(_STOPPED) from None
     finally:
         child.kill()

@@ -38,7 +38,7 @@ def _values(text: str) -> Iterator[Any]:
             f"The JSON breaks off or has a mistake on line {error.lineno}, at character {error.colno}. "
             "Check that it was saved completely."
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(_NOT_ROWS) from None
 
 

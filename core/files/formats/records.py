@@ -80,7 +80,7 @@ class QuoteCheck:
         votes = [self._kind(at).fits(cell) for at, cell in enumerate(cells[:50]) if '"' not in cell]
         return False not in votes or votes.count(True) > max(1, votes.count(False))
 
-    def _kind(self, at: int) -> "_Kind":
+    def _kind(self, at: int) -> _Kind:
         if at not in self.kinds:
             self.kinds[at] = _Kind([row[at] for row in self.sample if at < len(row) and len(row[at]) < 100])
         return self.kinds[at]

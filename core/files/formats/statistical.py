@@ -66,7 +66,7 @@ def _load(content: Content, reader: str, encoding: str | None) -> tuple[pa.Table
 
         try:
             frame, about = _frame(partial(read, encoding=encoding and _EVERY_BYTE))
-        except (pyreadstat.ReadstatError, UnicodeError):
+        except pyreadstat.ReadstatError, UnicodeError:
             # Text cut in the middle of a letter, as SPSS does to fit a width, stops ReadStat's own decoding.
             frame, about = _frame(partial(read, encoding=_EVERY_BYTE))
             encoding = "utf-8"

@@ -129,7 +129,7 @@ def python_values(cells: Any) -> list[Any]:
     def value(cell: Any) -> Any:
         try:
             return cell.as_py()
-        except (OverflowError, ValueError):
+        except OverflowError, ValueError:
             return cell.value
 
     return list(map(value, cells))

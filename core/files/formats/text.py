@@ -39,7 +39,7 @@ class Text:
 def codec(name: str) -> str:
     try:
         "text".encode(name).decode(name, MARK_UNREAD)  # Python also has codecs that are not for text, such as hex.
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"There is no encoding called {quoted(name)}. Try utf-8 or cp1252.", Remedy.ENCODING) from None
     return codecs.lookup(name).name
 

@@ -43,7 +43,7 @@ class Part:
     fates: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, name: str, store: Store, used: Sequence[str], labelled: Sequence[str], progress: Progress) -> "Part":
+    def of(cls, name: str, store: Store, used: Sequence[str], labelled: Sequence[str], progress: Progress) -> Part:
         """Of the names, only those that this file has count."""
         table = store.table
 

@@ -33,7 +33,7 @@ class Sheet:
     columns: dict[int, pa.ChunkedArray]
 
     @classmethod
-    def of(cls, store: Store, used: list[str], not_data: Any, progress: Progress) -> "Sheet":
+    def of(cls, store: Store, used: list[str], not_data: Any, progress: Progress) -> Sheet:
         table, room = store.table, _MOST_CELLS // len(not_data)
         places = list(dict.fromkeys(map(table.find, used)))
         places = sorted(

@@ -123,7 +123,8 @@ class Values:
         if not self.are_dates(at):
             return self.numbers(at).values if self.are_numbers(at) else None
         dated = self.dated(at, chosen)
-        return np.array([days.first.toordinal() if days else np.nan for days in dated.days], float)[dated.codes]
+        ordinals: Floats = np.array([days.first.toordinal() if days else np.nan for days in dated.days], float)
+        return ordinals.take(dated.codes)
 
     def _files(self, at: int) -> list[tuple[str, int, int]]:
         """Each file that gave this column rows, with their range. One may write the day first, and another not."""

@@ -18,7 +18,7 @@ class Contents:
     """What a section may need to know about the rest of its report."""
 
     keys: frozenset[str]
-    sheet: "Sheet | None" = None
+    sheet: Sheet | None = None
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,7 @@ from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
 from core.findings.zones import Place
 from core.quoting import quoted
-from core.sections import over_time, (
-    automation,
-    recommendation,
-)
+from core.sections import automation, over_time, recommendation
 from core.sections.blocks import Block, answer_in, lead
 from core.stats.catalogue import METRICS
 from core.wording import decisions, numbers, verdicts

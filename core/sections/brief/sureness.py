@@ -144,7 +144,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
     if isinstance(model, ManyClasses) and is_over_classes:
         yield from _weakest_class(model, words)
         return
-    clearing = model.edges[0] if found.course is Course.BY_ZONES else model
+    clearing = model.edges[0] if isinstance(model, Rows) and found.course is Course.BY_ZONES else model
     yield from _few_checked(clearing, words)
     if found.course is Course.BY_MONEY and model.setting.success != 1:
         template = "The sums assume that acting works {works} of the time, which these {cases} cannot show."

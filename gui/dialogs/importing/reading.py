@@ -54,7 +54,7 @@ class Opened:
         files: Files,
         near: list[Path],
         progress: Progress,
-    ) -> "Opened":
+    ) -> Opened:
         before, table = stamp(data), open_table(data, source.options, wanted, progress)
         source = files.as_they_are_now(source, [data, *near] if isinstance(data, Path) else near)
         replay = Replay(data, table, files.places)

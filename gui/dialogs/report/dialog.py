@@ -53,7 +53,7 @@ def _report(state: State, near: list[Path], progress: Progress) -> Report:
     return assemble(evaluation, details.reader, progress, sheet)
 
 
-def _pages(report: Report, suffix: str) -> "Pages":
+def _pages(report: Report, suffix: str) -> Pages:
     from core.reports.pages import Pages  # It loads the PDF libraries.
 
     if suffix == _FIGURES:
@@ -113,7 +113,7 @@ class ReportDialog(Dialog):
             self._cannot_preview(error)
             return
 
-        def pages(progress: Progress) -> "Pages":
+        def pages(progress: Progress) -> Pages:
             return _pages(_report(state, near, progress), suffix)
 
         def offer(parts: list[Part]) -> None:
@@ -124,7 +124,7 @@ class ReportDialog(Dialog):
         self.status.say("Preparing the preview…")
         self._previewing = self.jobs.start(partial(_parts, state), offer, self._cannot_preview)
 
-    def _show(self, pages: "Pages") -> None:
+    def _show(self, pages: Pages) -> None:
         self.message.say("")
         self.preview.present(pages)
         size = one_or_many(pages.count, "One page", f"{pages.count} pages")

@@ -17,7 +17,7 @@ _GAP, _WIDEST = 12, 900
 _PRINTED_DPI = 300
 
 
-def _image(pages: "Pages", page: int, width: int) -> QImage:
+def _image(pages: Pages, page: int, width: int) -> QImage:
     return QImage(*pages.pixels(page, width), QImage.Format.Format_RGB888).copy()
 
 
@@ -32,13 +32,13 @@ class Preview(QAbstractScrollArea):
         self.pages: Pages | None = None
         self._images: dict[tuple[int, int], QImage] = {}
 
-    def present(self, pages: "Pages | None") -> None:
+    def present(self, pages: Pages | None) -> None:
         self.pages, self._images = pages, {}
         self.setAccessibleDescription(pages.first_text if pages else "")
         self._measure()
         self.viewport().update()
 
-    def _place(self, pages: "Pages", page: int) -> QRect:
+    def _place(self, pages: Pages, page: int) -> QRect:
         room, (across, down) = self.viewport().size(), pages.size
         width = max(min(room.width() - 2 * _GAP, theme.px(_WIDEST)), 50)
         if pages.count == 1:  # Unless it would be too small to read.
@@ -84,7 +84,7 @@ def choose_printer(parent: QWidget, title: str, paper: str, is_slide: bool) -> Q
     return printer if dialog.exec() else None
 
 
-def print_pages(pages: "Pages", printer: QPagedPaintDevice, progress: Progress) -> None:
+def print_pages(pages: Pages, printer: QPagedPaintDevice, progress: Progress) -> None:
     ranges, painter = printer.pageRanges(), QPainter()
     if not (wanted := [page for page in range(pages.count) if ranges.isEmpty() or ranges.contains(page + 1)]):
         raise InputError(f"Nothing was printed, because the report ends at page {pages.count}.")

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from core.errors import InputError
 from core.files.cases.changing import Proposal
 from core.files.cases.suggest_link import with_keys
-from core.files.cells import label_key
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
 from core.project import Combination, Model, untested_for

@@ -103,7 +103,7 @@ def _title(step: Step) -> QWidget:
 
 
 class _Sentence(QWidget):
-    def __init__(self, card: "Steps", line: Line, is_removable: bool) -> None:
+    def __init__(self, card: Steps, line: Line, is_removable: bool) -> None:
         super().__init__()
         text, name = line.text, f"{line.step.value} {plain(line.text)}"
         for at, (loss, rows) in enumerate(line.losses):

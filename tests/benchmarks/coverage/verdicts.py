@@ -76,7 +76,7 @@ def equal_rates(generator, sizes, rate):
 @verdict_experiment(SIZES, [0.6, 0.9, 0.98])
 def five_equal_tables(generator, sizes, rate):
     counts, *others = (Counts(*map(int, worlds.binomial_table(generator, sizes, (rate, rate)))) for _ in range(5))
-    pairs = tables.every_pair(table(counts, kept=tuple(map(KeptTable, "ABCD", others))))
+    pairs = tables.every_pair(table(counts, kept=tuple(map(KeptTable, "ABCD", others, strict=True))))
     for key in ("sensitivity", "specificity"):
         sides = {pair.gap(METRICS[key]).side for pair in pairs}
         yield ("One of five typed tables is ahead", key), sides != {Side.UNCLEAR}
