@@ -1,12 +1,16 @@
 """Is one model better than another, on the same cases?"""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
+from typing import Any
 
+from core.analysis import Lens
+from core.estimator import estimator_for
 from core.evaluation import ManyClasses, Rows, Scored
 from core.findings.costs import at_cheapest_threshold, costs
 from core.findings.gaps import Gap, Side
 from core.stats import comparison
+from core.stats.catalogue import METRICS
 from core.stats.comparison import Pair
 from core.stats.intervals import Estimate
 from core.stats.memo import once
@@ -84,15 +88,38 @@ def _unjudged(a: Rows, b: Rows) -> dict[str, Gap]:
     return gaps | {key: Gap.alone(gap) for key, gap in observed.items()}
 
 
+def _allow_for_looks(looks: list[tuple[dict[Any, Gap], Any]], confidence: float) -> None:
+    """A verdict needs both its interval and its p, which Holm's method adjusts over these gaps."""
+    tested = [(gaps, key) for gaps, key in looks if key in gaps and gaps[key].estimate.p is not None]
+    for (gaps, key), p in zip(
+        tested, comparison.holm([gaps[key].estimate.p or 0 for gaps, key in tested]), strict=True
+    ):
+        gaps[key] = replace(gaps[key], side=gaps[key].side if p < 1 - confidence else Side.UNCLEAR, adjusted_p=p)
+
+
 def _compared(models: list[Rows]) -> list[Comparison]:
-    """A verdict needs both its interval and its p, which Holm's method adjusts over the pairs, figure by figure."""
     pairs = [Comparison(a, b, _unjudged(a, b)) for a, b in combinations(models, 2)]
     for key in {key for pair in pairs for key in pair.gaps}:
-        tested = [pair.gaps for pair in pairs if key in pair.gaps and pair.gaps[key].estimate.p is not None]
-        for gaps, p in zip(tested, comparison.holm([gaps[key].estimate.p or 0 for gaps in tested]), strict=True):
-            is_clear = p < 1 - models[0].project.method.confidence
-            gaps[key] = replace(gaps[key], side=gaps[key].side if is_clear else Side.UNCLEAR, adjusted_p=p)
+        _allow_for_looks([(pair.gaps, key) for pair in pairs], models[0].project.method.confidence)
     return pairs
+
+
+@once
+def by_class(shown: ManyClasses) -> dict[tuple[Rows, int], Gap]:
+    """By other model and class: the share of that class that the shown model finds, minus the other's share."""
+    method, gaps = shown.project.method, {}
+    for other, at in product((model for model in shown.models if model is not shown), shown.order):
+        ours, theirs = (estimator_for(shown.analysis, Lens(model.lens.model, at), method) for model in (shown, other))
+        pair = ours.pair(None, theirs, None)
+        agreement = pair.exact.get("sensitivity")
+        gap = (
+            agreement.difference(method.confidence)
+            if agreement
+            else comparison.minus(pair.a, pair.b, METRICS["sensitivity"])
+        )
+        gaps[other, at] = Gap.alone(gap)
+    _allow_for_looks([(gaps, key) for key in gaps], method.confidence)
+    return gaps
 
 
 @once

@@ -117,7 +117,9 @@ def honesty(evaluation: Rows) -> list[Block]:
         text = "{column} does not run from 0 to 1, so it states no chance that could be checked."
         return [heading, paragraph(words.text(text, column=quoted(passing.model.name)))]
     if (worst := calibrated(passing).clearest_gap) is None:
-        said = words.say("In no tenth of the scale is it clearly right more or less often than it says.")
+        said = words.say(
+            "As far as these {cases} show, yes: nowhere is it clearly more or less sure than it should be."
+        )
     else:
         said = words.say(
             "Not everywhere. Where it says about {said}, it is right about {right} of the time (plausibly {span}).",

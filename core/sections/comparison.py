@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.evaluation import Rows, Scored
+from core.dataset import Fate
+from core.evaluation import ManyClasses, Rows, Scored
 from core.findings import models
 from core.findings.costs import costs
 from core.findings.gaps import Side
@@ -116,6 +117,19 @@ def _standings(shown: Rows, pairs: list[Comparison], words: Vocabulary) -> Itera
             )
 
 
+def _classes_apart(shown: ManyClasses) -> Iterator[Paragraph]:
+    """A model that is better over all can still be worse on one class."""
+    gaps = models.by_class(shown)
+    for other in (model for model in shown.models if model is not shown):
+        for side, ahead, behind in ((Side.HIGHER, shown, other), (Side.LOWER, other, shown)):
+            names = [quoted(shown.dataset.classes[at], 30) for at in shown.order if gaps[other, at].side is side]
+            if names:
+                template = "{ahead} is clearly better than {behind} on {classes}."
+                yield Paragraph(
+                    say(template, ahead=_name(ahead), behind=_name(behind), classes=bold(joined(names, most=5)))
+                )
+
+
 def in_brief(evaluation: Rows) -> list[Block]:
     """The shown model against each of the others. Beating a score that is the wrong way round is no news."""
     words, pairs = Vocabulary(evaluation.project), models.comparisons(evaluation)
@@ -125,7 +139,7 @@ def in_brief(evaluation: Rows) -> list[Block]:
     if ours:
         first, *rest = _head_to_head(ours[0], words) if len(pairs) == 1 else _standings(evaluation, ours, words)
         blocks += [replace(first, leads=True), *rest]
-    return [*blocks, *_by_cost(evaluation)]
+    return [*blocks, *(_classes_apart(evaluation) if isinstance(evaluation, ManyClasses) else _by_cost(evaluation))]
 
 
 def _same_cut(evaluation: Rows) -> Iterator[Block]:
@@ -142,7 +156,7 @@ def _same_cut(evaluation: Rows) -> Iterator[Block]:
 
 def in_full(evaluation: Rows) -> list[Block]:
     notes = [f"All are judged on the same rows ({decisions.rows_used(evaluation)})."]
-    if evaluation.dataset.left_out:
+    if evaluation.dataset.tally[Fate.NO_RESULT]:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):
         notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from core.charts import curves
 from core.evaluation import ManyClasses, Rows, Scored
+from core.findings.automation import automation
 from core.findings.costs import costs
 from core.findings.gaps import Gap, Side
 from core.findings.models import COST, comparisons
-from core.quoting import shortened
+from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.metric import Better
@@ -80,7 +81,7 @@ def side_by_side(evaluation: Rows) -> list[Block]:
     figures: dict[str, list[Cell]] = {}
     keys: list[str]
     if isinstance(evaluation, ManyClasses):
-        title = "Side by side, over all the classes"
+        title = "Side by side"
         keys = [key for key in ("accuracy", "balanced_accuracy", "kappa", "mcc") if key in evaluation.class_metrics]
     else:
         title = f"Side by side{decisions.projection(setting.prevalence)}"
@@ -88,6 +89,14 @@ def side_by_side(evaluation: Rows) -> list[Block]:
     if any(isinstance(model, Scored) for model in models):
         figures["Threshold"] = [Cell(_threshold(model), unit="exact") for model in models]
     figures |= {words.name(METRICS[key]): [_figure(model, key) for model in models] for key in keys}
+    if any(through := list(map(automation, models))):
+        figures["Goes through unreviewed"] = [estimated(each.share, "percent") if each else Cell() for each in through]
+        figures["Right, of those"] = [estimated(each.expected, "percent") if each else Cell() for each in through]
+    for at in evaluation.order if isinstance(evaluation, ManyClasses) else ():
+        shares = (model.estimator.of_class(at).estimate(METRICS["sensitivity"]) for model in models)
+        figures[f"Of {quoted(evaluation.dataset.classes[at], 30)}, found"] = [
+            estimated(each, "percent") for each in shares
+        ]
     if not isinstance(evaluation, ManyClasses) and (
         totals := [found.expected for found in map(costs, models) if found]
     ):

@@ -53,7 +53,7 @@ class ColumnChoice(QWidget):
         super().__init__()
         self.document, self._without = document, without
         self._spare: tuple[object, list[str]] = None, []
-        self.link, self.box, self.changes = link_button(offer, self._look), Choice(name), Changes(document)
+        self.link, self.box, self.changes = link_button(offer, self._look), Choice(name, letters=24), Changes(document)
         self.box.chosen.connect(
             lambda name: self.changes.apply("change a column’s role", propose(_present(document.state), name))
         )

@@ -153,3 +153,14 @@ def test_a_score_that_can_only_flag_everybody_is_not_called_cheapest(write):
 def test_projected_costs_say_so_on_page_one():
     page = said(*typed(35, 15, 5, 45), "--cost-fn", 8, "--cost-fp", 4, "--prevalence", 0.1).split("All metrics")[0]
     assert "Over 100 cases, projected to 10% prevalence, using the model comes to a cost of 100 (" in page
+
+
+def test_a_version_that_is_better_over_all_is_still_called_worse_on_one_class(write):
+    truth = np.repeat(["billing", "login", "refund"], 100)
+    wrong_up_to = {"old": (40, 40, 5), "new": (5, 38, 25)}
+    guesses = {
+        name: np.where(np.arange(300) % 100 < np.repeat(ends, 100), np.roll(truth, 100), truth)
+        for name, ends in wrong_up_to.items()
+    }
+    words = said(write(topic=truth, **guesses), "--actual", "topic", "--predicted", "new", "--predicted", "old")
+    assert "“new” is clearly better than “old” on “billing”. “old” is clearly better than “new” on “refund”." in words

@@ -297,8 +297,12 @@ class Steps(Surface):
             self.edit_at_once(Step.LABELS, reading.Meanings)
 
     def offer(self, step: Step, back_to: str) -> None:
-        """For a page that lacks a score, another model, groups or dates."""
-        makers: dict[Step, Maker] = {Step.GROUPS: editors.Grouping, Step.TIME: editors.Timing}
+        """For a page that wants another step."""
+        makers: dict[Step, Maker] = {
+            Step.GROUPS: editors.Grouping,
+            Step.TIME: editors.Timing,
+            Step.COMBINE: editors.Combining,
+        }
         if step is Step.ADD:
             self.add_rows(back_to)
         else:

@@ -164,6 +164,10 @@ def equals_in_classes(generator, shape, accuracy):
     for key in ("accuracy", "macro_f1"):
         sides = {found.gap(each, evaluation.class_metrics[key]).side for each in found.groups}
         yield ("A group differs, over many classes", key), sides != {Side.UNCLEAR}
+    yield (
+        ("One model is ahead", "a class"),
+        any(gap.side is not Side.UNCLEAR for gap in models.by_class(evaluation).values()),
+    )
     yield ("One model is ahead", "classes"), models.comparisons(evaluation)[0].gaps["accuracy"].side is not Side.UNCLEAR
 
 
