@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu
 
 from core.wording.actions import Action
 from gui import theme
-from gui.commands import COMMANDS, Command, Keys, Menu
+from gui.commands.command import Command, Keys, Menu
+from gui.commands.listed import LISTED
 from gui.desk import Desk
 from gui.session import Session
 from gui.widgets.file_choice import recent_files
@@ -25,9 +26,9 @@ class Menus(QObject):
         self.actions: dict[str, QAction] = {}
         bar = session.shell.menuBar()
         self.menus = {menu: bar.addMenu(menu.value) for menu in Menu}
-        for command in COMMANDS:
-            if command.menu:
-                self._add(self.menus[command.menu], command)
+        for command in LISTED:
+            assert command.menu
+            self._add(self.menus[command.menu], command)
         self.recent = QMenu("Open &recent", bar)
         self.recent.aboutToShow.connect(self._list_recent)
         self.menus[Menu.FILE].insertMenu(self.menus[Menu.FILE].actions()[2], self.recent)
@@ -76,11 +77,11 @@ class Menus(QObject):
     def refresh(self) -> None:
         if self.document.dragging:  # Letting go refreshes them.
             return
-        for command in COMMANDS:
-            if action := self.actions.get(command.request):
-                action.setEnabled(bool(command.enabled(self.document)))
-                if command.checked:
-                    action.setChecked(bool(command.checked(self.desk())))
+        for command in LISTED:
+            action = self.actions[command.request]
+            action.setEnabled(bool(command.enabled(self.document)))
+            if command.checked:
+                action.setChecked(bool(command.checked(self.desk())))
 
     def _name_steps(self) -> None:
         self.actions[Action.UNDO].setText(f"&Undo {self.document.undo_stack.undoText()}")

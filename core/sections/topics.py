@@ -32,7 +32,6 @@ from core.sections import (
     over_time,
     overview,
     prevalence,
-    recommendation,
     steps,
     study,
     subgroups,
@@ -162,8 +161,7 @@ COSTS = Topic(
     (
         overview.one_class,
         costs.verdict,
-        recommendation.money_caught,
-        recommendation.by_value,
+        costs.of_amounts,
         costs.choices,
         costs.cost_curve,
     ),

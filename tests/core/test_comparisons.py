@@ -55,7 +55,7 @@ def test_holm():
 def test_no_difference_found_is_never_called_the_same(write):
     path = write(y=[1, 1, 1, 0, 0, 0], a=[1, 1, 0, 0, 0, 1], b=[1, 0, 1, 0, 1, 0])
     text = said(path, "--actual", "y", "--predicted", "a", "--predicted", "b")
-    assert "The data cannot tell their sensitivity apart" in text
+    assert "The data cannot tell “a” from “b” on sensitivity and specificity." in text
 
 
 @pytest.mark.parametrize("case", SETS["subgroups"], ids=lambda case: case["name"])
@@ -126,7 +126,7 @@ def test_every_model_of_many_classes_is_described(write):
         ("old", 5 / 6),
         ("new", 2 / 6),
     ]
-    assert re.search(r"Accuracy +83\.3% \(.+\) +33\.3% \(", run(*options)[1].rsplit("over all the classes", 1)[1])
+    assert re.search(r"Accuracy +83\.3% \(.+\) +33\.3% \(", run(*options)[1].rsplit("Side by side", 1)[1])
 
 
 def test_many_classes_are_judged_over_all_of_them(write):
@@ -152,7 +152,9 @@ def test_a_score_that_can_only_flag_everybody_is_not_called_cheapest(write):
 
 def test_projected_costs_say_so_on_page_one():
     page = said(*typed(35, 15, 5, 45), "--cost-fn", 8, "--cost-fp", 4, "--prevalence", 0.1).split("All metrics")[0]
-    assert "Over 100 cases, projected to 10% prevalence, using the model comes to a cost of 100 (" in page
+    assert (
+        "projected to 10% prevalence, flagging nobody comes to a cost of 80, and the model to a cost of 100 (" in page
+    )
 
 
 def test_a_version_that_is_better_over_all_is_still_called_worse_on_one_class(write):

@@ -70,7 +70,8 @@ def _is_foretold(truth: Profile, columns: list[Profile]) -> bool:
 
 def is_doubtful_truth(truth: Profile, columns: list[Profile]) -> bool:
     """Whether neither its name nor any other column says that it is the truth."""
-    return not re.search(_ACTUAL, truth.words) and not _is_foretold(truth, columns)
+    is_named = re.search(_ACTUAL, truth.words) and not re.search("score", truth.words)
+    return not is_named and not _is_foretold(truth, columns)
 
 
 def likely_truth(columns: list[Profile]) -> list[Profile]:

@@ -1,12 +1,6 @@
-"""Everything that a menu, a link or a key can ask for: one record each, in the order of the menus."""
+"""The commands in the menus, in their order."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from enum import Enum
-from pathlib import Path
-
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
 
 from core.cohort import MOST_COHORTS
 from core.evaluation import ManyClasses, Rows, Scored
@@ -16,73 +10,24 @@ from core.sections import topics
 from core.sections.steps import Step
 from core.stats.counts import MOST_CASES
 from core.stats.sample import Sample
-from core.stats.thresholds import Rule
 from core.wording.actions import Action
-from gui import gestures, theme
+from gui.commands.command import Command, Keys, Menu, edits, opens
+from gui.commands.linked import LINKED
 from gui.desk import Desk
-from gui.dialogs import advice, checking, class_order, fill_in, study
+from gui.dialogs import checking, fill_in, study
 from gui.dialogs.about import About
 from gui.dialogs.cohort import CohortDialog
 from gui.dialogs.methods import Methods
-from gui.dialogs.one_group import OneGroup
 from gui.dialogs.planning import Planning
-from gui.dialogs.rechosen import Rechosen
 from gui.dialogs.report import ReportDialog
 from gui.dialogs.search import Entry
 from gui.dialogs.verification import Verification
 from gui.document import Document
-from gui.panels import data
 from gui.panels.checking.steps import HoldBack
-from gui.panels.page import Page
 from gui.panels.tabs import FIND_KEY
 from gui.shell import Shell
-from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_source, choose_sources
 from gui.widgets.messages import tell
-
-Keys = QKeySequence.StandardKey
-Run = Callable[..., object]  # Takes the Desk, and the request's argument if it has one.
-
-
-class Menu(Enum):
-    FILE = "&File"
-    EDIT = "&Edit"
-    EXAMPLES = "E&xamples"
-    STUDY = "&Study"
-    VIEW = "&View"
-    HELP = "&Help"
-
-
-@dataclass(frozen=True)
-class Command:
-    """One with no `menu` is reached by links, and by the search if it has a title."""
-
-    action: Action
-    run: Run
-    title: str = ""
-    menu: Menu | None = None
-    key: Keys | str | None = None
-    argument: str | None = None
-    enabled: Callable[[Document], object] = lambda _: True
-    checked: Callable[[Desk], object] | None = None
-    starts_group: bool = False
-    keywords: str = ""  # For the search.
-
-    @property
-    def request(self) -> str:
-        return self.action.value if self.argument is None else self.action.of(self.argument)
-
-
-def _dialog(kind: Callable[[QWidget, Document], Dialog]) -> Run:
-    return lambda desk: kind(desk.window, desk.document).open()
-
-
-def _edit(step: str, change: Callable[..., Project]) -> Run:
-    return lambda desk, *argument: desk.document.edit(step, change(desk.document.project, *argument))
-
-
-def _page(page: type[Page]) -> Run:
-    return lambda desk: desk.tabs.go_to(page)
 
 
 def _has_cases(document: Document) -> object:
@@ -113,7 +58,7 @@ def _find(desk: Desk) -> None:
             command.request,
             tuple(command.keywords.split()),
         )
-        for command in COMMANDS
+        for command in (*LISTED, *LINKED)
         if command.title and command.action is not Action.FIND and command.enabled(desk.document)
     )
 
@@ -170,7 +115,7 @@ def _file() -> list[Command]:
         Command(Action.SAVE_AS, lambda desk: desk.session.save_as(), "Save &as…", key="Ctrl+Shift+S"),
         Command(
             Action.REPORT,
-            _dialog(ReportDialog),
+            opens(ReportDialog),
             "&Export report…",
             key="Ctrl+R",
             enabled=_has_cases,
@@ -182,7 +127,7 @@ def _file() -> list[Command]:
 
 
 def _editing() -> list[Command]:
-    transpose = _edit("transpose view", lambda project: replace(project, transposed=not project.transposed))
+    transpose = edits("transpose view", lambda project: replace(project, transposed=not project.transposed))
     return [
         Command(
             Action.UNDO,
@@ -199,9 +144,9 @@ def _editing() -> list[Command]:
             enabled=lambda document: document.undo_stack.canRedo(),
         ),
         Command(Action.PASTE, Desk.paste, "&Paste table or rows", key=Keys.Paste, starts_group=True),
-        Command(Action.FILL, _dialog(fill_in.FillIn), "&Fill in from what I know…"),
+        Command(Action.FILL, opens(fill_in.FillIn), "&Fill in from what I know…"),
         Command(Action.RENAME, Desk.rename, "Re&name the cases, classes and model"),
-        Command(Action.SWAP, _edit("swap positive class", Project.swap), "&Swap positive class"),
+        Command(Action.SWAP, edits("swap positive class", Project.swap), "&Swap positive class"),
         Command(Action.TRANSPOSE, transpose, "&Transpose view"),
         Command(
             Action.ADD_MODEL, Desk.add_model, "&Add a model…", starts_group=True, keywords="second another test compare"
@@ -226,7 +171,7 @@ def _examples() -> list[Command]:
 
 def _study() -> list[Command]:
     return [
-        Command(Action.COMPARATOR, _dialog(study.Comparator), "&Agreement with another test…"),
+        Command(Action.COMPARATOR, opens(study.Comparator), "&Agreement with another test…"),
         Command(
             Action.EQUIVOCAL,
             Desk.toggle_equivocal,
@@ -236,15 +181,15 @@ def _study() -> list[Command]:
         ),
         Command(
             Action.UNCHECKED,
-            _dialog(checking.Unchecked),
+            opens(checking.Unchecked),
             "Cases that went &unchecked…",
             enabled=lambda document: not _has_rows(document),
             keywords="verification bias sample audit",
         ),
-        Command(Action.GOALS, _dialog(study.Goals), "&Goals…", keywords="target acceptance criteria"),
+        Command(Action.GOALS, opens(study.Goals), "&Goals…", keywords="target acceptance criteria"),
         Command(
             Action.BANDS,
-            _dialog(study.Bands),
+            opens(study.Bands),
             "Likelihood ratios by &band…",
             enabled=lambda document: topics.BANDS.applies(document.evaluation),
         ),
@@ -258,7 +203,7 @@ def _study() -> list[Command]:
         ),
         Command(
             Action.SPLIT,
-            _dialog(HoldBack),
+            opens(HoldBack),
             "&Split into development and validation…",
             enabled=_can_split,
             keywords="holdout train test",
@@ -272,7 +217,7 @@ def _study() -> list[Command]:
         ),
         Command(
             Action.BEFOREHAND,
-            _edit("mark threshold", _mark_beforehand),
+            edits("mark threshold", _mark_beforehand),
             "The threshold was set be&forehand",
             enabled=lambda document: isinstance(document.evaluation, Scored) and not document.evaluation.rule,
             checked=lambda desk: desk.document.project.model and desk.document.project.model.set_beforehand,
@@ -280,12 +225,12 @@ def _study() -> list[Command]:
         ),
         Command(
             Action.PLAN,
-            _dialog(Planning),
+            opens(Planning),
             "&How many cases do I need?…",
             starts_group=True,
             keywords="sample size power plan",
         ),
-        Command(Action.METHODS, _dialog(Methods), "&Methods paragraph…", enabled=_has_cases),
+        Command(Action.METHODS, opens(Methods), "&Methods paragraph…", enabled=_has_cases),
     ]
 
 
@@ -327,83 +272,5 @@ def _help() -> list[Command]:
     ]
 
 
-def _preferences() -> Iterator[Command]:
-    """The View menu has them as ticks. These let the search reach them."""
-
-    def prefer(desk: Desk, name: str) -> None:
-        if action := desk.window.findChild(QAction, name):
-            action.trigger()
-
-    for scheme in theme.SCHEMES:
-        yield Command(
-            Action.PREFER, prefer, f"{scheme} colours", argument=f"scheme:{scheme}", keywords="theme mode colors"
-        )
-    for size in theme.TEXT_SIZES:
-        yield Command(Action.PREFER, prefer, f"{size} text", argument=f"text_size:{size}", keywords="font size zoom")
-
-
-def _links() -> list[Command]:
-    def change_class(desk: Desk, index: str) -> None:
-        desk.document.edit("change class", gestures.changed(desk.document, "class", int(index)))
-
-    runs: dict[Action, Run] = {
-        Action.STARTED: Desk.started,
-        Action.REOPEN: lambda desk, path: desk.session.open(Path(path)),
-        Action.GROUP: lambda desk, at: OneGroup(desk.window, desk.document, int(at)).open(),
-        Action.REVERT: _edit("go back to the file’s counts", Project.from_file),
-        Action.SHOW_TABLE: _edit("show another model", Project.showing_table),
-        Action.SHOW: _edit("show another model", lambda project, index: project.showing(int(index))),
-        Action.CLASS: change_class,
-        Action.ORDER: _dialog(class_order.ClassOrder),
-        Action.USE: _edit("change threshold", lambda project, value: project.with_threshold(float(value))),
-        Action.REVERSE: _edit("reverse score", lambda project, index: project.with_score_reversed(int(index))),
-        Action.ALL_CHEAPEST: _edit("choose thresholds", lambda project: project.with_every_threshold(Rule("cost"))),
-        Action.SHARE_THRESHOLD: Desk.share_threshold,
-        Action.ASSURE: _edit("assure target", lambda project: project.with_rule(assured=True)),
-        Action.UNASSURE: _edit("stop assuring target", lambda project: project.with_rule(assured=False)),
-        Action.NOT_PROBABILITY: _edit(
-            "treat as a plain score", lambda project: project.with_model(may_be_probability=False)
-        ),
-        Action.CHECKS: _dialog(checking.MoreChecks),
-        Action.RECHOSEN: _dialog(Rechosen),
-        Action.METRIC: Desk.explain,
-        Action.CASES: Desk.list_cases,
-        Action.PAGE: Desk.turn_to,
-        Action.THRESHOLD: Desk.show_outlook,
-        Action.STUDY: Desk.show_study,
-        Action.DATA: _page(data.Account),
-    }
-    return [
-        Command(Action.PREVALENCE, Desk.set_prevalence, "Set the prevalence where it will be used"),
-        Command(Action.COSTS, Desk.set_costs, "Set costs or gains"),
-        Command(Action.BY_VALUE, Desk.rank_by_value),
-        Command(
-            Action.ZONE,
-            Desk.toggle_zone,
-            "Add or remove a grey zone",
-            enabled=lambda document: (
-                topics.THRESHOLD.applies(document.evaluation) and document.evaluation.has_both_classes
-            ),
-            keywords="gray two thresholds rule out rule in approve review block",
-        ),
-        Command(
-            Action.CHEAPEST,
-            Desk.choose_cheapest,
-            "Use the cheapest threshold",
-            keywords="lowest cost best optimal cut-off cutoff",
-        ),
-        Command(Action.ADVICE, _dialog(advice.Advice), "Which metric should I use?"),
-        *_preferences(),
-        *(Command(action, run) for action, run in runs.items()),
-    ]
-
-
 _MENUS = zip(Menu, (_file(), _editing(), _examples(), _study(), _view(), _help()), strict=True)
-COMMANDS = [replace(command, menu=menu) for menu, commands in _MENUS for command in commands] + _links()
-_BY_ACTION = {command.action: command for command in COMMANDS}
-
-
-def run(desk: Desk, request: str) -> None:
-    action, arguments = Action.parse(request)
-    if (command := _BY_ACTION[action]).enabled(desk.document):
-        command.run(desk, *arguments)
+LISTED = [replace(command, menu=menu) for menu, commands in _MENUS for command in commands]
