@@ -55,7 +55,7 @@ def test_holm():
 def test_no_difference_found_is_never_called_the_same(write):
     path = write(y=[1, 1, 1, 0, 0, 0], a=[1, 1, 0, 0, 0, 1], b=[1, 0, 1, 0, 1, 0])
     text = said(path, "--actual", "y", "--predicted", "a", "--predicted", "b")
-    assert "The data cannot tell “a” from “b” on sensitivity and specificity." in text
+    assert "The data cannot tell “a” from “b” on sensitivity, specificity and precision." in text
 
 
 @pytest.mark.parametrize("case", SETS["subgroups"], ids=lambda case: case["name"])

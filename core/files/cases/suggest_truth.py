@@ -69,9 +69,8 @@ def _is_foretold(truth: Profile, columns: list[Profile]) -> bool:
 
 
 def is_doubtful_truth(truth: Profile, columns: list[Profile]) -> bool:
-    """Whether neither its name nor any other column says that it is the truth."""
-    is_named = re.search(_ACTUAL, truth.words) and not re.search("score", truth.words)
-    return not is_named and not _is_foretold(truth, columns)
+    """Whether it is called a score, or neither its name nor any other column says that it is the truth."""
+    return "score" in truth.words or not (re.search(_ACTUAL, truth.words) or _is_foretold(truth, columns))
 
 
 def likely_truth(columns: list[Profile]) -> list[Profile]:
