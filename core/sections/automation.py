@@ -118,7 +118,7 @@ def honesty(evaluation: Rows) -> list[Block]:
         return [heading, paragraph(words.text(text, column=quoted(passing.model.name)))]
     if (worst := calibrated(passing).clearest_gap) is None:
         said = words.say(
-            "As far as these {cases} show, yes: nowhere is it clearly more or less sure than it should be."
+            "These {cases} show no sign that it is too sure, or not sure enough."
         )
     else:
         said = words.say(

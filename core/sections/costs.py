@@ -117,14 +117,14 @@ def of_amounts(evaluation: Evaluation) -> list[Block]:
 
 def choices(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), costs(evaluation)
-    if found is None:
+    if found is None or evaluation.setting.lacks_benefit:
         return []
     prices = [] if evaluation.setting.has_action else [_break_even(evaluation, words)]
     return [_choices(evaluation, found, words), *prices, prices_given(evaluation, words)]
 
 
 def cost_curve(evaluation: Evaluation) -> list[Block]:
-    if not evaluation.has_both_classes:
+    if not evaluation.has_both_classes or evaluation.setting.lacks_benefit:
         return []
     if isinstance(evaluation, Scored) and evaluation.setting.has_costs:
         return [Figure(cost_charts.cost_curve(evaluation))]

@@ -79,7 +79,7 @@ def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
 
 
 def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
-    low, high = (money.price(float(f"{end or 0:.2g}")) for end in (found.low, found.high))
+    low, high = (money.marked(numbers.amount(float(f"{end or 0:.2g}"))) for end in (found.low, found.high))
     spans = {
         (True, True): f"between {low} and {high}",
         (True, False): f"{low} or more",

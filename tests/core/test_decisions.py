@@ -236,7 +236,7 @@ def test_the_lowest_confidence_that_meets_the_target_is_chosen(write, classes):
     assert found["threshold"] == cut
     assert found["share"]["value"] == pytest.approx((rows.sure >= cut).mean())
     assert found["expected"]["value"] < found["accuracy"]["value"] == pytest.approx(right[rows.sure >= cut].mean())
-    assert "nowhere is it clearly more or less sure" in said(*options)
+    assert "no sign that it is too sure" in said(*options)
 
 
 def test_an_overconfident_model_is_told_so(write):
