@@ -68,6 +68,7 @@ def peers():
     _agree(ours, tuned)
     line("Ten million rows to four figures", described(ours), "")
     line("… speed against polars + rapidstats", f"{ratio(rapid, ours):.2f}× ({described(rapid)})", "2.5×")
+    line("… by processor time", f"{ratio(rapid, ours, 'processor'):.2f}×", "")
     line("… memory, as a share of theirs", f"{ratio(ours, rapid, 'megabytes'):.2f}", "0.5")
     line(
         "… time, as a share of the hand-tuned script's", f"{ratio(ours, tuned):.2f} ({described(tuned)})", "close to 1"
@@ -100,6 +101,15 @@ def flagging():
     assert json.loads(ours[0].output)["applied"]["flagged"] == int(theirs[0].output)
     work = "Flagging and exporting a million rows, as a share of pandas' `read_csv` and `to_csv`"
     line(work, share(ours, theirs), "0.5")
+
+
+def periods():
+    ordinary = (file("dated", MILLION), *COLUMNS)
+    plain, timed, grouped = in_turn(
+        cli(*ordinary), *(cli(*ordinary, option, "day", "--period", "month") for option in ("--time", "--group"))
+    )
+    line("36 months of a million rows, against the ordinary time", share(timed, plain), "2")
+    line("… as groups, each against the rest too", share(grouped, plain), "2")
 
 
 def formats():
@@ -155,5 +165,5 @@ def in_memory():
 
 if __name__ == "__main__":
     # In-memory work comes last: a child's peak memory starts from its parent's.
-    for part in chosen(peers, scikit_learn, linking, flagging, formats, sizes, in_memory):
+    for part in chosen(peers, scikit_learn, linking, flagging, periods, formats, sizes, in_memory):
         part()

@@ -22,6 +22,12 @@ def scores(rows, share=0.1, separation=1.5, seed=1):
     return truth, (1 / (1 + np.exp(-log_odds))).round(10)
 
 
+def _days(generator, rows, span):
+    import numpy as np
+
+    return np.datetime64("2026-01-01") + generator.integers(0, span, rows).astype("timedelta64[D]")
+
+
 def _study(truth, score, generator):
     """A column for each feature. A home has ten rows. Every flag is checked, and a tenth of the rest."""
     import numpy as np
@@ -33,7 +39,7 @@ def _study(truth, score, generator):
     return {
         "other": scores(rows, seed=2)[1].round(4),
         "age": generator.integers(10, 90, rows),
-        "day": np.datetime64("2026-01-01") + generator.integers(0, 365, rows),
+        "day": _days(generator, rows, 365),
         "worth": generator.gamma(2, 300, rows).round(2),
         "home": generator.integers(0, rows // 10, rows),
         "stands_for": generator.uniform(1, 5, rows).round(1),
@@ -64,6 +70,8 @@ def _write(kind, rows, path):
         columns["guess"] = np.where(generator.random(rows) < 0.7, columns["class"], generator.integers(0, 50, rows))
     if kind == "study":
         columns |= _study(truth, score, generator)
+    if kind == "dated":
+        columns["day"] = _days(generator, rows, 3 * 365)
     if kind == "later":
         columns |= {"id": np.arange(rows, 2 * rows), "score": scores(rows, seed=3)[1]}
     if kind == "measured":

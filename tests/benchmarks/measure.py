@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 CLI = Path(sys.executable).with_name("fourfold-cli")
-PAIRS = 7
+PAIRS = int(os.environ.get("PAIRS", 7))
+# For work inside one process. On a busy machine, CLOCK=process_time leaves out the waiting for a core.
+clock = getattr(time, os.environ.get("CLOCK", "perf_counter"))
 
 
 class Run(NamedTuple):
@@ -34,9 +36,9 @@ def python(script, *arguments):
 
 
 def seconds(work):
-    started = time.perf_counter()
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def in_turn(*works, rounds=PAIRS):
@@ -57,13 +59,14 @@ def ratio(ours, theirs, figure="seconds"):
     return median(median([a], figure) / median([b], figure) for a, b in zip(ours, theirs, strict=True))
 
 
-def share(ours, theirs, figure="seconds"):
-    """Such as "0.50 (1.00 s, 2.00 s)"."""
-    return f"{ratio(ours, theirs, figure):.2f} ({taken(median(ours, figure))}, {taken(median(theirs, figure))})"
+def share(ours, theirs):
+    """Such as "0.50 (1.00 s, 2.00 s)". Other work on the machine disturbs processor time much less."""
+    by_processor = f"; processor {ratio(ours, theirs, 'processor'):.2f}" if isinstance(ours[0], Run) else ""
+    return f"{ratio(ours, theirs):.2f} ({taken(median(ours))}, {taken(median(theirs))}){by_processor}"
 
 
 def described(runs):
-    return f"{taken(median(runs))}, {median(runs, 'megabytes'):.0f} MB"
+    return f"{taken(median(runs))}, {median(runs, 'megabytes'):.0f} MB, processor {taken(median(runs, 'processor'))}"
 
 
 def taken(value):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from core.sections.cases import Order
 from core.sections.steps import Step
 from tests.benchmarks.files import FOLDER, MILLION, file
-from tests.benchmarks.measure import in_turn, line, seconds, share, taken
+from tests.benchmarks.measure import clock, in_turn, line, seconds, share, taken
 from tests.benchmarks.window import run, watching_for_stalls
 from tests.data_tab import DataTab
 
@@ -22,12 +22,12 @@ ROWS = int(os.environ.get("ROWS", 10 * MILLION))
 
 def _answered(window):
     """From Apply to the new table. The list of rows follows."""
-    before, started = window.cells, time.perf_counter()
+    before, started = window.cells, clock()
     window.page.steps.apply()
     while window.cells == before:
         QApplication.processEvents()
         time.sleep(0.002)
-    answered = time.perf_counter() - started
+    answered = clock() - started
     window.settle()
     return answered
 
@@ -57,12 +57,6 @@ def _with_file(window, offer, path):
         window.click(offer)
 
 
-def _follow_over_time(window):
-    window.menu("dates")
-    window.choose(window.dialog.column, "day")
-    window.click("OK")
-
-
 def columns(window):
     data, choices = DataTab(window), window.open(file("study", ROWS), confirm=False).choices
     window.choose(choices.actual, "actual")
@@ -79,7 +73,7 @@ def columns(window):
         partial(data.heading, "age", "Use as the truth"),
         lambda: window.type(data.editor.form.value, "50"),
     )
-    _do("Following over time", partial(_follow_over_time, window))
+    _do("Following over time", partial(window.menu, "dates"), data.apply)
 
 
 def files(window):

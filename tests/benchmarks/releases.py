@@ -1,11 +1,12 @@
 """This version beside 0.2.0: `uv run --group benchmark python -m tests.benchmarks.releases [PART...]`.
 
-It needs git, uv, Xvfb and xdotool, and installs 0.2.0 under build/.
+It needs git, uv, Xvfb and xdotool, and installs both versions under build/.
 """
 
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from functools import partial
@@ -18,19 +19,25 @@ from tests.benchmarks.measure import chosen, in_turn, line, process, ratio, shar
 
 HERE = Path(__file__).parent
 NOW, BEFORE = HERE.parents[1], FOLDER / "0.2.0"
+ENVIRONMENTS = {NOW: FOLDER / "now.venv", BEFORE: FOLDER / "0.2.0.venv"}
 
 
 def install():
-    if not (BEFORE / ".venv").exists():
-        BEFORE.mkdir(parents=True, exist_ok=True)
+    """Both get this Python and today's libraries, and no developer's tools: scipy would load pytest."""
+    if not BEFORE.exists():
+        BEFORE.mkdir(parents=True)
         subprocess.run(["tar", "-x"], input=subprocess.check_output(["git", "archive", "cc70388"]), cwd=BEFORE)
-        subprocess.run(["uv", "sync", "--frozen"], cwd=BEFORE, check=True)
-    for version in (NOW, BEFORE):
+    libraries = subprocess.check_output(["uv", "export", "-q", "--frozen", "--no-dev", "--no-emit-project"], cwd=NOW)
+    for version, home in ENVIRONMENTS.items():
+        if not home.exists():
+            process("uv", "venv", "--python", sys.executable, home)
+            command = ["uv", "pip", "install", "-q", "--python", home, "-e", version, "-r", "-"]
+            subprocess.run(command, input=libraries, check=True)
         process(program(version, "python"), "-m", "compileall", "-q", "core", "gui", "resources", cwd=version)
 
 
 def program(version, name):
-    return version / ".venv" / "bin" / name
+    return ENVIRONMENTS[version] / "bin" / name
 
 
 def both(work):

@@ -1,6 +1,5 @@
 """The real window, which needs a display: `uv run --group benchmark python -m tests.benchmarks.window [PART...]`."""
 
-import time
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
@@ -12,17 +11,17 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.desk import real_window
 from tests.benchmarks.files import MILLION, file
-from tests.benchmarks.measure import chosen, in_turn, line, median, percentile, seconds, share, taken
+from tests.benchmarks.measure import chosen, clock, in_turn, line, median, percentile, seconds, share, taken
 from tests.driver import LEFT
 
 
 @contextmanager
 def watching_for_stalls():
     """Gives a function that says how long the UI thread went, at worst, without serving a timer."""
-    ticks, timer = [time.perf_counter()], QTimer(interval=2)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    ticks, timer = [clock()], QTimer(interval=2)
+    timer.timeout.connect(lambda: ticks.append(clock()))
     timer.start()
-    yield lambda: max(later - earlier for earlier, later in pairwise([*ticks, time.perf_counter()]))
+    yield lambda: max(later - earlier for earlier, later in pairwise([*ticks, clock()]))
     timer.stop()
 
 
