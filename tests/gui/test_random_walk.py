@@ -82,6 +82,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     monkeypatch.setattr("gui.dialogs.saving.ask", lambda _, __, answers: rng.choice(list(answers)[:2]))
     monkeypatch.setattr("gui.widgets.file_choice.ask", lambda _, __, answers: answers.REPLACE)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(rng.choice([july] * 4 + files[:8])), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(rng.choice([july] * 4 + files[:8]))], ""))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "walk"), ""))
     QApplication.clipboard().setText("3\t0\n0\t0")
 
