@@ -14,7 +14,6 @@ from core.files.project_file import choices_to_json
 from core.project import Project
 from core.stats.counts import Counts
 from core.wording import numbers
-from core.wording.actions import Action
 from core.wording.vocabulary import Vocabulary
 from gui import commands, theme
 from gui.desk import Desk
@@ -28,7 +27,6 @@ from gui.panels.tabs import Tabs
 from gui.session import Session
 from gui.shell import Shell
 from gui.widgets import spoken
-from gui.widgets.controls import link_button
 from gui.widgets.file_choice import recent_files
 from gui.widgets.forms import use_desktop_locale
 
@@ -53,9 +51,7 @@ class Workspace(QObject):
         self.menus = Menus(self.session, lambda: self.desk)
         self.status = QLabel(textFormat=Qt.TextFormat.PlainText, indent=12)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.folder = link_button("", partial(self.document.requested.emit, Action.FOLD))
         shell.statusBar().setContentsMargins(12, 0, 0, 0)
-        shell.statusBar().addWidget(self.folder)
         shell.statusBar().addWidget(self.status, 1)
         shell.statusBar().setSizeGripEnabled(False)
         self._furnish()
@@ -67,13 +63,13 @@ class Workspace(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def _furnish(self, page: type[Page] = Overview) -> None:
-        for part in (self.shell.menuBar(), *self.menus.menus.values(), self.status, self.folder):
+        for part in (self.shell.menuBar(), *self.menus.menus.values(), self.status):
             part.setFont(theme.font())
         self.sidebar, self.tabs = Sidebar(self.document), Tabs(self.document)
         self.desk = Desk(self.session, Frame(self.sidebar, self.tabs))
-        self.desk.frame.folded.connect(self._show_fold)
+        self.desk.frame.folded.connect(self.menus.refresh)
         self.shell.setCentralWidget(self.desk.frame)
-        self._show_fold()
+        self.menus.refresh()
         self.tabs.show_page(page)
         self.tabs.refreshed.connect(self._describe)
         self.document.changed.emit()
@@ -92,10 +88,6 @@ class Workspace(QObject):
         shell.show()
         if path:
             workspace.session.open(path)
-
-    def _show_fold(self) -> None:
-        self.folder.setText("Show inputs" if self.desk.frame.is_folded else "Hide inputs")
-        self.menus.refresh()
 
     def _restyle_all(self) -> None:
         for workspace in self.on_show():
@@ -117,7 +109,7 @@ class Workspace(QObject):
             origin, hint = evaluation.source.name, "Right-click a cell of the table to see its cases"
         else:
             origin, hint = "What-if" if project.source else "Typed counts", ""
-        hint = Vocabulary(project).text(self.tabs.page.hint) or hint
+        hint = self.tabs.page.hint or hint
         text = " · ".join(filter(None, (origin, f"{numbers.count(evaluation.counts.total)} {cases}", hint)))
         self.status.setText(text if self.document.is_current else "Working…")
 

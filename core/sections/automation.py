@@ -117,9 +117,7 @@ def honesty(evaluation: Rows) -> list[Block]:
         text = "{column} does not run from 0 to 1, so it states no chance that could be checked."
         return [heading, paragraph(words.text(text, column=quoted(passing.model.name)))]
     if (worst := calibrated(passing).clearest_gap) is None:
-        said = words.say(
-            "These {cases} show no sign that it is too sure, or not sure enough."
-        )
+        said = words.say("These {cases} show no sign that it is too sure, or not sure enough.")
     else:
         said = words.say(
             "Not everywhere. Where it says about {said}, it is right about {right} of the time (plausibly {span}).",

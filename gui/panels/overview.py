@@ -21,7 +21,6 @@ from gui.widgets.layouts import column, row
 class Overview(Page):
     name, topic = "Overview", topics.SUMMARY
     keywords = "verdict summary story picture dots goals classes heat map"
-    hint = "Ranges are {level} intervals"
 
     @classmethod
     def form(cls, evaluation: Evaluation) -> type[Page]:

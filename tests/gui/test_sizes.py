@@ -122,6 +122,6 @@ def test_cards_stack_and_the_inputs_fold_away(window):
     assert (page.meaning.y() == page.picture.y(), window.sidebar.isVisible()) == (True, False)
     window.click("What if “at risk” is rarer where I use it?")
     assert window.sidebar.setting.prevalence.hasFocus()
-    window.click("Hide inputs")
+    window.menu("fold")
     window.click("› Inputs")
     assert window.sidebar.isVisible()
