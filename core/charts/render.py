@@ -61,6 +61,7 @@ def prepare() -> None:
             "font.family": [resources.FONT_FAMILY, *(name for name in OTHER_SCRIPTS if name in installed)],
             "font.size": 8.5,
             "text.parse_math": False,  # Users' "$5$" is not a formula.
+            "text.hinting": "no_hinting",  # Quicker, and the letters are spaced more evenly.
             "pdf.fonttype": 3,
         }
     )

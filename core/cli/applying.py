@@ -9,7 +9,6 @@ from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import groups, trend
 from core.quoting import listed, quoted
-from core.sections import topics
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.thresholds import Rule
 from core.wording import decisions
@@ -53,7 +52,11 @@ def _check_goals(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
             raise InputError(f"--goal {goal.metric} cannot be judged on this kind of data. Choose among {keys}.")
 
 
-def _check_groups(arguments: argparse.Namespace, models: Sequence[Evaluation]) -> None:
+def _check_topics(arguments: argparse.Namespace, models: Sequence[Evaluation]) -> None:
+    from core.sections import topics  # It loads every section, and JSON needs none.
+
+    if not any(map(topics.BANDS.applies, models)):
+        refuse(arguments, ["bands"], "agreement, which has no likelihood ratios")
     grouped = [
         model
         for model in models
@@ -81,13 +84,12 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
         refuse(arguments, ["order"], "two classes")
     if evaluation.project.agreement:
         refuse(arguments, ["prevalence"], "agreement")
-    if not any(map(topics.BANDS.applies, models)):
-        refuse(arguments, ["bands"], "agreement, which has no likelihood ratios")
     for metric in METRICS.values():
         if metric.parameter and metric.key not in evaluation.metrics:
             refuse(arguments, [metric.parameter.field], f"agreement, which has no {metric.key}")
     _check_thresholds(arguments, [model for model in models if isinstance(model, Scored)])
     _check_goals(arguments, evaluation)
-    _check_groups(arguments, models)
+    if arguments.bands is not None or arguments.group_metric:
+        _check_topics(arguments, models)
     _check_metrics(models, arguments.metrics)
     check_output(arguments)

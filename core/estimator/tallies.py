@@ -10,7 +10,7 @@ from core.analysis import Analysis, Combined, Lens
 from core.design import Design
 from core.stats.counts import Floats, Mask
 from core.stats.curves import CurveDraws, Curves
-from core.stats.memo import row_pass
+from core.stats.memo import once, row_pass, slow
 from core.stats.ranking import Ranking
 from core.stats.thresholds import RESAMPLES, Options, Resamples
 from core.stats.units import Indices, Units, variates
@@ -133,10 +133,6 @@ class BinnedScores:
         tally = Tally.of(units, bins + len(edges) * is_negative, 2 * len(edges))
         return cls(ranking, units, ranked[order], is_negative, edges, bins, tally)
 
-    @property
-    def size(self) -> int:
-        return len(self.ranked)
-
     def table(self, cut: float) -> Tally:
         """With the scores ranked at or above `cut` flagged."""
         split, number = int((-self.edges).searchsorted(-cut)), len(self.edges)
@@ -146,7 +142,7 @@ class BinnedScores:
         sides[[0, 1], :split, [0, 1]] = sides[[0, 1], split + 1 :, [2, 3]] = 1
         return Tally(*(inside + whole @ sides.reshape(-1, 4) for inside, whole in zip(part, self.tally, strict=True)))
 
-    @row_pass
+    @slow
     def _curves(self) -> tuple[Curves, Curves]:
         """As estimated, and as drawn."""
         number, sums = len(self.edges), self.tally.heft[0]
@@ -175,7 +171,7 @@ class BinnedScores:
         found: CurveDraws = self.results[CurveDraws]
         return found
 
-    @row_pass
+    @once
     def resamples(self) -> Resamples:
         """The last bin lies below every threshold, so flagging nobody takes its place."""
         estimated, draws = self._curves()

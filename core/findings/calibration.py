@@ -14,7 +14,7 @@ from core.stats import calibration
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, net_benefit
 from core.stats.intervals import Estimate
-from core.stats.memo import once, row_pass
+from core.stats.memo import once, slow
 from core.stats.ranking import Ranking
 
 RISKS = np.arange(1, 100) / 100
@@ -104,7 +104,7 @@ class DecisionCurve:
     useful: tuple[float, float] | None  # The longest run of risks at which the model clearly leads.
 
 
-@row_pass
+@slow
 def _benefits(ranking: Ranking, estimator: Estimator, prevalence: float | None) -> list[Benefit]:
     def at(risk: float) -> Benefit:
         sample = estimator.sample(calibration.threshold_for(ranking, risk)).at(prevalence)

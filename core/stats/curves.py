@@ -8,7 +8,7 @@ import numpy as np
 
 from core.stats import intervals
 from core.stats.counts import Counts, Floats
-from core.stats.memo import once
+from core.stats.memo import once, slow
 from core.stats.ranking import Ranking
 
 
@@ -62,7 +62,7 @@ class CurveDraws:
     units: float
     results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
-    @once
+    @slow
     def moves(self, figure: OfCurves, prevalence: float | None) -> list[Floats]:
         """How far each draw lies from the estimate: with phantoms on the wrong side, and on the right one."""
         # Few units show too little of their own spread. This is close to Student's allowance.

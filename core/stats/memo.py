@@ -1,4 +1,4 @@
-"""Working things out once, and not on the UI thread when that takes a pass over many rows."""
+"""Working things out once, and not on the UI thread when that takes long."""
 
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -24,7 +24,7 @@ class _Pending(Exception):
 
 
 def attempt[Answer](work: Callable[[], Answer]) -> Answer | None:
-    """The answer, or None if it would take a pass over many rows."""
+    """The answer, or None if it would take long."""
     token = _hurried.set(True)
     try:
         return work()
@@ -50,15 +50,27 @@ def once[Owner: Memory, **Arguments, Answer](
     return remembered
 
 
-def row_pass[Owner: RowMemory, **Arguments, Answer](
-    function: Callable[Concatenate[Owner, Arguments], Answer],
+def _not_in_a_hurry[Owner: Memory, **Arguments, Answer](
+    function: Callable[Concatenate[Owner, Arguments], Answer], is_slow: Callable[[Owner], bool]
 ) -> Callable[Concatenate[Owner, Arguments], Answer]:
-    """`once`, for work that grows with the rows."""
-
     @wraps(function)
     def unless_hurried(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        if owner.size > QUICK_ROWS and _hurried.get():
+        if _hurried.get() and is_slow(owner):
             raise _Pending
         return function(owner, *args, **kwargs)
 
     return once(unless_hurried)
+
+
+def row_pass[Owner: RowMemory, **Arguments, Answer](
+    function: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """`once`, for work that grows with the rows."""
+    return _not_in_a_hurry(function, lambda owner: owner.size > QUICK_ROWS)
+
+
+def slow[Owner: Memory, **Arguments, Answer](
+    function: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """`once`, for work that takes long however few the rows are, such as a figure of every drawn curve."""
+    return _not_in_a_hurry(function, lambda _: True)

@@ -22,6 +22,7 @@ from core.files.formats.table import (
     index_array,
     is_text,
     mask_array,
+    may_match,
     only_where,
     preview_length,
     python_values,
@@ -90,11 +91,7 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
     """Rows whose whole text matches. One search of a chunk's bytes for `telltale` rules out nearly all chunks."""
 
     def search(chunk: pa.Array) -> Any:
-        if not _has_letters(chunk):
-            return []
-        data = pa.py_buffer(text_bytes(chunk))
-        whole = pa.Array.from_buffers(pa.string(), 1, [None, pa.py_buffer(np.array([0, data.size], np.int32)), data])
-        if not pc.match_substring_regex(whole, telltale, ignore_case=True)[0].as_py():
+        if not (_has_letters(chunk) and may_match(chunk, telltale)):
             return []
         return as_numpy(pc.indices_nonzero(pc.match_substring_regex(chunk, rf"^\s*({pattern})\s*$", ignore_case=True)))
 
