@@ -174,7 +174,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         window.settle()
         state = window.document.state
         fresh = evaluate(state.project, state.analysis and Analysis(state.analysis.dataset))
-        assert window.cells == tuple(fresh.counts.cell(outcome) for outcome in OUTCOMES)
+        assert window.cells == tuple(fresh.observed.cell(outcome) for outcome in OUTCOMES)
         if tiles := visible(window.page, Tile):
             assert tuple(tile.card for tile in tiles) == overview.headline(fresh)[0].cards
         assert not any(card.waiting for card in window.page.cards)

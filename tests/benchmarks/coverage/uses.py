@@ -158,7 +158,7 @@ def _new_cases(generator, design, world, size, rule, shift=0):
     evaluation = design.study(generator, patient, truth, scores >= CUT, scores, models=[model])
     outcomes = generator.random(size) < design.prevalence
     new = study(outcomes, world.scores(outcomes, generator.standard_normal(size)) + shift).dataset
-    flagged = new_cases.flag(evaluation, new, "new", ()) if evaluation.has_both_classes else None
+    flagged = new_cases.flag(evaluation, new, "new") if evaluation.has_both_classes else None
     return evaluation, flagged, outcomes
 
 
