@@ -40,22 +40,26 @@ def _merit(column: Profile) -> float:
     return (_variety(column) + column.is_identifier) * (0.3 if is_row_number else 0.1 if is_measurement else 1)
 
 
+def _promise(pair: tuple[Profile, Profile]) -> float:
+    """How well they would fit if every ID were found."""
+    here, there = pair
+    return _merit(here) * _merit(there) * (1.5 if name_key(here.name) == name_key(there.name) else 1)
+
+
 def suggest_keys(first: Store, second: Store) -> tuple[str, str]:
     """The pair in which the first file's IDs are found most often, of those that look like IDs."""
-    table = first.table
     ours, theirs = (sorted(profiles(each.table), key=_merit, reverse=True)[:_MOST_TRIED] for each in (first, second))
     whole = dict(zip(theirs, second.hold([column.place for column in theirs]), strict=True))
-
-    def fit(pair: tuple[Profile, Profile]) -> tuple[float, bool]:
-        here, there = pair
-        sample = pa.chunked_array([text_array([row[here.place] for row in table.preview])])
+    fits: dict[tuple[str, str], tuple[float, bool]] = {}
+    for here, there in sorted(product(ours, theirs), key=_promise, reverse=True):
+        promise = _promise((here, there))
+        if fits and promise < max(fits.values())[0]:
+            break  # Each try searches a whole column, and none of the rest can do better.
+        sample = pa.chunked_array([text_array([row[here.place] for row in first.table.preview])])
         codes, its_codes = matching_codes([sample, whole[there]])
         found = float(np.mean(np.isin(codes, its_codes) & (codes >= 0)))
-        is_namesake = name_key(here.name) == name_key(there.name)
-        return found**0.5 * _merit(here) * _merit(there) * (1.5 if is_namesake else 1), is_namesake
-
-    here, there = max(product(ours, theirs), key=fit)
-    return here.name, there.name
+        fits[here.name, there.name] = found**0.5 * promise, name_key(here.name) == name_key(there.name)
+    return max(fits, key=fits.__getitem__)
 
 
 def with_keys(replay: Replay, source: Source, link: Link, progress: Progress) -> Linkable:
