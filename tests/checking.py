@@ -22,7 +22,7 @@ def customers(seed, size=800, separation=1.8, prevalence=0.3, shift=0.0):
 
 def months(number, each):
     """From January 2022, as a spreadsheet would write them."""
-    return np.repeat(np.datetime64("2022-01") + np.arange(number), each).astype(str)
+    return np.repeat(np.datetime64("2022-01") + np.arange(number, dtype="m8[M]"), each).astype(str)
 
 
 def table_at(columns, threshold, rows=slice(None)):

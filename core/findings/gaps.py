@@ -32,6 +32,11 @@ class Gap:
     observed: Estimate | None = None  # Where `estimate` is corrected for a threshold chosen from the data.
     adjusted_p: float | None = None
 
+    @property
+    def is_borderline(self) -> bool:
+        """Clear only if nothing else had been looked at."""
+        return self.side is Side.UNCLEAR and Side.of(self.estimate) is not Side.UNCLEAR
+
     @classmethod
     def alone(cls, estimate: Estimate, observed: Estimate | None = None) -> Gap:
         return cls(estimate, Side.of(estimate), observed)

@@ -59,10 +59,13 @@ class Trend:
     drift: Drift | None = None
     lapse: Spell | None = None
 
-    @property
-    def story(self) -> object:
-        """Equal for two trends that tell of the same change."""
-        return self.direction, self.lapse, self.drift and (self.drift.shape, self.spells[self.drift.since])
+    def bears_out(self, other: Trend) -> bool:
+        """Whether this could be the very change that the other found."""
+        if not (self.drift and other.drift):
+            return self.lapse is not None and self.lapse is other.lapse
+        first, last = (other.spells[at].place for at in other.drift.around)
+        is_alike = self.drift.shape is other.drift.shape or not other.drift.is_shape_clear
+        return is_alike and self.direction is other.direction and first <= self.spells[self.drift.since].place <= last
 
     @property
     def direction(self) -> Direction:
@@ -127,6 +130,10 @@ class History:
         )
         spells, moved = list(spans), drift.drift(readings, len(self.main))
         low = None if moved or metric not in self.main else drift.lapse(readings, len(self.main))
+        if low is not None:  # So far out in the tail, a small period's standard error cannot be trusted.
+            highest = used[low].among(len(used) * len(self.main)).estimate(metric).high
+            others = np.average(np.delete(readings.spans[:, 0], low), weights=np.delete(readings.sizes, low))
+            low = low if highest is not None and highest < others else None
         return Trend(spells, drift.slope(readings), moved, None if low is None else spells[low])
 
     @once
@@ -160,9 +167,7 @@ class History:
     def noteworthy(self) -> list[Metric]:
         """The watched figures that moved or lapsed. A rate is easier to grasp, and leads where it dates it alike."""
         moved, dating = self._moved, self.dating
-        alike = [
-            metric for metric in moved if metric.key != "auc" and dating and self.trend(metric).story == dating.story
-        ]
+        alike = [each for each in moved if each.key != "auc" and dating and self.trend(each).bears_out(dating)]
         return list(dict.fromkeys([*alike[:1], *moved]))
 
     def may_be_too_soon(self, is_swapped: bool) -> bool:

@@ -10,11 +10,11 @@ from core.findings.gaps import Side
 from core.quoting import quoted, shortened
 from core.sections import fairness as told
 from core.sections import overview, steps
-from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, paragraph
+from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, difference, estimated, figure, paragraph
 from core.stats.metric import Metric
 from core.wording import numbers
 from core.wording.steps import grouping
-from core.wording.text import joined
+from core.wording.text import joined, plain
 from core.wording.vocabulary import Vocabulary
 
 
@@ -33,19 +33,10 @@ def findings(evaluation: Evaluation) -> list[Block]:
     return [*overview.one_class(rows), *map(Paragraph, told.sentences(rows))]
 
 
-def tables(evaluation: Evaluation) -> list[Block]:
+def rates(evaluation: Evaluation) -> list[Block]:
     (rows, found), words = _of(evaluation), Vocabulary(evaluation.project)
-    names, reference = [told.name_of(metric, words) for metric in found.rates], quoted(found.reference, 30)
-
-    def beside(title: str, cell: Callable[[str, Metric], Cell]) -> list[Block]:
-        def marked(name: str, metric: Metric) -> Cell:
-            return replace(cell(name, metric), bold=found.gap(name, metric).side is not Side.UNCLEAR)
-
-        lines = ((Cell(shortened(name, 24)), *(marked(name, each) for each in found.rates)) for name in found.others)
-        return [Heading(words.text(title, reference=reference)), Table(("Group", *names), tuple(lines))]
-
     metrics = [*rows.among("prevalence"), *found.rates]
-    rates = (
+    lines = (
         (
             Cell(shortened(name, 24)),
             figure(found.samples[name].observed.total, "count"),
@@ -53,18 +44,38 @@ def tables(evaluation: Evaluation) -> list[Block]:
         )
         for name in (found.reference, *found.others)
     )
+    return [Table(("Group", words.title("cases"), *(told.name_of(each, words) for each in metrics)), tuple(lines))]
+
+
+def _beside(evaluation: Evaluation, title: str, cell: Callable[[Fairness, str, Metric], Cell]) -> list[Block]:
+    (_, found), words = _of(evaluation), Vocabulary(evaluation.project)
+
+    def marked(name: str, metric: Metric) -> Cell:
+        return replace(cell(found, name, metric), bold=found.gap(name, metric).side is not Side.UNCLEAR)
+
+    lines = ((Cell(shortened(name, 24)), *(marked(name, each) for each in found.rates)) for name in found.others)
     return [
-        Table(("Group", words.title("cases"), *(told.name_of(each, words) for each in metrics)), tuple(rates)),
-        *beside(
-            "Points above {reference}, with {level} intervals; clear gaps are in bold",
-            lambda name, metric: told.in_points(found.gap(name, metric).estimate),
-        ),
-        *beside("As a multiple of {reference}", lambda name, metric: estimated(found.ratio(name, metric), "ratio")),
+        Heading(words.text(title, reference=quoted(found.reference, 30))),
+        Table(("Group", *(told.name_of(metric, words) for metric in found.rates)), tuple(lines)),
     ]
+
+
+def differences(evaluation: Evaluation) -> list[Block]:
+    title = "Points above {reference}, with {level} intervals; clear gaps are in bold"
+    return _beside(evaluation, title, lambda found, *of: difference(found.gap(*of).estimate, "percent", ""))
+
+
+def ratios(evaluation: Evaluation) -> list[Block]:
+    return _beside(evaluation, "As a multiple of {reference}", lambda found, *of: estimated(found.ratio(*of), "ratio"))
 
 
 def basis(evaluation: Evaluation) -> list[Block]:
     rows, _ = _of(evaluation)
     reasons = [f"{why} ({numbers.count(number)})" for why, number in steps.exclusions(rows)]
-    note = f"The groups are by {grouping(rows.source)}." + (f" Excluded: {joined(reasons)}." if reasons else "")
-    return [*told.caveats(rows), *overview.origin(rows), paragraph(note, muted=True)]
+    origin = [plain(block.text) for block in overview.origin(rows) if isinstance(block, Paragraph)]
+    excluded = [f"Excluded: {joined(reasons)}."] if reasons else []
+    return [paragraph(" ".join([*origin, *excluded, f"The groups are by {grouping(rows.source)}."]), muted=True)]
+
+
+def reading(evaluation: Evaluation) -> list[Block]:
+    return told.caveats(_of(evaluation)[0])

@@ -144,6 +144,10 @@ def estimated(estimate: Estimate, unit: str) -> Cell:
     return Cell(numbers.with_interval(estimate, unit), values, unit, tip=estimate.method or estimate.reason or "")
 
 
+def difference(gap: Estimate, unit: str, word: str = " points") -> Cell:
+    return replace(estimated(gap, unit), text=numbers.difference(gap, unit, word))
+
+
 def bar(estimate: Estimate, bounds: tuple[float, float]) -> Bar | None:
     width = bounds[1] - bounds[0]
     if estimate.span is None or width == float("inf"):

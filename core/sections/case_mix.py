@@ -7,7 +7,7 @@ from core.findings.gaps import Side
 from core.findings.validation import Validation, median_score, validations
 from core.quoting import quoted, shortened
 from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
-from core.sections.new_data import cases_in, each_set
+from core.sections.new_data import each_set
 from core.stats.catalogue import METRICS
 from core.stats.shift import Shift
 from core.wording import decisions, numbers
@@ -67,7 +67,7 @@ def case_mix(evaluation: Rows) -> list[Block]:
         return []
     columns = {
         "Data": [Cell(shortened(name, 24), tip=name) for name in sets],
-        words.title("cases"): [figure(cases_in(each), "count") for each in sets.values()],
+        words.title("cases"): [figure(each.observed.total, "count") for each in sets.values()],
     }
     if isinstance(evaluation, ManyClasses):
         columns["PSI of the true classes"] = [Cell(), *(_psi(each.class_shift()) for each in found)]

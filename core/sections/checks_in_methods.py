@@ -11,7 +11,7 @@ from core.stats.metric import Metric
 from core.stats.techniques import Technique
 from core.wording import numbers
 from core.wording.text import joined
-from core.wording.validation import name_of
+from core.wording.validation import name_of, original_word
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -52,17 +52,18 @@ def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
         + (f", held back by {quoted(by)})" if (by := each.cohort.split_by) else ")")
         for each in found
     ]
-    at = ", at the original threshold, which was not chosen again" if isinstance(evaluation, Scored) else ""
+    at = ", at the same threshold, which was not chosen again" if isinstance(evaluation, Scored) else ""
     yield f"The same steps were applied to {joined(sets)} for validation{at}."
     for each in found:
         if spared := list(map(quoted, each.cohort.spared)):
             yield f"In {quoted(each.cohort.name)}, the steps that use {joined(spared)} were left out."
     if uses := [name_of(use, Vocabulary(evaluation.project), True) for use in found[0].uses if use.is_watched]:
         yield f"The verdict also rested on the {joined(uses)}, with every threshold held fixed."
+    first = original_word(evaluation.project)
     corrected = ", corrected for optimism," if evaluation.optimism else ""
     in_auc = f", or {numbers.exact(TOLERATED_IN_AUC)} in AUC," if isinstance(evaluation, Scored) else ""
     yield (
-        f"The {_named(evaluation, found[0].main)} there and in the original data{corrected} were compared as "
+        f"The {_named(evaluation, found[0].main)} there and in the {first} data{corrected} were compared as "
         f"independent samples, by {using(Technique.INDEPENDENT)}, with Bonferroni’s allowance for the number of sets "
         f"and figures. It was said to hold up if none was clearly lower and a drop of over {numbers.points(TOLERATED)} "
         f"points{in_auc} was ruled out."

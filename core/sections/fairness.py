@@ -6,12 +6,10 @@ from core.charts import curves
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows, Scored
 from core.findings.fairness import MISTAKES, Fairness, fairness, gap_comes_first
-from core.findings.gaps import Side
 from core.quoting import quoted, shortened
 from core.sections import overview, subgroups
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, lead, paragraph
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, difference, estimated, lead, paragraph
 from core.stats.catalogue import METRICS
-from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import numbers
 from core.wording.actions import Action
@@ -76,10 +74,10 @@ def sentences(evaluation: Rows) -> list[Text]:
     if (found := fairness(evaluation)) is None:
         return [say("Only one group has any cases.")]
     names = joined([name_of(metric, Vocabulary(evaluation.project)).lower() for metric in found.rates], "or")
-    none = say(
-        "No group clearly differs from {reference} in {names}.", reference=quoted(found.reference, 30), names=names
-    )
-    return _gaps(evaluation) or [none]
+    none = "No group clearly differs from {reference} in {names}."
+    if _news(evaluation):
+        none = "Beside {reference} alone, which is fewer to go by, no group clearly differs in {names}."
+    return _gaps(evaluation) or [say(none, reference=quoted(found.reference, 30), names=names)]
 
 
 def _news(evaluation: Rows) -> list[Text]:
@@ -117,16 +115,6 @@ def picture(evaluation: Rows, place: int) -> list[Block]:
     return blocks
 
 
-def in_points(gap: Estimate) -> Cell:
-    """A difference of two shares."""
-    if gap.span is None:
-        return estimated(gap, "number")
-    points = tuple(100 * each for each in gap.span)
-    return Cell(
-        "{} ({} to {})".format(*(numbers.fixed(each, 1) for each in points)), points, "number", tip=gap.method or ""
-    )
-
-
 def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
     counted = "" if words.project.agreement else words.text(f": {_NAMES[metric.key][1]}")
     yield (Cell(name_of(metric, words) + counted, bold=True),)
@@ -136,16 +124,13 @@ def _rows(found: Fairness, metric: Metric, words: Vocabulary) -> Iterator[tuple[
             yield *start, Cell(), Cell(), Cell("reference")
         else:
             gap = found.gap(name, metric)
-            remark = Cell("" if gap.side is Side.UNCLEAR else gap.side.value, bold=True)
-            yield *start, in_points(gap.estimate), estimated(found.ratio(name, metric), "ratio"), remark
+            ratio = estimated(found.ratio(name, metric), "ratio")
+            yield *start, difference(gap.estimate, metric.unit, ""), ratio, subgroups.remark(gap, gap.side.value)
 
 
 def caveats(evaluation: Rows) -> list[Block]:
     words = Vocabulary(evaluation.project)
-    note = words.text(
-        "Ranges are {level} intervals. “Clearly” is stricter: it allows for the number of groups and of rates. Small "
-        "groups can hide real gaps."
-    )
+    note = words.text(subgroups.STRICTER)
     if evaluation.setting.prevalence or evaluation.optimism:
         note += " These figures are as observed."
     why = [] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]
@@ -157,9 +142,11 @@ def rates(evaluation: Rows) -> list[Block]:
         return []
     words, metrics = Vocabulary(evaluation.project), [*found.rates, *evaluation.among("prevalence")]
     rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
+    places = (evaluation.dataset.group_names.index(name) for name in (found.reference, *found.others))
+    keys = ("", *map(Action.GROUP.of, places)) * len(metrics)
     return [
         Heading(f"Each group beside {quoted(found.reference, 30)}"),
-        Table(("Group", "Rate", "Difference in points", "Ratio", "Clearly"), rows),
+        Table(("Group", "Rate", "Difference in points", "Ratio", "Verdict"), rows, keys, opens=True),
         *caveats(evaluation),
     ]
 

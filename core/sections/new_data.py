@@ -23,6 +23,7 @@ from core.sections.blocks import (
     Notice,
     Paragraph,
     Table,
+    difference,
     estimated,
     figure,
     lead,
@@ -35,7 +36,7 @@ from core.stats.metric import Better, Metric
 from core.wording import decisions, numbers, verdicts
 from core.wording.actions import Action
 from core.wording.text import Text, bold, link, say
-from core.wording.validation import IN_A_WORD, name_of, of_all, of_one
+from core.wording.validation import IN_A_WORD, name_of, of_all, of_one, original_word
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -43,26 +44,20 @@ _COMPARED = (
     *("auc", "sensitivity", "specificity", "precision", "npv", "accuracy", "balanced_accuracy", "macro_f1", "kappa"),
     *("brier", "calibration_slope", "calibration_intercept"),
 )
-_STRICTER = "Ranges are {level} intervals. Calling a change clear is stricter, as several figures are looked at."
+_BORDERLINE = " A borderline interval leaves out zero, but with several figures compared, chance could do that."
 _OF_MANY = ("balanced_accuracy", "kappa")
 _FOUND = METRICS["sensitivity"]
 _MOST_IN_COLOUR = 4  # More curves than this cannot be told apart.
 
 
 def original_name(evaluation: Rows) -> str:
-    names = {cohort.name for cohort in evaluation.project.cohorts}
-    is_study = Vocabulary(evaluation.project).is_clinical or any(each.split_by for each in evaluation.project.cohorts)
-    name = "Development" if is_study else "Original"
-    return f"{name} data" if name in names else name
+    name = original_word(evaluation.project).capitalize()
+    return f"{name} data" if any(cohort.name == name for cohort in evaluation.project.cohorts) else name
 
 
 def each_set(evaluation: Rows) -> dict[str, Rows]:
     """By name, the original first."""
     return {original_name(evaluation): evaluation} | {found.cohort.name: found.new for found in validations(evaluation)}
-
-
-def cases_in(evaluation: Rows) -> int:
-    return int(evaluation.observed.total)
 
 
 def _judgement(evaluation: Rows) -> Text:
@@ -75,7 +70,7 @@ def _threshold(evaluation: Rows) -> Iterator[Block]:
         yield paragraph(f"Answers go unreviewed at a confidence of {cut} or more, which is not chosen again.", True)
     if not isinstance(evaluation, Scored):
         return
-    template = "Every set is judged at the original threshold, {cut}, which is not chosen again."
+    template = "Every set is judged at the same threshold, {cut}, which is not chosen again."
     if second := evaluation.second:
         template += " Nor is the second threshold, {second}."
     cuts = {"second": decisions.threshold_text(second, second.threshold)} if second else {}
@@ -96,14 +91,11 @@ def _notices(evaluation: Rows) -> Iterator[Block]:
             yield Notice(say("In {name}: {error}", name=quoted(found.cohort.name, 40), error=str(error)))
         if shared := found.shared_cases():
             template = (
-                "{n} of the IDs in {name} are in the original data too. If those are the same {cases}, it is not "
-                "wholly new."
+                "{n} of the IDs in {name} are in the {first} data too. If those are the same {cases}, it is not wholly "
+                "new."
             )
-            yield Notice(
-                Vocabulary(evaluation.project).say(
-                    template, n=numbers.count(shared), name=quoted(found.cohort.name, 40)
-                )
-            )
+            names = {"name": quoted(found.cohort.name, 40), "first": original_word(evaluation.project)}
+            yield Notice(Vocabulary(evaluation.project).say(template, n=numbers.count(shared), **names))
 
 
 def answer(evaluation: Rows) -> list[Block]:
@@ -158,8 +150,8 @@ def summary(evaluation: Rows) -> list[Block]:
 
 def _footnote(evaluation: Rows, words: Vocabulary) -> list[Block]:
     note = (
-        "* The threshold was chosen to suit these data. These are the figures to expect on new {cases}, and so are a "
-        "little below those counted."
+        "* A threshold looks a little too good on the {cases} that it was chosen from, so the figures that depend on "
+        "it are lowered to what it should do on others."
     )
     return [paragraph(words.text(note), muted=True)] if evaluation.optimism else []
 
@@ -167,8 +159,9 @@ def _footnote(evaluation: Rows, words: Vocabulary) -> list[Block]:
 def _row(name: str, estimates: Iterable[Estimate], gap: Gap, of: Metric | Use) -> tuple[Cell, ...]:
     is_better = (gap.side is Side.HIGHER) == (of.better is Better.HIGHER)
     remark = gap.side.value if of.better is Better.NEITHER else "better" if is_better else "worse"
-    cells = (estimated(estimate, of.unit) for estimate in (*estimates, gap.estimate))
-    return Cell(name), *cells, Cell("not clear") if gap.side is Side.UNCLEAR else Cell(remark, bold=True)
+    unclear = Cell("borderline" if gap.is_borderline else "not clear")
+    cells = *(estimated(estimate, of.unit) for estimate in estimates), difference(gap.estimate, of.unit)
+    return Cell(name), *cells, unclear if gap.side is Side.UNCLEAR else Cell(remark, bold=True)
 
 
 def _rows(found: Validation, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
@@ -203,7 +196,7 @@ def _goals(new: Rows, words: Vocabulary) -> Iterator[Block]:
         )
 
 
-def its_zones(found: Validation) -> list[Block]:
+def _zones(found: Validation) -> list[Block]:
     if not (isinstance(found.new, Scored) and at_work.UNDECIDED in found.uses):
         return []
     return [Heading(f"The three zones in {quoted(found.cohort.name, 40)}"), zones.table(found.new)[0]]
@@ -213,14 +206,18 @@ def one_cohort(found: Validation) -> list[Block]:
     original, words = found.original, Vocabulary(found.original.project)
     first, name = original_name(original), found.cohort.name
     headers = ("Figure", first + ("*" if original.optimism else ""), shortened(name, 24), "Difference", "Change")
+    rows = tuple(_rows(found, words))
+    note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. " + words.text("Ranges are {level} intervals.")
+    note += _BORDERLINE if any(row[-1].text == "borderline" for row in rows) else ""
+    title = f"{quoted(name, 40)} beside the {original_word(original.project)} data"
     return [
-        Heading(f"{quoted(name, 40)} beside the original data{decisions.projection(original.setting.prevalence)}"),
+        Heading(title + decisions.projection(original.setting.prevalence)),
         *([Paragraph(of_one(found, words))] if found.cohorts > 1 else []),
         *_goals(found.new, words),
-        Table(headers, tuple(_rows(found, words))),
+        Table(headers, rows),
         *_footnote(original, words),
-        paragraph(f"{found.new.source.name}: {decisions.rows_used(found.new)}. {words.text(_STRICTER)}", muted=True),
-        *its_zones(found),
+        paragraph(note, muted=True),
+        *_zones(found),
     ]
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from core.charts import periods
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings.change import Change
-from core.findings.trend import Direction, History, Trend, followable, followed, history
+from core.findings.trend import History, followable, followed, history
 from core.quoting import quoted, shortened
 from core.sections import needs
 from core.sections.blocks import (
@@ -25,89 +23,20 @@ from core.sections.blocks import (
 )
 from core.sections.steps import Step
 from core.stats.catalogue import METRICS
-from core.stats.drift import Shape
 from core.stats.metric import Metric
 from core.wording import decisions, numbers
 from core.wording.actions import Action
-from core.wording.text import Text, bold, joined, link, one_or_many, say
-from core.wording.verdicts import short_name
+from core.wording.text import Text, joined, link, one_or_many, say
+from core.wording.trend import besides, doubt, in_people, judgement, move
 from core.wording.vocabulary import Vocabulary
 
-_JUDGEMENTS = {
-    Change.WORSE: "It got worse over time.",
-    Change.TRADED: "Its balance has shifted over time.",
-    Change.BETTER: "It got better over time.",
-    Change.UNCLEAR: "No clear change over time.",
-}
 _OF_RANKS = ("auc", "gini", "ks")  # No prevalence changes these.
-_MEANINGS = {
-    "sensitivity": "{name}, the share of {positive} that it finds,",
-    "specificity": "{name}, the share of {negative} that it clears,",
-    "auc": "{name}, which says how well it ranks the {cases},",
-}
-_MOVES = {
-    (Shape.STEP, Direction.FALLING): "{name} dropped from about {before} to {after} in {since}.",
-    (Shape.STEP, Direction.RISING): "{name} rose from about {before} to {after} in {since}.",
-    (Shape.SLIDE, Direction.FALLING): "{name} has been falling since {since}, from about {before} to {after}.",
-    (Shape.SLIDE, Direction.RISING): "{name} has been rising since {since}, from about {before} to {after}.",
-}
 
 
 def _of(evaluation: Rows) -> History:
     found = history(evaluation)
     assert found is not None
     return found
-
-
-def _move(name: str, trend: Trend, metric: Metric, period: str) -> Text:
-    if drift := trend.drift:
-        ends = np.clip(drift.fitted[[0, -1]], *metric.bounds).tolist()
-        before, after = (numbers.figure(end, metric.unit) for end in ends)
-        since = bold(shortened(trend.spells[drift.since].name, 20))
-        return say(_MOVES[drift.shape, trend.direction], name=name, before=before, after=after, since=since)
-    if spell := trend.lapse:
-        value = numbers.with_interval(spell.sample.estimate(metric), metric.unit)
-        template = "{name} was clearly lower in {when} than in the rest, at {value}."
-        return say(template, name=name, when=bold(shortened(spell.name, 20)), value=value)
-    if trend.slope.span is None:
-        return say("{name} cannot be followed, because {reason}.", name=name, reason=trend.slope.reason or "")
-    template = "{name} shows no clear trend or step: its change per {period} is {slope}."
-    return say(template, name=name, period=period, slope=numbers.with_interval(trend.slope, metric.unit))
-
-
-def _doubt(found: History) -> Text:
-    """About when it began, and how."""
-    trend = found.dating
-    if trend is None or (drift := trend.drift) is None or (drift.around[0] == drift.around[1] and drift.is_shape_clear):
-        return ()
-    first, last = (shortened(trend.spells[at].name, 20) for at in drift.around)
-    if first == last:
-        return say("The change may have been sudden or gradual.")
-    template = "The change could have begun at any time from {first} to {last}"
-    return say(template + ("." if drift.is_shape_clear else ", suddenly or gradually."), first=first, last=last)
-
-
-def _told(found: History, metric: Metric, words: Vocabulary, is_explained: bool = False) -> Text:
-    name = short_name(words, metric)
-    if is_explained and not words.project.agreement and metric.key in _MEANINGS:
-        name = words.text(_MEANINGS[metric.key], name=name)
-    return _move(name, found.trend(metric), metric, found.calendar.timeline.period)
-
-
-def _judgement(found: History, words: Vocabulary) -> Text:
-    if all(found.trend(metric).slope.span is None for metric in found.main):
-        return say("{no} It takes two periods with their outcomes.", no=bold("Too little to follow over time."))
-    if metrics := found.noteworthy:
-        opening = "No lasting change is clear." if found.verdict is Change.UNCLEAR else _JUDGEMENTS[found.verdict]
-        return (bold(opening), *say(" "), *_told(found, metrics[0], words, is_explained=True))
-    settled = [spell.name for spell in found.spells if not spell.is_pending]
-    return say(
-        "{judgement} From {first} to {last}, there is no clear trend or step in {figures}.",
-        judgement=bold(_JUDGEMENTS[Change.UNCLEAR]),
-        first=shortened(settled[0], 20),
-        last=shortened(settled[-1], 20),
-        figures=joined([short_name(words, metric, is_within=True) for metric in found.main], "or"),
-    )
 
 
 def _pending(found: History, words: Vocabulary) -> list[Block]:
@@ -141,7 +70,7 @@ def _in_the_cases(evaluation: Rows, words: Vocabulary) -> Iterator[Text]:
         trends[METRICS["prevalence"]] = words.name(METRICS["prevalence"]), found.prevalence_trend()
     for metric, (name, trend) in trends.items():
         if trend.drift and metric is not shown:
-            yield _move(name, trend, metric, found.calendar.timeline.period)
+            yield move(name, trend, metric, found)
 
 
 def _too_soon(evaluation: Rows, words: Vocabulary) -> list[Block]:
@@ -159,10 +88,10 @@ def answer(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
     noted = found.noteworthy
     others = [metric for metric in dict.fromkeys([*noted, followed(evaluation)]) if metric not in noted[:1]]
-    how_well = [_doubt(found), *(_told(found, each, words) for each in others)]
+    how_well = [doubt(found), *besides(found, others, words)]
     lines = (_in_a_row(how_well), _in_a_row(_in_the_cases(evaluation, words)))
     told = map(Paragraph, filter(None, lines))
-    return [lead(_judgement(found, words)), *told, *_pending(found, words), *_too_soon(evaluation, words)]
+    return [lead(judgement(found, words)), *told, *_pending(found, words), *_too_soon(evaluation, words)]
 
 
 def _in_a_row(sentences: Iterable[Text]) -> Text:
@@ -177,12 +106,26 @@ def warning(evaluation: Rows) -> list[Text]:
         " The figures below are for all the periods together. {see}",
         see=link("See it over time", Action.PAGE.of("Over time")),
     )
-    return [_judgement(_of(evaluation), Vocabulary(evaluation.project)) + see]
+    return [judgement(_of(evaluation), Vocabulary(evaluation.project)) + see]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
-    return [Heading("Over time"), Paragraph(_in_a_row([_judgement(found, words), _doubt(found)]))]
+    return [Heading("Over time"), Paragraph(_in_a_row([judgement(found, words), doubt(found)]))]
+
+
+def toll(evaluation: Rows) -> list[Text]:
+    """What a change comes to, for someone who must decide."""
+    return list(filter(None, [_in_a_row(in_people(_of(evaluation), Vocabulary(evaluation.project)))]))
+
+
+def sureness(evaluation: Rows) -> Text:
+    """Of a change that was found."""
+    found = _of(evaluation)
+    sure = say("The change is more than chance would explain.")
+    waiting = [shortened(spell.name, 20) for spell in found.pending]
+    left_out = say("Outcomes are still coming in for {when}.", when=joined(waiting, most=3)) if waiting else ()
+    return _in_a_row([sure, doubt(found), left_out])
 
 
 def _picture(evaluation: Rows, metric: Metric) -> Figure:

@@ -6,19 +6,34 @@ from dataclasses import replace
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows
 from core.findings.fairness import gap_comes_first
-from core.findings.gaps import Side
+from core.findings.gaps import Gap, Side
 from core.findings.groups import Group, Groups, groups
 from core.quoting import quoted, shortened
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, figure, lead, paragraph
+from core.sections.blocks import (
+    Block,
+    Cell,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    difference,
+    estimated,
+    figure,
+    lead,
+    paragraph,
+)
 from core.stats.metric import Metric
 from core.wording import decisions, steps
 from core.wording.actions import Action
-from core.wording.numbers import count, with_interval
+from core.wording.numbers import with_interval
 from core.wording.text import Text, bold, joined
 from core.wording.vocabulary import Vocabulary
 
 NO_GROUP = "(no group)"
-_SIDES = {Side.LOWER: "lower", Side.HIGHER: "higher"}
+STRICTER = (
+    "Ranges are {level} intervals. A gap is clear only if chance would not explain it among so many, so one that "
+    "leaves out zero can still be borderline. Small groups can hide real gaps."
+)
 
 
 def name_of(group: Group) -> str:
@@ -28,8 +43,8 @@ def name_of(group: Group) -> str:
 def _differing(found: Groups, metric: Metric) -> list[str]:
     """Such as "lower in “A” and “B”"."""
     return [
-        f"{word} in {joined(names, most=6)}"
-        for side, word in _SIDES.items()
+        f"{side.value} in {joined(names, most=6)}"
+        for side in (Side.LOWER, Side.HIGHER)
         if (names := [quoted(name_of(group), 30) for group in found.groups if found.gap(group, metric).side is side])
     ]
 
@@ -64,12 +79,10 @@ def clear_gaps(evaluation: Rows) -> list[Block]:
     return [heading(evaluation), *map(Paragraph, found)] if not is_told and (found := gaps(evaluation)) else []
 
 
-def _remark(group: Group, side: Side) -> str:
-    if side is not Side.UNCLEAR:
-        return f"{_SIDES[side]} than the rest"
-    if not any(group.sizes):
-        return "no usable rows"
-    return "few cases" if group.is_small else ""
+def remark(gap: Gap, clear: str, otherwise: str = "") -> Cell:
+    if gap.side is Side.UNCLEAR:
+        return Cell("borderline" if gap.is_borderline else otherwise)
+    return Cell(clear, bold=True)
 
 
 def _table(found: Groups, metric: Metric, sizes: tuple[str, ...], words: Vocabulary) -> Table:
@@ -77,8 +90,10 @@ def _table(found: Groups, metric: Metric, sizes: tuple[str, ...], words: Vocabul
         gap = found.gap(group, metric)
         yield Cell(shortened(name_of(group), 40), tip=name_of(group))
         yield from (figure(cases, "count") for cases in group.sizes)
-        yield from (estimated(estimate, metric.unit) for estimate in (group.judged.estimate(metric), gap.estimate))
-        yield Cell(_remark(group, gap.side), bold=gap.side is not Side.UNCLEAR)
+        yield estimated(group.judged.estimate(metric), metric.unit)
+        yield difference(gap.estimate, metric.unit)
+        size = "few cases" if group.is_small else "" if any(group.sizes) else "no usable rows"
+        yield remark(gap, f"{gap.side.value} than the rest", size)
 
     headers = ("Group", *sizes, words.name(metric), "Difference from the rest", "Note")
     keys = tuple(map(Action.GROUP.of, range(len(found.groups))))
@@ -92,10 +107,7 @@ def in_words(evaluation: Rows) -> list[Block]:
     # Whatever clearly differs comes first.
     metrics = sorted(dict.fromkeys([*found.main, found.shown]), key=lambda metric: not _differing(found, metric))
     first, *others = (_verdict(found, metric, words) for metric in metrics)
-    note = (
-        f"“Clearly” means by more than chance would explain among {count(found.compared)} groups, which is stricter "
-        "than one interval alone. Small groups can hide real gaps."
-    )
+    note = words.text(STRICTER)
     if evaluation.optimism:
         note += " The figures are as observed, at a threshold chosen from these data."
     return [heading(evaluation), lead(first), *map(Paragraph, others), paragraph(note, muted=True)]

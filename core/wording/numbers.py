@@ -178,5 +178,10 @@ def with_interval(estimate: Estimate, unit: str) -> str:
     return point(estimate, unit) + (f" ({interval(estimate, unit)})" if estimate.span else "")
 
 
+def difference(gap: Estimate, unit: str, word: str = " points") -> str:
+    """That of two percentages is in points. The `word` can go where a heading has it."""
+    return with_interval(gap, unit).replace("%", word, 1).replace("%", "")
+
+
 def p_value(p: float) -> str:
     return f"< {exact(0.001)}" if p < 0.001 else _text(_rounded(p, 3))

@@ -6,6 +6,7 @@ from core.findings.at_work import Use
 from core.findings.change import Change
 from core.findings.gaps import Side
 from core.findings.validation import TOLERATED, Figure, Validation, tolerated
+from core.project import Project
 from core.quoting import quoted
 from core.wording import numbers
 from core.wording.text import Text, bold, capitalised, joined, say
@@ -42,6 +43,12 @@ IN_A_WORD = {
 }
 
 
+def original_word(project: Project) -> str:
+    """For the data that the threshold was set on."""
+    is_study = Vocabulary(project).is_clinical or any(each.split_by for each in project.cohorts)
+    return "development" if is_study else "original"
+
+
 def name_of(figure: Figure, words: Vocabulary, is_within: bool = False) -> str:
     if not isinstance(figure, Use):
         return short_name(words, figure, is_within)
@@ -64,8 +71,20 @@ def _doubt(found: Validation, words: Vocabulary) -> str:
     (old, new), drop = (numbers.point(each, figure.unit) for each in found.estimates(figure)), drops[figure] or 0
     size = f"{numbers.points(drop)} points" if figure.unit == "percent" else numbers.number(drop)
     return (
-        f"Nothing is clearly lower. Its {name_of(figure, words, True)} is {new}, against {old} before, but a drop of "
-        f"{size} cannot be ruled out."
+        f"Its {name_of(figure, words, True)} is {new}, against {old} before. That is no clear drop, but one of {size} "
+        "cannot be ruled out."
+    )
+
+
+def _borderline(found: Validation, words: Vocabulary) -> str:
+    """Or a reader would find an interval below zero beside a verdict of no clear drop."""
+    lower = (each for each in found.watched if Side.of(found.gap(each).estimate) is Side.LOWER)
+    names = [name_of(each, words, True) for each in lower if found.gap(each).is_borderline]
+    if not names or found.verdict() in (Change.WORSE, Change.TRADED):
+        return ""
+    return (
+        f" The drop in {joined(names)} is borderline: its interval lies below zero, but with several figures "
+        "compared, chance could do that."
     )
 
 
@@ -84,12 +103,13 @@ def _grounds(found: Validation, words: Vocabulary) -> str:
     if moved:
         return f"Its {joined([_went(found, figure, words) for figure in moved[:3]])}."
     rates = joined([name_of(figure, words, True) for figure in found.watched if figure.key != "auc"], "or")
-    return f"Nothing is clearly lower, and a drop of over {numbers.points(TOLERATED)} points in {rates} is ruled out."
+    return f"There is no clear drop in {rates}, and one of over {numbers.points(TOLERATED)} points is ruled out."
 
 
 def of_one(found: Validation, words: Vocabulary) -> Text:
     verdict = bold(words.text(_OF_ONE[found.verdict()], name=quoted(found.cohort.name, 40)))
-    return say("{verdict} {grounds}", verdict=verdict, grounds=_grounds(found, words) + _classes(found))
+    grounds = _grounds(found, words) + _borderline(found, words) + _classes(found)
+    return say("{verdict} {grounds}", verdict=verdict, grounds=grounds)
 
 
 def of_all(found: list[Validation], words: Vocabulary) -> Text:
@@ -102,7 +122,7 @@ def of_all(found: list[Validation], words: Vocabulary) -> Text:
     elif not held:
         opening = f"None of the {len(found)} sets of new data shows that it held up."
     rest = [
-        words.text(template, names=joined(names, most=4))
+        words.text(template, names=joined(names, most=3))
         for verdict, template in _OF_SEVERAL.items()
         if (names := [quoted(each.cohort.name, 30) for each in found if each.verdict() is verdict])
     ]

@@ -181,7 +181,7 @@ class CohortDialog(Dialog):
         options |= {("measured", ""): "A real measurement"} if label.may_be_measured else {}
         text = f"{quoted(label.text, 20)} in {quoted(label.column, 20)}"
         self.labels[label] = self._row(self._labels, text, f"Meaning of {text}")
-        self.labels[label].offer(options, None)
+        self.labels[label].offer(options, (label.likely, "") if label.likely else None)
         self._labels_heading.show()
 
     def _as_chosen(self) -> Cohort:

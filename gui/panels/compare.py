@@ -120,14 +120,24 @@ class Fairness(Groups):
     topic = topics.FAIRNESS
 
     def arranged(self, slow: Callable[[Part], Card], chart: QWidget, change: QWidget) -> QLayout:
+        self._has_more, self._chart = False, chart
+        self._more = link_button("Another figure, or each group against all the others", self._show_more)
+        chart.hide()
         return column(
             slow(fairness.answer),
             holding(Wrapping(self.referring, change, spacing=16)),
             self.beside(*(slow(partial(fairness.picture, place=place)) for place in range(2))),
             slow(fairness.rates),
             slow(fairness.roc),
-            slow(subgroups.against_the_rest),
-            row(chart, None),
-            slow(subgroups.picture),
+            row(self._more, chart, None),
+            slow(lambda e: subgroups.picture(e) if self._has_more else []),
+            slow(lambda e: subgroups.against_the_rest(e) if self._has_more else []),
             None,
         )
+
+    def _show_more(self) -> None:
+        self._has_more = True
+        self._chart.show()
+        self.figure.setFocus()
+        self._more.hide()
+        self.refresh()

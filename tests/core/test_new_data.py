@@ -66,7 +66,19 @@ def test_the_answer_is_a_sentence(saved, write, new, sentence):
 def test_rarer_positives_are_a_change_in_the_cases_and_not_in_the_model(saved, write):
     text = said(saved, "--validate", write(**customers(4, 8000, prevalence=0.08)))
     assert "It held up" in text
-    assert "“yes” is clearly rarer in “data”. That alone would move precision" in text
+    assert "“left” is clearly rarer in “data”. That alone would move precision" in text
+
+
+def test_an_interval_below_zero_is_squared_with_a_verdict_of_no_clear_drop(write):
+    def finding(found, name):
+        """Of 400. Newcombe's limits for 297/400 − 323/400 are −12.2 and −0.7 points."""
+        flags = np.repeat(["yes", "no", "yes", "no"], [found, 400 - found, 80, 320])
+        return write(name=name, left=np.repeat(["yes", "no"], 400), guess=flags)
+
+    text = said(finding(323, "a.csv"), "--actual", "left", "--predicted", "guess", "--validate", finding(297, "b.csv"))
+    assert "That is no clear drop, but one of" in text
+    assert "The drop in sensitivity is borderline" in text
+    assert "−6.5 points (−12.2 to −0.7) borderline" in text
 
 
 def test_the_same_steps_run_on_it(write):

@@ -32,7 +32,7 @@ def test_a_step_is_dated(write):
     assert [each["estimate"]["value"] for each in found["periods"]] == pytest.approx(areas)
     assert found["slope"]["value"] == pytest.approx(np.polyfit(range(12), areas, 1)[0], rel=0.03)
     assert found["size"] == pytest.approx(np.mean(areas[7:]) - np.mean(areas[:7]), rel=0.02)
-    assert "worse over time. Sensitivity, the share of “left” that it finds, dropped from about" in said(
+    assert "worse over time. Specificity, the share of “not left” that it clears, dropped from about" in said(
         write(**STEPPED), *COLUMNS, "--time", "month"
     )
 
@@ -53,6 +53,15 @@ def test_one_bad_month_is_named_and_is_no_lasting_change(write):
     text = said(write(**customers(1, 6000, np.where(PERIOD == 4, 0.3, 2)), month=MONTH), *COLUMNS, "--time", "month")
     assert "No lasting change is clear. Sensitivity" in text
     assert "AUC was clearly lower in 2022-05 than in the rest" in text
+
+
+def test_a_small_month_with_nothing_found_is_no_lapse_among_sixty(write):
+    """With 35% found, none of 15 turns up somewhere in 9% of such histories."""
+    found = np.tile([4, 5, 6, 7, 5, 4, 6, 5, 6, 5], 6)
+    found[20] = 0
+    flags = np.concatenate([np.repeat(["yes", "no", "yes", "no"], [each, 15 - each, 5, 40]) for each in found])
+    path = write(left=np.tile(np.repeat(["yes", "no"], [15, 45]), 60), guess=flags, month=months(60, 60))
+    assert "No clear change over time" in said(path, "--actual", "left", "--predicted", "guess", "--time", "month")
 
 
 def test_months_that_merely_differ_make_no_trend(write):
@@ -94,8 +103,8 @@ def test_scores_that_all_move_shift_the_balance(write):
         ([f"2022-{at:02}-01" for at in range(1, 13)], ("--group", "month")),
         (range(1, 13), ("--group", "month", "--period", "month")),
         ([f"{at + 13}/{at}/2022" for at in range(1, 13)], ("--time", "month")),
-        (np.datetime64("2020-12-01") + 7 * np.arange(12), ("--time", "month", "--period", "week")),
-        (np.datetime64("2020-01") + 3 * np.arange(12), ("--time", "month", "--period", "quarter")),
+        (np.datetime64("2020-12-01") + 7 * np.arange(12, dtype="m8[D]"), ("--time", "month", "--period", "week")),
+        (np.datetime64("2020-01") + 3 * np.arange(12, dtype="m8[M]"), ("--time", "month", "--period", "quarter")),
         (months(12, 1), ("--group", "site", "--group", "month", "--period", "month")),
         (months(12, 1), ("--group", "month", "--group", "site", "--period", "month")),
         (months(12, 1), ("--group", "site", "--time", "month")),
@@ -185,7 +194,7 @@ def test_many_classes_are_followed_too(write):
 def test_too_little_or_too_much_is_said(write):
     assert "Too little to follow" in said(write(**STEADY), *COLUMNS, "--time", "month", "--period", "year")
     assert "Too little to follow" in said(write(**STEADY), *COLUMNS, "--time", "month", "--pending", 30)
-    days = np.datetime64("2022-01-01") + np.arange(6000) // 10
+    days = np.datetime64("2022-01-01") + (np.arange(6000) // 10).astype("m8[D]")
     assert "longer period" in refusal(write(**STEADY | {"month": days}), *COLUMNS, "--time", "month", "--period", "day")
     assert "--pending does not apply" in refusal(write(**STEADY), *COLUMNS, "--pending", 1)
 

@@ -209,6 +209,11 @@ def test_a_gap_between_groups_reaches_the_overview(window, write):
     assert "ROC curves by group" in window.charts()
     window.choose(window.page.reference, "c")
     assert "Each group beside “c”" in window.text()
+    assert "than the rest" not in window.text()
+    window.click("Another figure, or each group against all the others")
+    window.choose(window.page.figure, "Area under")
+    assert "lower than the rest" in window.text()
+    assert "Area under the ROC curve in each group, with 95% intervals" in window.charts()
     window.menu("swap")
     assert "False-alarm rate is clearly lower in" in window.text()
 

@@ -188,6 +188,7 @@ def test_reload_and_change_columns_keep_the_choices(window, write):
     (data := DataTab(window)).heading("site", "Compare groups")
     data.apply()
     window.go("Compare", "Groups")
+    window.click("Another figure, or each group against all the others")
     assert (window.sidebar.threshold.box.text(), "x | 2 | 2 | 100.0%" in window.text()) == ("7", True)
 
 

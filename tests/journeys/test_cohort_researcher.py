@@ -50,6 +50,9 @@ def test_a_cut_off_is_chosen_once_and_validated(window, tmp_path):
     with window.choosing(other_hospital(second, tmp_path / "Lyon.csv")):
         window.click("Add a file of new data")
     window.click("OK")
+    meanings = {label.text: box.currentText() for label, box in window.dialog.labels.items()}
+    assert meanings == {"1": "The same as “Yes”", "0": "The same as “No”"}
+    window.click("OK")
     tp, fp, fn, tn = counted(new.septic, new.marker >= cut)
     areas = [f"{roc_auc_score(each.septic, each.marker):.3f}" for each in (used, new)]
     assert "It did not hold up on “Lyon”. Its AUC fell from {} to {}".format(*areas) in window.text()

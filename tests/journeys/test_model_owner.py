@@ -44,7 +44,7 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     assert [line.rpartition(" | ")[2].split()[0] for line in listed[:11]] == [f"{area:.3f}" for area in areas]
 
     window.click("Report…")
-    window.click("A decision")
+    window.click("A decision-maker")
     window.export(tmp_path / "note.pdf", "PDF")
     (page,) = pages(tmp_path / "note.pdf")
     assert "It got worse over time" in page

@@ -9,7 +9,7 @@ from core.cohort import Cohort, Meaning
 from core.dataset import INDETERMINATE, MISSING, Dataset
 from core.errors import InputError
 from core.files.cases.columns import Columns
-from core.files.cells import is_missing, is_number, label_key
+from core.files.cells import is_missing, is_number, label_key, polarity
 from core.quoting import listed, quoted
 from core.source import LabelRole, Role, Source
 
@@ -22,6 +22,7 @@ class Unknown:
     key: str
     text: str
     may_be_measured: bool  # A number among the scores that looks like a code.
+    likely: Role | None = None  # Such as for 1, where the original data say yes. The user confirms it.
 
 
 class UnknownLabels(InputError):
@@ -37,6 +38,8 @@ def roles_in(columns: Columns, source: Source, cohort: Cohort, classes: tuple[st
         (each.column, each.label): each.role for each in _fitting(cohort, classes)
     }
     known |= {(each.column, each.label): each.role for each in source.roles}
+    pairs = {(polarity(each.label), each.role) for each in source.roles if each.column == source.actual}
+    alike = {side: role for side, role in pairs if side is not None and role in ("positive", "negative")}
     roles, unknown = [], []
     for labels in columns.labelled:
         is_classes = labels is columns.actual or any(labels is result for result in columns.results)
@@ -47,14 +50,18 @@ def roles_in(columns: Columns, source: Source, cohort: Cohort, classes: tuple[st
                 role = "class" if is_a_class else known.get((source.actual, label.key))
             if role:
                 roles.append(LabelRole(labels.name, label.key, role))
+            elif is_classes:
+                is_pair = {polarity(each.key) for each in labels.present if not is_missing(each.key)} == {True, False}
+                likely = alike.get(bool(polarity(label.key))) if is_pair else None
+                unknown.append(Unknown(labels.name, label.key, label.text, False, likely))
             else:
-                unknown.append(Unknown(labels.name, label.key, label.text, not is_classes and is_number(label.key)))
+                unknown.append(Unknown(labels.name, label.key, label.text, is_number(label.key)))
     if unknown:
         texts = listed([label.text for label in unknown if label.column == unknown[0].column])
         its = dict(cohort.columns).get(unknown[0].column) or unknown[0].column
         raise UnknownLabels(
-            f"Column {quoted(its)} of {quoted(source.name)} holds {texts}, which the original data do "
-            "not. Say what that means.",
+            f"Column {quoted(its)} of {quoted(source.name)} holds {texts}, which the first file does not. "
+            "Say what that means.",
             unknown,
         )
     return tuple(roles)

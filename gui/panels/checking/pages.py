@@ -59,7 +59,7 @@ class OverTime(Page):
 
 class NewData(Page):
     name, topic = "New data", topics.NEW_DATA
-    hint = "The counts on the left are those of the original data"
+    hint = "The counts on the left leave out the new data"
     keywords = "validation validate external second cohort hold up holdout test set split psi stability"
 
     @classmethod

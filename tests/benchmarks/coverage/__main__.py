@@ -28,7 +28,7 @@ def run(name, world, least, most):
         for line, outcome in function(generator, *world):
             if outcome is not None:
                 outcomes[line if isinstance(line, tuple) else (line,)].append(outcome)
-        if samples >= least and samples % 100 == 0 and all(map(is_settled, outcomes, outcomes.values(), strict=True)):
+        if samples >= least and samples % 50 == 0 and all(map(is_settled, outcomes, outcomes.values(), strict=True)):
             break
     return {line: np.mean(found) for line, found in outcomes.items() if len(found) >= samples / 2}
 
