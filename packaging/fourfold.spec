@@ -21,26 +21,30 @@ analysis = Analysis(
         for path in (root / "resources").rglob("*")
         if path.is_file() and path.suffix not in (".py", ".pyc")
     ],
-    # The window and the report writers are loaded by name.
     hiddenimports=[
-        "gui.workspace",
+        "scipy.linalg.cython_lapack",  # scipy.special loads it from compiled code.
+        "gui.workspace",  # The window and the report writers are loaded by name.
         "core.charts.render",
         *(f"core.reports.{path.stem}" for path in (root / "core" / "reports").glob("[!_]*.py")),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
-    # python-docx reaches its templates through parts/../templates, so that folder has to exist.
-    module_collection_mode={"docx.parts": "pyz+py"},
+    # These reach their templates through ../templates, so their folders have to exist.
+    module_collection_mode={"docx.parts": "pyz+py", "pptx.oxml": "pyz+py"},
     excludes=trimming.MODULES,
 )
 trimming.forbid_imports(analysis.graph)
 if sys.platform == "linux":
     analysis.exclude_system_libraries(trimming.LINUX_LIBRARIES)
+    own = list(trimming.pythons_own_libraries(analysis.binaries))
+    analysis.binaries = list({entry[0]: entry for entry in analysis.binaries + own}.values())
 files = [entry for entry in analysis.binaries + analysis.datas if trimming.is_kept(entry[0])]
 # This hook would give matplotlib a new, empty cache at every launch.
 scripts = [entry for entry in analysis.scripts if entry[0] != "pyi_rth_mplconfig"]
 
 write_notices(made / "licences.txt", (source for _, source, _ in [*files, *analysis.pure, *scripts]))
 files.append(("resources/licences.txt", str(made / "licences.txt"), "DATA"))
+if sys.platform == "linux":
+    files = [trimming.stripped(entry, made) for entry in files]
 
 details = {}
 if sys.platform == "win32":

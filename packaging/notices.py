@@ -111,6 +111,16 @@ def _debian_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
         yield name, _text(Path("/usr/share/doc") / name / "copyright")
 
 
+def _pythons_libraries(bundled: set[Path]) -> Iterator[tuple[str, str]]:
+    """Those that a Python for Linux keeps beside its own, with no licence texts."""
+    libraries = (path for path in bundled if path.parent == Path(sys.base_prefix, "lib") and ".so" in path.suffixes)
+    for name in sorted({path.name.partition(".")[0] for path in libraries}):
+        if name in ("libcrypto", "libssl"):
+            yield f"OpenSSL’s {name}", f"Copyright The OpenSSL Project Authors.\n\n{_text(_licence('Apache-2.0'))}"
+        elif not name.startswith("libpython"):
+            yield name, _text(_licence(name))
+
+
 def _conda_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
     """The libraries that come with the Python used under Wine."""
     names = {path.name.lower() for path in bundled}  # Those found on the PATH have lost their drive letter.
@@ -125,6 +135,6 @@ def _conda_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
 def write_notices(target: Path, sources: Iterable[str]) -> None:
     """`sources` are the files that the bundle is made from."""
     bundled, rule = set(map(Path, sources)), "=" * 60
-    finders = (_icu, _distributions, _rust, _debian_packages, _conda_packages)
+    finders = (_icu, _distributions, _rust, _debian_packages, _pythons_libraries, _conda_packages)
     notices = [*_own(), *(notice for find in finders for notice in find(bundled))]
     target.write_text("\n\n".join(f"{rule}\n{name}\n{rule}\n\n{text}" for name, text in notices) + "\n", "utf-8")

@@ -7,7 +7,8 @@ python=$(cat .python-version)
 windows_python=$cache/windows-python
 site=$windows_python/Lib/site-packages
 export WINEPREFIX=$cache/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b;mscms=n"
+# Without wbemprox, Python's `platform` does without WMI, whose answers it reads by a function that Wine 8 lacks.
+export WINEDLLOVERRIDES="mscoree,mshtml,wbemprox=;winemenubuilder.exe=;winedbg.exe=;ucrtbase=n,b;mscms=n"
 # The `wine` wrapper looks for a 32-bit Wine, which nothing here needs.
 runner=(/usr/lib/wine/wine64)
 app_data=$WINEPREFIX/drive_c/users/$(id -un)/AppData
