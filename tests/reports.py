@@ -37,6 +37,7 @@ def read_back(path):
         case ".pptx":
             [slide] = pptx.Presentation(path).slides
             parts = [shape.text for shape in slide.shapes if shape.has_text_frame]
+            parts.append(slide.notes_slide.notes_text_frame.text)
         case _:
             body = path.read_text("utf-8").partition("<body>")[2]
             parts = [html.unescape(re.sub(r"<[^>]+>", "", re.sub(r"</t[dh]>", " ", body)))]

@@ -144,5 +144,5 @@ def one_page_scale(report: Report) -> float:
         return 1
     from core.reports import pdf
 
-    room = 0.94 / pdf.pages_filled(report)
-    return min(room, math.sqrt(room), ONE_PAGE_ENLARGED)  # Larger type takes more lines as well as taller ones.
+    room = 1 / pdf.pages_filled(report)
+    return min(room**0.8, math.sqrt(room), ONE_PAGE_ENLARGED)  # Larger type takes more lines as well as taller ones.

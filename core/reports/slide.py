@@ -53,7 +53,8 @@ def _deck(report: Report) -> Any:
 
 def write(report: Report, file: BinaryIO) -> None:
     deck, arranged = _deck(report), layout(report)
-    shapes = deck.slides.add_slide(deck.slide_layouts[_TITLE_ONLY]).shapes
+    slide = deck.slides.add_slide(deck.slide_layouts[_TITLE_ONLY])
+    shapes, slide.notes_slide.notes_text_frame.text = slide.shapes, arranged.notes
     for at, box in enumerate(arranged.boxes):
         _fill(shapes.add_textbox(0, 0, 0, 0) if at else shapes.title, box)
     if arranged.picture:

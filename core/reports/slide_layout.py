@@ -13,8 +13,8 @@ from reportlab.pdfgen.canvas import Canvas
 from core.charts.style import PRINT
 from core.reports import pdf
 from core.reports.report import Report
-from core.sections.blocks import Heading, Notice, Paragraph, Table
-from core.wording.text import Span, Text, bold
+from core.sections.blocks import Heading, Notice, Paragraph
+from core.wording.text import Span, Text, bold, plain
 
 WIDTH, HEIGHT = 960, 540  # In points, as all lengths here are.
 PADDING, SPACING = 7, 1.2
@@ -49,6 +49,7 @@ class Box:
 class Layout:
     boxes: list[Box]  # The title first.
     picture: tuple[bytes, Place] | None
+    notes: str  # The page's small print, for the speaker.
 
 
 def _set(line: Line, width: float) -> tuple[Any, float]:
@@ -76,8 +77,6 @@ def _lines(report: Report) -> Iterator[tuple[str, Line]]:
     if report.notes:
         yield "Details", Line((Span(report.notes),), 15)
     for section in report.sections:
-        if any(isinstance(block, Table) for block in section.blocks):  # It has no room, and the caution has its gist.
-            continue
         box = "Answer" if any(isinstance(block, Paragraph) and block.leads for block in section.blocks) else "Details"
         if section.is_titled and box == "Details":
             yield box, Line((bold(section.title),), 18, "accent", 12)
@@ -86,12 +85,13 @@ def _lines(report: Report) -> Iterator[tuple[str, Line]]:
                 case Heading(text):
                     yield box, Line((bold(text),), 15)
                 case Paragraph(text, muted=True):
-                    yield "Source", Line(text, 10, "muted", 0)
+                    is_source = not section.is_titled and block is section.blocks[0]
+                    yield "Source" if is_source else "Notes", Line(text, 11, "muted", 0)
                 case Paragraph(text, leads=leads):
                     yield box, Line(text, 20 if leads else 17)
                 case Notice(text):
                     yield "Caution", Line(text, 14)
-    yield "Source", Line((Span(report.byline),), 10, "muted", 0)
+    yield "Source", Line((Span(report.byline),), 11, "muted", 0)
 
 
 def _picture(report: Report, room: Place) -> tuple[bytes, Place]:
@@ -120,7 +120,9 @@ def layout(report: Report) -> Layout:
         lines, _ = _fitted(found["Details"], text_width, bottom - top)
         boxes.append(Box("Details", Place(_MARGIN, top, text_width, bottom - top), lines))
     room = Place(_MARGIN + text_width + _GAP, top, width - text_width - _GAP, bottom - top)
-    return Layout(sorted(boxes, key=lambda box: box.place.top), _picture(report, room) if report.figures else None)
+    picture = _picture(report, room) if report.figures else None
+    notes = "\n".join(plain(line.text) for line in found.get("Notes", ()))
+    return Layout(sorted(boxes, key=lambda box: box.place.top), picture, notes)
 
 
 def write_preview(report: Report, file: BinaryIO) -> None:

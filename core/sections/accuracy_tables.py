@@ -68,7 +68,7 @@ def cross_table(evaluation: Evaluation, cohort: str = "") -> list[Block]:
     words = Vocabulary(evaluation.project)
     name = quoted(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
     where = f", in {quoted(cohort, 40)}" if cohort else ""
-    heading = Heading(words.text("Results of {name} against the {actual}{where}", name=name, where=where))
+    heading = Heading(words.text("Counts for {name} against the {actual}{where}", name=name, where=where))
     if isinstance(evaluation, ManyClasses):
         return [heading, *_each_class(evaluation, words)]
     test = capitalised(words.terms["subject"])
@@ -146,8 +146,10 @@ def _score(evaluation: Scored, value: float) -> str:
 def median(evaluation: Scored, found: Quartiles) -> tuple[str, str]:
     """With its interquartile range, all to the decimal at which that range has three digits."""
     figures, spread = [found.median, found.lower, found.upper], abs(found.upper - found.lower)
+    low, high = evaluation.ranking.reporting_limits
     if 0 < spread < math.inf:
-        figures = [round(each, max(2 - math.floor(math.log10(spread)), 0)) or each for each in figures]
+        digits = max(2 - math.floor(math.log10(spread)), 0)
+        figures = [(round(each, digits) or each) if low <= each <= high else each for each in figures]
     middle, lower, upper = (_score(evaluation, each) for each in figures)
     return middle, f"{lower} to {upper}"
 
@@ -200,7 +202,7 @@ def by_threshold(evaluation: Scored) -> list[Block]:
     if evaluation.is_weighted:
         notes.append(_WEIGHTED)
     title = words.text(
-        "Results of {name} by threshold, with {level} confidence intervals", name=shortened(evaluation.model.name, 40)
+        "Accuracy of {name} by threshold, with {level} confidence intervals", name=quoted(evaluation.model.name, 40)
     )
     return [
         Heading(title),

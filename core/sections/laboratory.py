@@ -3,12 +3,13 @@
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.acceptance import Acceptance, acceptance
 from core.findings.goals import Verdict, goals
+from core.findings.reruns import reruns
 from core.quoting import listed, quoted
 from core.sections import study
 from core.sections.blocks import Block, Cell, Notice, Table, lead, paragraph
 from core.wording import cautions, decisions, steps
 from core.wording.numbers import count
-from core.wording.text import Text, bold, plain
+from core.wording.text import Text, bold, plain, say
 from core.wording.vocabulary import Vocabulary
 
 FIELDS = {"laboratory": "Laboratory", "instrument": "Instrument", "lot": "Lot", "tested": "Dates of testing"}
@@ -32,7 +33,7 @@ def particulars(evaluation: Evaluation) -> list[Block]:
     words, project = Vocabulary(evaluation.project), evaluation.project
     facts = {name: getattr(project.report, field).strip() for field, name in FIELDS.items()}
     if isinstance(evaluation, Rows):
-        facts["Results"] = (
+        facts["Test"] = (
             plain(decisions.combination(evaluation)) if evaluation.model.combines else quoted(evaluation.model.name)
         )
         if isinstance(evaluation, Scored):
@@ -60,11 +61,25 @@ def overall(evaluation: Evaluation) -> Text:
     )
 
 
+def _reversals(evaluation: Evaluation) -> list[Block]:
+    """The figures cannot show that a rerun overturned a result."""
+    if not (isinstance(evaluation, Rows) and (found := reruns(evaluation)) and found.changed):
+        return []
+    text = say(
+        "The result changed between runs for {changed} of the {all} run more than once. Only {row} is counted.",
+        changed=bold(count(found.changed)),
+        all=count(found.repeated),
+        row=steps.rows_used(evaluation.source),
+    )
+    return [Notice(text)]
+
+
 def conclusion(evaluation: Evaluation) -> list[Block]:
     scope = "This report records a comparison. It does not show compliance with any regulation or standard."
     return [
         lead(overall(evaluation)),
         *(study.goals(evaluation) if evaluation.project.goals else ()),
         *map(Notice, cautions.cautions(evaluation)),
+        *_reversals(evaluation),
         paragraph(scope, muted=True),
     ]

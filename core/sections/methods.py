@@ -14,7 +14,7 @@ from core.findings import models
 from core.findings.groups import groups
 from core.findings.guessing import against_guessing
 from core.findings.trend import groups_are_periods
-from core.quoting import listed, quoted
+from core.quoting import quoted
 from core.sections import checks_in_methods, steps, uses_in_methods
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.catalogue import METRICS
@@ -25,7 +25,7 @@ from core.stats.techniques import Reference, Technique
 from core.stats.thresholds import RESAMPLES
 from core.wording import decisions, design
 from core.wording.numbers import count, stated_percent
-from core.wording.text import joined
+from core.wording.text import joined, one_or_many
 from core.wording.vocabulary import Vocabulary
 
 _USUAL = ("auc", "lr_positive", "lr_negative")
@@ -124,24 +124,17 @@ class _Writer:
         dataset = evaluation.dataset
         names = joined([quoted(each.model.name) for each in self.models if not each.model.combines])
         truth = "the raters’ majority" if evaluation.source.raters else quoted(evaluation.source.actual)
-        yield f"Results in {names} were compared with {truth}."
+        yield f"The values in {names} were compared with {truth}."
         yield from steps.in_methods(evaluation)
         used = count(dataset.tally[Fate.USED])
         if dataset.left_out and dataset.strata is None:
-            yield (
-                f"Of the rows, {used} were analysed and {count(dataset.left_out)} with missing values were left "
-                "out, with no imputation."
-            )
+            lacking = one_or_many(dataset.left_out, "1 with a missing value was", "{} with missing values were")
+            lacking = lacking.format(count(dataset.left_out))
+            yield f"Of the rows, {used} were analysed and {lacking} left out, with no imputation."
         elif dataset.left_out:
             yield f"Of the rows, {used} had both a result and a true class, and {count(dataset.left_out)} did not."
         else:
             yield f"Of the rows, {used} were analysed and none had missing values."
-        for model in self.models:
-            if not model.model.combines and (limits := dataset.results[model.project.shown].limits):
-                yield (
-                    f"Results in {quoted(model.model.name, 40)} given as {listed([each.text for each in limits])} were "
-                    "kept, and ranked just beyond that limit."
-                )
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:
         hows = list(map(uses_in_methods.how_set, scored))

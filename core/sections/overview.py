@@ -130,7 +130,7 @@ def confusion_table(evaluation: Evaluation, results: tuple[str, str] | None = No
 
     def cell(outcome: Outcome) -> Cell:
         seen, everyone = figure(counts.cell(outcome), "count", True, outcome), evaluation.counts.cell(outcome)
-        is_estimated = everyone != counts.cell(outcome) and evaluation.sample.is_whole
+        is_estimated = round(everyone) != counts.cell(outcome) and evaluation.sample.is_whole
         return replace(seen, text=f"{seen.text} (≈{numbers.count(everyone)} in all)") if is_estimated else seen
 
     flagged, cleared = results or (f"{predicted} {words.terms[side]}" for side in ("positive", "negative"))

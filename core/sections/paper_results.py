@@ -64,6 +64,10 @@ class _Writer:
         model = of or self.evaluation
         return self.figures([(each, model.estimate(each.key)) for each in model.among(*keys)], model)
 
+    def over_classes(self, model: ManyClasses) -> str:
+        metrics = (model.class_metrics[key] for key in accuracy_tables.usual(model))
+        return self.figures([(metric, model.classes.estimate(metric)) for metric in metrics])
+
     def losses(self, evaluation: Evaluation) -> Iterator[str]:
         stages = flow.losses(evaluation, with_screening=evaluation is self.evaluation)
         if lost := sum(stage.lost for stage in stages):
@@ -109,9 +113,7 @@ class _Writer:
         evaluation, words = self.evaluation, self.words
         name = quoted(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
         if isinstance(evaluation, ManyClasses):
-            metrics = (evaluation.class_metrics[key] for key in accuracy_tables.usual(evaluation))
-            found = [(metric, evaluation.classes.estimate(metric)) for metric in metrics]
-            yield f"For {name}, over all the classes, {self.figures(found)}."
+            yield f"For {name}, over all the classes, {self.over_classes(evaluation)}."
             return
         opening = f"For {name}"
         if isinstance(evaluation, Scored):
@@ -129,10 +131,14 @@ class _Writer:
 
     def other_models(self, shown: Rows) -> Iterator[str]:
         """Where there are many, the table has them."""
-        if len(shown.models) > accuracy_tables.MOST_IN_FULL or isinstance(shown, ManyClasses):
+        if len(shown.models) > accuracy_tables.MOST_IN_FULL:
             return
         for model in (model for model in shown.models if model is not shown):
-            yield f"For {quoted(model.model.name, 40)}, {self.observed('auc', *RATES, of=model)}."
+            name = quoted(model.model.name, 40)
+            if isinstance(model, ManyClasses):
+                yield f"For {name}, {self.over_classes(model)}."
+            else:
+                yield f"For {name}, {self.observed('auc', *RATES, of=model)}."
 
     def goals(self) -> Iterator[str]:
         for found in goals(self.evaluation):
@@ -154,6 +160,8 @@ class _Writer:
         if (found := groups(evaluation)) is None:
             return
         by, alike = steps.grouping(evaluation.source), []
+        if len(evaluation.models) > 1:
+            by += f", for {quoted(evaluation.model.name, 40)}"
         for metric in found.main:
             name = self.words.within_sentence(metric)
             clear = [
@@ -204,7 +212,7 @@ class _Writer:
     def validation(self, evaluation: Rows) -> Iterator[str]:
         for found in validations(evaluation):
             new = found.new
-            yield f"It was then validated in {quoted(found.cohort.name, 40)}."
+            yield f"For validation, {quoted(evaluation.model.name, 40)} was applied to {quoted(found.cohort.name, 40)}."
             yield from self.losses(new)
             figures = [(metric, expected(new).estimate(metric)) for metric in found.main]
             yield self.words.text(

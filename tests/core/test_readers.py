@@ -114,7 +114,7 @@ def test_cases_sent_to_review_are_not_called_missed(write):
         "decision",
     )
     assert "Approve: below 4. Review: 4 to below 8. Block: 8 or higher." in text
-    assert "about 460 to “review” and 140 to “block”" in text  # Twice the 1,300 here.
+    assert "about 460 go to “review” and 140 to “block”" in text  # Twice the 1,300 here.
     assert f"{90 / 110:.0%} reach “review” or “block”" in text
     assert f"{690 / 710:.1%} of their “amount”" in text
     assert "Caution. Only 10% of the cleared cases were checked, and those held 2 misses." in text
@@ -145,7 +145,7 @@ def test_the_better_model_is_advised_and_a_gap_between_groups_is_the_caution(wri
     options = (*BIOPSY, "--score", "other", "--score", "marker", "--group", "site", "--for", "decision")
     text = said(write(**data), *options)
     assert "Use “marker”, unless" in text
-    assert re.search("Caution. Sensitivity is .* lower in “south”", text)
+    assert "Caution. False-alarm rate is clearly higher in “north”" in text
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def test_a_laboratory_chooses_its_columns_and_is_remembered(window, specimens, t
     window.click(LABORATORY)
     window.type(window.dialog.choices.fields["laboratory"], "Virology")
     assert "20.00" not in previewed(window)
-    window.click("Show more of the file’s columns…")
+    window.click("Show more columns…")
     window.dialog.list.findItems("Ct", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
     window.click("Use these")
     window.export(tmp_path / "lab.docx", "Word")

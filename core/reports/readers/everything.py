@@ -24,8 +24,8 @@ def _summary(evaluation: Evaluation, contents: Contents) -> list[Block]:
     """It opens with what to do, unless that rests on costs which were left out."""
     has_costs, used, opening = topics.COSTS.key in contents.keys, evaluation.as_used(), list[Block]()
     if has_costs or decision(used).course is not Course.BY_MONEY:
-        money = [*worth.in_money(used, in_full=True), *worth.prices(used)] if has_costs else []
-        opening = [Heading("What to do"), *advice.what_to_do(used, with_gain=False), *money]
+        money = [*worth.in_money(used), *worth.prices(used)] if has_costs else []
+        opening = [Heading("What to do"), *advice.what_to_do(used), *money]
     return [*opening, *topics.conclusions(evaluation), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
 
 

@@ -10,6 +10,7 @@ from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.models import comparisons
 from core.findings.validation import validations
+from core.quoting import quoted
 from core.reports.readers.part import Contents, Part, offered
 from core.sections import (
     accuracy_tables,
@@ -45,6 +46,7 @@ from core.stats.catalogue import METRICS
 from core.wording import decisions, numbers
 from core.wording.vocabulary import Vocabulary
 
+_OF_EVERY_MODEL = ("medians", "accuracy", "roc", "models", "kept")
 _OF_PROBABILITIES = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
 
 
@@ -158,11 +160,28 @@ def methods_paragraph(evaluation: Evaluation, contents: Contents) -> list[Block]
     return methods.methods(evaluation, reported)
 
 
+def _named(evaluation: Evaluation, part: Part) -> Part:
+    """Where there are several models, a caption says which it is about."""
+    if not isinstance(evaluation, Rows) or len(evaluation.models) == 1 or part.key in _OF_EVERY_MODEL:
+        return part
+    name = quoted(evaluation.model.name, 40)
+
+    def named(title: str) -> str:
+        return title if name in title else f"{title}, for {name}"
+
+    def captioned(block: Block) -> Block:
+        if isinstance(block, Figure):
+            return replace(block, caption=named(block.caption or block.chart.title))
+        return Heading(named(block.text)) if isinstance(block, Heading) else block
+
+    return replace(part, blocks=lambda contents: list(map(captioned, part.blocks(contents))))
+
+
 def parts(evaluation: Evaluation) -> list[Part]:
     return [
         Part("results", "Results", lambda its: paper_results.results(evaluation, its.keys)),
         Part("methods", "Methods", partial(methods_paragraph, evaluation)),
-        *offered(evaluation, *_TOPICS),
+        *(_named(evaluation, part) for part in offered(evaluation, *_TOPICS)),
         Part("stard", "STARD 2015 items", lambda its: stard.checklist(evaluation, its.keys)),
     ]
 

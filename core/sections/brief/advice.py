@@ -6,7 +6,6 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.costs import break_even
 from core.findings.decision import Course, Decision, decision, three_zones
 from core.findings.goals import Verdict, goals
-from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
 from core.findings.zones import Place
 from core.quoting import quoted
@@ -14,7 +13,6 @@ from core.sections import automation, over_time, recommendation
 from core.sections.blocks import Block, answer_in, lead
 from core.stats.catalogue import METRICS
 from core.wording import decisions, numbers, verdicts
-from core.wording.money import Money
 from core.wording.text import Text, bold, joined, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores
@@ -79,23 +77,14 @@ def zone_word(model: Evaluation, place: Place) -> str:
     return f"“{zone_name(model.project, place).lower()}”"
 
 
-def _gain(priced: Recommendation) -> Text:
-    money = Money(priced.best)
-    return say(
-        " That is worth about {gain} more than {other}, over {which}.",
-        gain=bold(money.roughly(priced.saving.estimate.value or 0)),
-        other=recommendation.UNAIDED[priced.otherwise],
-        which=money.which,
-    )
-
-
 def _advice(found: Decision, words: Vocabulary) -> Text:
     model, it = found.advised, named(found, words)
     if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
         do = bold(f"Use {it}." if priced.is_to_use and not isinstance(model, Scored) else recommendation.step(priced))
         return words.say("For {positive} against the rest: {do}" if isinstance(model, ManyClasses) else "{do}", do=do)
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
-        return bold(f"Review the answers that {it} is less sure of. "), *answer_in(automation.answer(model))
+        step = f"Use {it}, and review the answers that it is less sure of. "
+        return bold(step), *answer_in(automation.answer(model))
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         each = [f"{zone_name(model.project, at)}: {zone_scores(parted, at)}" for at in parted.parts]
         it = quoted(parted.strict.model.name, 40)
@@ -112,12 +101,10 @@ def _advice(found: Decision, words: Vocabulary) -> Text:
     return say("{step} {why}", step=bold(step), why=why)
 
 
-def what_to_do(evaluation: Evaluation, with_gain: bool = True) -> list[Block]:
+def what_to_do(evaluation: Evaluation) -> list[Block]:
     found, words = decision(evaluation), Vocabulary(evaluation.project)
     text, model = _advice(found, words), found.advised
     if isinstance(model, Scored) and found.course in (Course.WEIGH_MISTAKES, Course.MEETS_GOALS):
         rule = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
         text += words.say(" The rule is to flag the {cases} whose {column} is {cut}.", **rule)
-    if with_gain and found.course is Course.BY_MONEY and (priced := recommended(found.model)) and priced.is_to_use:
-        text += _gain(priced)
     return [lead(text)]

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 
-from core.evaluation import Evaluation, ManyClasses, Rows
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
 from core.findings.decision import Course, Decision, Standing, decision, three_zones
 from core.findings.fairness import has_lasting_groups
 from core.findings.zones import Place, Zones
-from core.quoting import quoted
+from core.quoting import listed, quoted
 from core.sections import (
     fairness,
     laboratory,
     new_data,
     over_time,
-    overview,
     typed_tables,
 )
 from core.sections.blocks import Block, Notice, Paragraph, answer_in, paragraph, prose_in
 from core.sections.brief.advice import named, zone_word
 from core.sections.brief.worth import prices
+from core.sections.uses_in_methods import how_set
 from core.stats.catalogue import METRICS
-from core.wording import cautions, numbers, steps, verdicts
+from core.wording import cautions, decisions, numbers, steps, verdicts
 from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
 from core.wording.vocabulary import Vocabulary
 
@@ -147,7 +147,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
     clearing = model.edges[0] if isinstance(model, Rows) and found.course is Course.BY_ZONES else model
     yield from _few_checked(clearing, words)
     if found.course is Course.BY_MONEY and model.setting.success != 1:
-        template = "The sums assume that acting works {works} of the time, which these {cases} cannot show."
+        template = "Every sum assumes that acting works {works} of the time. That was given, not measured."
         yield words.say(template, works=numbers.stated_percent(model.setting.success))
     yield from cautions.cautions(clearing, in_full=False)
     if model.can_project and not model.setting.prevalence:
@@ -161,19 +161,41 @@ def gravest_caution(evaluation: Evaluation) -> list[Block]:
     return [Notice((bold("Caution. "), *first))] if first else []
 
 
+def _basis(model: Evaluation) -> Iterator[str]:
+    source = model.project.source
+    if source and source.keep:
+        yield f"Rows were kept where {joined([plain(steps.condition(each)) for each in source.keep], most=4)}."
+    if not isinstance(model, Rows):
+        return
+    yield Vocabulary(model.project).text("The {actual} is {column}.", column=steps.truth(model.source))
+    if parted := three_zones(model):
+        for edge in (parted.loose, parted.strict):
+            yield f"The threshold {decisions.threshold_text(edge, edge.threshold)} was {how_set(edge)}."
+    else:
+        yield plain(decisions.prediction_rule(model))
+        if isinstance(model, Scored):
+            yield plain(decisions.how_chosen(model))
+
+
+def _origin(model: Evaluation, words: Vocabulary) -> Iterator[str]:
+    project, source = model.project, model.project.source
+    if project.example:
+        yield f"Example: {project.example}."
+    if source is None:
+        yield "The counts were entered by hand."
+    elif isinstance(model, Rows):
+        files = [source.name, *(file.name for file in source.other_files)]
+        yield f"From {listed(files, 3)}: {decisions.rows_used(model)}."
+    else:
+        yield f"What-if: these counts were edited by hand, and are not those of {quoted(source.name)}."
+    if model.is_weighted:
+        yield words.text("The {cases} are weighted, so the counts are estimates.")
+    yield words.text("“Plausibly” gives a {level} confidence interval.")
+
+
 def source(evaluation: Evaluation) -> list[Block]:
-    model, words = decision(evaluation).advised, Vocabulary(evaluation.project)
-    source, blocks = model.project.source, (*overview.origin(model), *prices(evaluation))
-    sentences = [
-        "" if source else "The counts were entered by hand.",
-        f"Two files were linked: {quoted(source.name)} and {quoted(source.link.file.name)}."
-        if source and source.link
-        else "",
-        f"Rows were kept where {joined([plain(steps.condition(each)) for each in source.keep], most=4)}."
-        if source and source.keep
-        else "",
-        *(plain(block.text) for block in blocks if isinstance(block, Paragraph | Notice)),
-        words.text("The {cases} are weighted, so the counts are estimates.") if model.is_weighted else "",
-        words.text("“Plausibly” gives a {level} confidence interval."),
-    ]
-    return [paragraph(" ".join(filter(None, sentences)), muted=True)]
+    """The first paragraph is the one that a slide has room for."""
+    model = decision(evaluation).advised
+    given = (plain(block.text) for block in prices(evaluation) if isinstance(block, Paragraph))
+    lines = (_origin(model, Vocabulary(model.project)), (*_basis(model), *given))
+    return [paragraph(" ".join(sentences), muted=True) for sentences in lines]

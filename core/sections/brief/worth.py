@@ -1,4 +1,4 @@
-"""What that is worth, and a picture of it."""
+"""What that is worth, and a picture of it. What a slide can do without is in small print."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.charts import bars
 from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
+from core.findings.costs import costs as priced_at
 from core.findings.decision import Course, Decision, decision, three_zones
 from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
@@ -20,7 +21,7 @@ from core.sections import (
     recommendation,
     zones,
 )
-from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
+from core.sections.blocks import Block, Figure, Notice, Paragraph, answer_in, prose_in
 from core.sections.brief.advice import zone_word
 from core.wording import numbers, story
 from core.wording.money import Money
@@ -28,27 +29,33 @@ from core.wording.text import Span, Text, bold, say
 from core.wording.vocabulary import Vocabulary
 
 
+def _run_on(*texts: Text) -> Text:
+    return tuple(span for text in texts if text for span in (*text, Span(" ")))[:-1]
+
+
 def _outlay(priced: Recommendation) -> Text:
     best, setting, money = priced.best, priced.best.setting, Money(priced.best)
     if not (priced.is_to_use and setting.cost_action):
         return ()
-    template = "That is after {outlay} spent on acting"
-    template += "." if setting.success == 1 else ", which is taken to work for about {saved} of them."
+    template = "The total is after {outlay} spent on acting"
+    template += "." if setting.success == 1 else ", which is taken to work in about {saved} cases."
     outlay, saved = best.projected.table.flagged * setting.cost_action, best.judged.counts.tp * setting.success
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
 
 
-def in_money(evaluation: Evaluation, in_full: bool = False) -> list[Block]:
+def in_money(evaluation: Evaluation) -> list[Block]:
     """Where something else decides the advice, the prices only say what they alone would."""
     found = decision(evaluation)
+    if found.course is Course.BY_ZONES:
+        return []
     if (priced := recommended(found.model)) is None:
-        return [] if found.course is Course.BY_ZONES else recommendation.money_caught(found.model)
+        return recommendation.money_caught(found.model)
     total = recommendation.total(priced)
     if found.course is not Course.BY_MONEY:
         return [Paragraph((Span(f"By the prices alone: {recommendation.step(priced)} "), *total))]
-    caught = recommendation.money_caught(priced.best, "That way") if priced.is_to_use else []
-    grounds = recommendation.grounds(found.model, priced)
-    return [Paragraph(total + say(" ") + _outlay(priced)), *caught, *map(Paragraph, grounds)]
+    caught = prose_in(recommendation.money_caught(priced.best, "That way")) if priced.is_to_use else []
+    grounds = recommendation.grounds(found.model, priced, in_full=False)
+    return [Paragraph(_run_on(total, *grounds)), Paragraph(_run_on(_outlay(priced), *caught), muted=True)]
 
 
 def prices(evaluation: Evaluation) -> list[Block]:
@@ -56,21 +63,35 @@ def prices(evaluation: Evaluation) -> list[Block]:
     return [costs.prices_given(model, Vocabulary(model.project))] if recommended(model) else []
 
 
+def _workload(model: Scored, found: Zones) -> Text:
+    if not model.project.volume.cases:
+        return answer_in(zones.answer(model))
+    words, money, rule = Vocabulary(model.project), Money(model), found.loose.rule
+    outer, inner = (each.projected.table.flagged * money.scale for each in (found.loose, found.strict))
+    has_limit = rule and rule.per and model.project.reviews_between
+    return words.say(
+        "In {which}, about {between} go to {middle}{limit} and {inner} to {top}.",
+        which=money.which,
+        between=bold(numbers.count(outer - inner)),
+        limit=f" (the limit is {numbers.count(rule.target)} a {rule.per})" if rule and has_limit else "",
+        inner=bold(numbers.count(inner)),
+        middle=zone_word(model, Place.BETWEEN),
+        top=zone_word(model, Place.POSITIVE),
+    )
+
+
 def _in_zones(model: Scored, found: Zones) -> Iterator[Text]:
-    words, money = Vocabulary(model.project), Money(model)
-    yield answer_in(zones.answer(model))
-    if model.project.volume.cases:
-        outer, inner = (each.projected.table.flagged * money.scale for each in (found.loose, found.strict))
-        yield words.say(
-            "In {which}, that is about {between} to {middle} and {inner} to {top}.",
-            which=money.which,
-            between=bold(numbers.count(outer - inner)),
-            inner=bold(numbers.count(inner)),
-            middle=zone_word(model, Place.BETWEEN),
-            top=zone_word(model, Place.POSITIVE),
-        )
+    yield _workload(model, found)
     both = f"With {zone_word(model, Place.BETWEEN)} and {zone_word(model, Place.POSITIVE)} together"
     yield from prose_in(recommendation.money_caught(found.loose, both))
+    if priced := priced_at(found.loose):
+        money = Money(model)
+        yield say(
+            "Acting on both comes to {total} over {which} ({span}).",
+            total=bold(money.total(priced.expected.value)),
+            which=money.which,
+            span=money.plausibly(priced.expected),
+        )
 
 
 def _details(blocks: list[Block]) -> list[Text]:
@@ -91,7 +112,7 @@ def _in_cases(found: Decision) -> Iterator[Text]:
     elif isinstance(model, ManyClasses):
         yield from [classes.opening(model), *classes.confusions(model, 1)] if model.sample.is_whole else ()
     else:
-        yield tuple(span for text in story.story(model) for span in (*text, Span(" ")))
+        yield _run_on(*story.story(model))
 
 
 def worth(evaluation: Evaluation) -> list[Block]:
@@ -103,10 +124,13 @@ def of_new_cases(evaluation: Rows) -> list[Block]:
     is_as_advised = (advised := decision(evaluation).advised).counts == evaluation.counts and (
         advised.project.shown == evaluation.project.shown
     )
+    blocks = new_cases.summary(evaluation)
+    outcome, *others = prose_in(blocks)
+    rule = [] if is_as_advised else [each.text for each in blocks if isinstance(each, Paragraph) and each.muted]
     return [
-        replace(block, leads=False, muted=False) if isinstance(block, Paragraph) else block
-        for block in new_cases.summary(evaluation)
-        if not (is_as_advised and isinstance(block, Paragraph) and block.muted)
+        Paragraph(_run_on(outcome, *rule, *others[:1])),
+        *(block for block in blocks if isinstance(block, Notice)),
+        Paragraph(_run_on(*others[1:]), muted=True),
     ]
 
 
@@ -122,5 +146,5 @@ def picture(evaluation: Evaluation) -> list[Block]:
     if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
         return [Figure(bars.choices(priced))]
     if isinstance(model, ManyClasses) and model.sample.is_whole:
-        return [Figure(heat_map(model, "counts", is_outlined=False))]
+        return [Figure(replace(heat_map(model, "counts", is_outlined=False), title="What each class is taken for"))]
     return overview.picture(model)

@@ -74,7 +74,7 @@ class Choices(QWidget):
         self.wording, self.paper = Choice("Words", _WORDINGS), Choice("Paper", {"A4": "A4", "Letter": "Letter"})
         is_american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         self.paper.select("Letter" if details == ReportDetails() and is_american else details.paper)
-        self.goals = link_button("Set the goals that it must meet…", self.goals_wanted.emit)
+        self.goals = link_button("Set the goals…", self.goals_wanted.emit)
         self._laboratory = holding(column(self.goals, form_of(*self.fields.values()), spacing=6))
         self._screening = holding(column(Label(self.screened_out.accessibleName()), self.screened_out, spacing=4))
         self._lists = holding(column(heading("Single cases"), self.names, self.columns, spacing=4))
@@ -137,9 +137,7 @@ class Choices(QWidget):
         self.names.blockSignals(True)
         configured(self.names, checked=details.names_cases, enabled=not details.list_all)
         self.names.blockSignals(False)
-        self.columns.setText(
-            "Change the columns shown…" if details.list_columns else "Show more of the file’s columns…"
-        )
+        self.columns.setText("Change the columns shown…" if details.list_columns else "Show more columns…")
 
     def offer(self, parts: list[Part]) -> None:
         """The present reader's sections."""

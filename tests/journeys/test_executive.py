@@ -1,0 +1,47 @@
+"""One page or slide says what to do and what that is worth. The rows are simulated."""
+
+import re
+
+import pandas as pd
+import pptx
+import pytest
+
+from tests.data_tab import both_ways
+from tests.journeys.test_marketer import renewals_file, scores_file
+from tests.reports import pages
+from tests.simulated import customers
+
+
+@both_ways
+def test_one_page_and_one_slide(window, tmp_path):
+    rows, july = pd.DataFrame(customers()), pd.DataFrame(customers(500, seed=9))
+    window.open(scores_file(rows, tmp_path / "scores.csv"), confirm=False)
+    with window.choosing(renewals_file(rows, tmp_path / "renewals.xlsx")):
+        window.click("Link the other file…")
+    window.click("Open")
+    window.set_costs(cost_action="€15", success_rate="30")
+    window.click("Take each amount from a column…")
+    window.choose(window.page.stakes.amount.box, "From the column “Annual value”")
+    window.click("Rank by expected value")
+    window.go("Use", "Flag new cases")
+    with window.choosing(scores_file(july, tmp_path / "july.csv")):
+        window.click("Open the new cases…")
+    window.export(tmp_path / "board.pdf", "PDF")
+    window.export(tmp_path / "board.pptx", "PowerPoint slide")
+
+    expected, gains = rows.risk * rows.value, 0.3 * rows.value * (rows.left == "yes") - 15
+    cut = max(expected, key=lambda cut: gains[expected >= cut].sum())
+    to_call = july.risk * july.value >= cut
+    [page], [slide] = pages(tmp_path / "board.pdf"), pptx.Presentation(tmp_path / "board.pptx").slides
+    on_slide = " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
+    for text in (page.partition("Each choice")[0], on_slide):
+        advised = float(re.search(r"Flag the .*? is ([\d.]+) or higher", text)[1])
+        assert list(expected >= advised) == list(expected >= cut)
+        studied, listed = (float(each.replace(",", "")) for each in re.findall(r"a gain of €([\d,]+)", text))
+        assert studied == pytest.approx(gains[expected >= cut].sum(), rel=0.03)  # Less the threshold's optimism.
+        assert listed == pytest.approx((0.3 * july.risk * july.value - 15)[to_call].sum(), rel=0.25)
+        assert re.search(rf"\b{to_call.sum()} of the \w+ in “july.csv”", text)
+    for text in (page, on_slide):
+        assert all(part in text for part in ("Caution. Every sum assumes that acting works 30%", "“renewals.xlsx”"))
+    assert len(on_slide.split()) < 170
+    assert "costs €15" in slide.notes_slide.notes_text_frame.text
