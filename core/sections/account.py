@@ -113,10 +113,12 @@ def labels(evaluation: Rows) -> list[Block]:
         (
             Cell(shortened(use.column, 24)),
             Cell(listed(use.spellings) if any(use.spellings) else "(empty)"),
-            figure(use.rows, "count"),
             Cell(capitalised(roles.get(use.role, use.role))),
+            figure(use.rows, "count"),
         )
         for use in dataset.account.labels
     )
-    rows = "Rows, before any step" if evaluation.source.has_steps else "Rows"
-    return [Heading("Labels, and those merged into one"), Table(("Column", "Written as", rows, "Meaning"), lines)]
+    table = Table(("Column", "Written as", "Meaning", "Rows"), lines)
+    if evaluation.source.has_steps:  # They were counted part of the way through, so would match no other total.
+        table = Table(table.headers[:-1], tuple(line[:-1] for line in lines))
+    return [Heading("Labels, and those merged into one"), table]
