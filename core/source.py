@@ -191,6 +191,7 @@ class Source:
     repeats: Repeats | None = None  # None until the user has said.
     repeats_by: str | None = None  # The dates or numbers that say which row is first. With None, the file's order does.
     repeats_first: bool = False  # Whether an ID's row is taken before the conditions are tested.
+    repeats_reason: str = ""  # The user's own name for an ID's other rows.
     positive_when: Condition | None = None  # On `actual`, and on each rater.
     raters: tuple[str, ...] = ()  # Those besides `actual`.
     second_group: str | None = None

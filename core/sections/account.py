@@ -34,6 +34,8 @@ _EXAMPLES = 6
 
 
 def fate_name(evaluation: Rows, fate: Fate) -> str:
+    if fate is Fate.REPEAT and evaluation.source.repeats_reason:
+        return f"Excluded: {steps.other_rows(evaluation.source)}"
     is_unchecked = fate is Fate.NO_ACTUAL and evaluation.source.sampled_by
     return "Not checked" if is_unchecked else Vocabulary(evaluation.project).text(_FATES[fate])
 
@@ -106,12 +108,12 @@ def rows(evaluation: Rows, with_numbers: bool = True) -> list[Block]:
 
 
 def labels(evaluation: Rows) -> list[Block]:
-    dataset, swapped = evaluation.dataset, evaluation.project.swapped
+    source, dataset, swapped = evaluation.source, evaluation.dataset, evaluation.project.swapped
     roles = {"positive": "negative", "negative": "positive"} if swapped else {}
     roles["indeterminate"] = "equivocal"
     lines = tuple(
         (
-            Cell(shortened(use.column, 24)),
+            Cell("All the raters" if source.raters and use.column == source.actual else shortened(use.column, 24)),
             Cell(listed(use.spellings) if any(use.spellings) else "(empty)"),
             Cell(capitalised(roles.get(use.role, use.role))),
             figure(use.rows, "count"),

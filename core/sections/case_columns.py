@@ -19,6 +19,7 @@ from core.files.steps.sheet import Sheet
 from core.files.steps.store import taken
 from core.quoting import shortened
 
+MAJORITY = "Raters’ majority"
 Cells = Callable[[Any], Any]  # From the indices of rows to an Arrow array.
 
 
@@ -79,6 +80,11 @@ def places(dataset: Dataset) -> Iterator[Column]:
     if origins and (partners := origins.partners) is not None:
         name = f"Row in {shortened(origins.names[-1], 30)}"
         yield Column(name, lambda rows: pa.array(partners[rows], mask=partners[rows] == 0), None, True, True)
+
+
+def majority(dataset: Dataset) -> Iterator[Column]:
+    if dataset.ratings:
+        yield Column(MAJORITY, named(dataset.actual, [*dataset.classes, "equivocal", ""]), is_own=True)
 
 
 def of_project(evaluation: Rows, every_model: bool) -> Iterator[Column]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.dataset import LEFT_OUT, NOT_DATA, Fate
 from core.evaluation import Rows, Scored
-from core.quoting import printable, quoted
+from core.quoting import printable, quoted, shortened
 from core.sections.account import exclusion, fate_name
 from core.stats.counts import OUTCOMES, Outcome
 from core.stats.memo import once
@@ -26,6 +26,7 @@ _SEARCHED = 500_000  # Rows at a time.
 _FIRST_FATE = len(OUTCOMES)
 _FIRST_REASON = _FIRST_FATE + len(Fate)
 _RIGHT, _WRONG = 0, 1  # In place of the four, among many classes.
+_JUDGED = (Listed.TP, Listed.FN, Listed.FP, Listed.TN, Listed.RIGHT, Listed.WRONG, Listed.CELL)
 
 
 class Order(NamedTuple):
@@ -153,10 +154,27 @@ class Cases:
         reasons = (exclusion(evaluation, at) for at in range(len(evaluation.source.keep)))
         cells = case_columns.named(self._codes, [*outcomes, *map(fates.__getitem__, Fate), *reasons])
         if self.sheet:
-            others = case_columns.of_files(evaluation, self.sheet)
+            others = list(case_columns.of_files(evaluation, self.sheet))
         else:
-            others = case_columns.of_project(evaluation, self.every_model)
-        return [*case_columns.places(evaluation.dataset), *others, case_columns.Column("Outcome", cells, is_own=True)]
+            others = list(case_columns.of_project(evaluation, self.every_model))
+        is_one_of_several = self.every_model and len(evaluation.project.models) > 1
+        is_unclear = is_one_of_several or any(column.name == "Outcome" for column in others)
+        name = f"Outcome of {shortened(evaluation.model.name, 30)}" if is_unclear else "Outcome"
+        outcome = case_columns.Column(name, cells, is_own=True)
+        return [*case_columns.places(evaluation.dataset), *others, *case_columns.majority(evaluation.dataset), outcome]
+
+    @property
+    def reading_order(self) -> list[int]:
+        """The outcome first and the row's place last. A list of one outcome also leads with what decided it."""
+        from core.sections.case_columns import MAJORITY
+
+        source, model, columns = self.evaluation.source, self.evaluation.model, self.columns
+        names: tuple[str | None, ...] = (MAJORITY,)
+        if self.selection.kind in _JUDGED:
+            names = source.id_column, MAJORITY if source.raters else source.actual, model.column, model.certainty
+        leading = (at for name in names for at, column in enumerate(columns) if column.name == name)
+        others = sorted(range(len(columns)), key=lambda at: columns[at].is_own)
+        return list(dict.fromkeys([len(columns) - 1, *leading, *others]))
 
     @property
     def headers(self) -> list[str]:

@@ -147,7 +147,8 @@ def _combination(evaluation: Rows) -> Text:
 def _repeats(evaluation: Rows, before: int) -> Line:
     source, dataset = evaluation.source, evaluation.dataset
     text = say("for each {id}, {rows}.", rows=bold(steps.rows_used(source)), id=quoted(source.case_column or "", 30))
-    losses = _lost(dataset, Fate.REPEAT, "1 excluded", "{} excluded")
+    why = f": {shortened(source.repeats_reason, 60)}" if source.repeats_reason else ""
+    losses = tuple((loss + why, rows) for loss, rows in _lost(dataset, Fate.REPEAT, "1 excluded", "{} excluded"))
     return Line(Step.REPEATS, text, before - dataset.tally[Fate.REPEAT], losses)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
+import numpy as np
+
 from core.dataset import Fate
 from core.files.cases.columns import Columns
 from core.files.cases.lookalikes import Lookalike
@@ -12,11 +14,13 @@ from core.files.cells import is_missing
 from core.project import Model
 from core.quoting import listed, quoted
 from core.source import Role, Source
+from core.stats.counts import Mask
 from core.wording import steps
 from core.wording.numbers import count
 from core.wording.text import Span, Text, bold, joined, link, say
 
 LINK_FILE = "link"
+_ALONE = (Fate.NO_PARTNER, Fate.ONLY_LINKED)
 AXES = {None: "As its headings say", True: "In the rows", False: "In the columns"}
 
 
@@ -36,12 +40,29 @@ def _offer(text: str, answer: Answer, at: int) -> Text:
     return Span(" "), link(text, f"{answer}:{at}")
 
 
+def _unrated(role: Role, source: Source, columns: Columns) -> int:
+    """One rater's gap costs a row nothing while another has judged it."""
+    roles = {given.label: given.role for given in source.roles if given.column == columns.actual.name}
+    meanings = [roles.get(label.key, "missing") for label in columns.actual.labels]
+
+    def has_any(*wanted: Role) -> Mask:
+        found: Mask = np.isin(meanings, wanted)[np.stack(columns.ratings)].any(axis=0)
+        return found
+
+    is_unrated = (columns.fates == 0) & ~has_any("positive", "negative", "class")
+    return int(np.count_nonzero(is_unrated & (has_any("indeterminate") == (role == "indeterminate"))))
+
+
 def _rows_with(role: Role, source: Source, columns: Columns) -> str:
     """How many rows of each column have this role, and under which labels, unless those plainly mean a gap."""
     chosen = {(given.column, given.label) for given in source.roles if given.role == role}
     parts = []
     for labels in {labels.name: labels for labels in columns.labelled}.values():
-        if found := [label for label in labels.present if (labels.name, label.key) in chosen]:
+        found = [label for label in labels.present if (labels.name, label.key) in chosen]
+        if columns.ratings and labels is columns.actual:
+            if rows := _unrated(role, source, columns):
+                parts.append(f"{count(rows)} that no rater gave a class")
+        elif found:
             part = f"{count(sum(label.rows for label in found))} in {quoted(labels.name, 30)}"
             words = [label for label in found if not is_missing(label.key)]
             some = "" if len(words) == len(found) else f"{count(sum(label.rows for label in words))} of them "
@@ -89,13 +110,13 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
         results=joined(results),
         count=quoted(source.count or "", 30),
     )
-    if source.link:
-        here, there = (count(int((columns.fates == fate).sum())) for fate in (Fate.NO_PARTNER, Fate.ONLY_LINKED))
+    if source.link and np.isin(columns.fates, _ALONE).any():
+        here, there = (int(np.count_nonzero(columns.fates == fate)) for fate in _ALONE)
         text += say(
             " Rows with no partner will not be used: {here} in {first} and {there} in {second}.",
-            here=bold(here),
+            here=bold(count(here)),
             first=quoted(source.name, 30),
-            there=bold(there),
+            there=bold(count(there)),
             second=quoted(source.link.file.name, 30),
         )
     for model in (model for model in models if model.order):
@@ -117,18 +138,22 @@ def another_result(model: Model | None) -> Text:
     return say(sentence, column=quoted(model.column, 30)) + _offer("Compare it as well", Answer.COMPARE, 0)
 
 
-def backwards(model: Model, at: int, other_class: str | None) -> Text:
+def backwards(model: Model, at: int, negatives: Sequence[str]) -> Text:
     ours, theirs = ("Low", "high") if model.lower_is_positive else ("High", "low")
-    text = (bold(f" {ours} values of {quoted(model.column, 30)} go with the negative class."),)
-    swap = (
-        (*_offer(f"Make {quoted(other_class, 30)} positive", Answer.OTHER_CLASS, at), Span(" ·")) if other_class else ()
+    text = say(
+        f"{ours} values of {{column}} go with the negative class. Which is meant?\n", column=quoted(model.column, 30)
     )
-    return (*text, *swap, *_offer(f"Take {theirs} values as positive", Answer.REVERSE, at))
+    if len(negatives) == 1:
+        text += link(f"Make {quoted(negatives[0], 30)} positive", f"{Answer.OTHER_CLASS}:{at}"), Span(" · ")
+    reverse = link(f"Take {theirs} values as positive", f"{Answer.REVERSE}:{at}")
+    return *text, reverse, Span(" ·"), *_offer("Keep it as it is", Answer.AS_WRITTEN, at)
 
 
 def offer_to_link() -> Text:
     return say(
-        " Are the truth and the results in different files? {link}", link=link("Link the other file…", LINK_FILE)
+        " {doubt} Are the truth and the results in different files? {link}",
+        doubt=bold("Check the columns: they are only a guess."),
+        link=link("Link the other file…", LINK_FILE),
     )
 
 

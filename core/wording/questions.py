@@ -4,16 +4,9 @@ from dataclasses import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.design_questions import Question
-from core.source import ONE_ROW, DateOrder, HiddenRows, OtherFile, Repeats, Source
+from core.source import DateOrder, HiddenRows, OtherFile, Source
 from core.wording.text import Span, Text, link
 
-REPEATS = {
-    Repeats.FIRST: "The first",
-    Repeats.LAST: "The last",
-    Repeats.HIGHEST: "The most positive",
-    Repeats.TOGETHER: "All, as belonging together",
-    Repeats.INDEPENDENT: "All, as unrelated",
-}
 DATE_ORDERS = {
     DateOrder.DAY_FIRST: "Day first: 03/04 is 3 April",
     DateOrder.MONTH_FIRST: "Month first: 03/04 is 4 March",
@@ -35,9 +28,6 @@ def answers(error: InputError, source: Source) -> dict[str, Source]:
     if isinstance(error, Question):
         return dict(error.answers)
     match error.remedy:
-        case Remedy.REPEATS | Remedy.ONE_ROW:
-            ways = ONE_ROW if error.remedy is Remedy.ONE_ROW else Repeats
-            return {REPEATS[way]: replace(source, repeats=way) for way in ways}
         case Remedy.DATE_ORDER:
             return {text: replace(source, date_order=order) for order, text in DATE_ORDERS.items()}
         case Remedy.HIDDEN_ROWS if source.other_files:

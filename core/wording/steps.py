@@ -68,7 +68,7 @@ def other_rows(source: Source) -> str:
     """Why the rest were excluded."""
     which = "most positive" if source.repeats is Repeats.HIGHEST else source.repeats
     row, case = (shortened(name, 30) for name in (source.ordered_by or "row", source.case_column or "ID"))
-    return f"not the {which} {row} for that {case}"
+    return shortened(source.repeats_reason, 60) or f"not the {which} {row} for that {case}"
 
 
 def combination(project: Project) -> Text:

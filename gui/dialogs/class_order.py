@@ -11,6 +11,7 @@ from gui.document import Document
 from gui.widgets.dialog import Dialog
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured
+from gui.widgets.preparing import move_current
 
 
 class ClassOrder(Dialog):
@@ -27,14 +28,9 @@ class ClassOrder(Dialog):
             "If the classes are grades, drag them into order. Weighted kappa then counts a near miss as less wrong."
         )
         super().__init__(parent, "Order of the classes", column(note, self.list), "Use this order")
-        self.add_button("Up", lambda: self._move(-1))
-        self.add_button("Down", lambda: self._move(1))
+        self.add_button("Up", lambda: move_current(self.list, -1))
+        self.add_button("Down", lambda: move_current(self.list, 1))
         self.add_button("No order", lambda: self._set(()))
-
-    def _move(self, step: int) -> None:
-        if 0 <= (target := self.list.currentRow() + step) < self.list.count():
-            self.list.insertItem(target, self.list.takeItem(target - step))
-            self.list.setCurrentRow(target)
 
     def _set(self, order: tuple[int, ...]) -> None:
         self.document.edit("order classes", replace(self.document.project, class_order=order))

@@ -32,9 +32,7 @@ class CasesModel(QAbstractTableModel):
         """`roles` has one for each of the cases' columns."""
         self.beginResetModel()
         self.cases, self._pages, self._roles = cases, {}, roles
-        columns = cases.columns if cases else []
-        # Where a row is from matters less than what it says.
-        self._places = sorted(range(len(columns)), key=lambda at: (at < len(columns) - 1, columns[at].is_own))
+        self._places = cases.reading_order if cases else []
         names = cases.headers if cases else []
         self.headers = [names[at] for at in self._places]
         self.endResetModel()

@@ -91,7 +91,9 @@ class RolesForm(QWidget):
         grid.setContentsMargins(0, 0, 4, 0)
         grid.setColumnStretch(0, 1)
         for name, labels in listed.items():
-            grid.addWidget(Label(f"In {quoted(name, 40)}", muted=True, size=12), grid.rowCount(), 0, 1, 3)
+            is_pooled = source.raters and name == actual
+            title = f"Ratings by all {len(source.raters) + 1} raters" if is_pooled else f"In {quoted(name, 40)}"
+            grid.addWidget(Label(title, muted=True, size=12), grid.rowCount(), 0, 1, 3)
             for label in labels[: max(_MOST_LISTED - len(self.boxes), 0)]:
                 is_number = name in scores and parse_number(label.key) is not None
                 offered = options | {"measured": _ROLES["measured"]} if is_number else options

@@ -25,6 +25,12 @@ def word(text: str) -> Label:
     return configured(Label(text), wordWrap=False, minimumWidth=0)
 
 
+def move_current(items: QListWidget, step: int) -> None:
+    if 0 <= (target := items.currentRow() + step) < items.count():
+        items.insertItem(target, items.takeItem(target - step))
+        items.setCurrentRow(target)
+
+
 class _Words(QListWidget):
     """Side by side, on as many lines as they need."""
 
@@ -96,10 +102,8 @@ class Ordering(QWidget):
             self.list.fill(order)
 
     def _move(self, step: int) -> None:
-        if 0 <= (target := self.list.currentRow() + step) < self.list.count():
-            self.list.insertItem(target, self.list.takeItem(target - step))
-            self.list.setCurrentRow(target)
-            self.changed.emit()
+        move_current(self.list, step)
+        self.changed.emit()
 
 
 class LinkForm(QWidget):

@@ -104,7 +104,9 @@ def test_a_few_outcomes_missing_by_chance_raise_no_question(write):
 
 
 def test_checking_that_follows_a_score_is_asked_about_with_its_cut(write):
-    assert "whether “risk” was 0.6 or more" in refusal(write(**independent(visits(3000))), "--actual", "seen", *RISK)
+    assert "Where “risk” was under 0.6, 25% were checked, against 100% of the others" in refusal(
+        write(**independent(visits(3000))), "--actual", "seen", *RISK
+    )
 
 
 def test_begg_and_greenes_from_rows_and_from_typed_counts(write):
@@ -115,7 +117,7 @@ def test_begg_and_greenes_from_rows_and_from_typed_counts(write):
         assert found["models"][0]["estimated_counts"] == {"tp": 200, "fp": 100, "fn": 150, "tn": 4850}
         assert figures(found)["sensitivity"]["value"] == pytest.approx(200 / 350)
     assert figures(rows)["sensitivity"]["low"] == pytest.approx(figures(counts)["sensitivity"]["low"], abs=0.03)
-    assert "2% were checked: the 3 missed among them stand for about 150" in said(*options)
+    assert "The 3 missed among the cleared that were checked stand for about 150" in said(*options)
     assert run(*options, "--report", report := options[0].with_suffix(".html"))[0] == 0
     assert "Begg" in report.read_text("utf-8")
 

@@ -42,7 +42,7 @@ def save(kind, write, tmp_path):
         "scores": (
             *(write(**columns), "--actual", "y", "--score", "s", "--predicted", "p", *extras, *SETTING),
             *("--negative", "ND", "--indeterminate", "unclear", "--choose", "sensitivity=0.5", "--bands", 0.5),
-            "--unchecked-at-random",
+            *("--untested", "chance"),
         ),
         "classes": (write(**columns), "--actual", "kind", "--predicted", "guess", *extras, "--order", "fox,cat,dog"),
         "counts": (*typed(35, 15, 5, 45), "--equivocal", 1, 2, *SETTING),

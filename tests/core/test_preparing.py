@@ -112,7 +112,7 @@ def test_each_reason_has_its_count_in_the_methods_and_the_flow(save):
     rows = ROWS.assign(age=ROWS.age.mask(ROWS.index < 3))
     young, later = int((~(rows.age >= 18)).sum()), int(((rows.age >= 18) & (rows.visit != "first")).sum())
     text = said(save(rows), *USUAL, "--keep", "AGE>=18", "--keep", "visit = First")
-    assert f"age is under 18 or missing ({young}); visit is not First ({later})" in text
+    assert f"age is under 18 ({young - 3}); no value for age (3); visit is not First ({later})" in text
     assert f"{young} excluded (3 with no value)" in text
 
 
@@ -378,3 +378,15 @@ def test_the_earliest_or_latest_row_goes_by_its_date(save, which, before):
     taken = tested.sort_values("seen", kind="stable").drop_duplicates("record", keep=which)
     assert cells(found) == by_glucose(taken[taken.age >= 40])
     assert found["rows"]["excluded_by"] == [(~((taken if before else rows).age >= 40)).sum()]
+
+
+@pytest.mark.parametrize("style", ["%Y-%m-%dT%H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M:%S %p", "workbook"])
+def test_reruns_on_one_day_go_by_the_clock(tmp_path, style):
+    minutes = np.random.default_rng(4).permutation(len(ROWS)) * 6
+    rows = ROWS.assign(record=ROWS.index % 70, seen=pd.Timestamp("2026-03-25") + pd.to_timedelta(minutes, "min"))
+    if style == "workbook":
+        rows.to_excel(path := tmp_path / "runs.xlsx", index=False)
+    else:
+        rows.to_csv(path := tmp_path / "runs.csv", index=False, date_format=style)
+    found = results(path, *USUAL, "--identifier", "record", "--repeats", "first", "--repeats-by", "seen")
+    assert cells(found) == by_glucose(rows.sort_values("seen").drop_duplicates("record"))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from core.sections.steps import Step
+from tests.checking import customers
 from tests.clinic import by_glucose, counted
 from tests.conftest import cells, refusal, results
 from tests.data_tab import ROWS, DataTab
@@ -47,7 +48,7 @@ def test_a_swap_between_a_link_its_repeats_and_its_weights(window, data):
     window.click("Swap positive")
     data.with_file("Link another file", pd.concat([ROWS.assign(w=WEIGHTS)] * 2)[["record", "w"]][6:-9], "weights.csv")
     data.apply()
-    window.click("All, as belonging together")
+    window.click("Use every row, and allow for them belonging together")
     data.heading("w", "Sampling weights")
     rows = pd.concat([ROWS.assign(w=WEIGHTS)] * 2)[6:-9]
     assert (window.cells, window.document.evaluation.estimate("specificity").value) == (
@@ -140,6 +141,25 @@ def test_a_grey_zone_with_equivocal_results(window, data, tmp_path):
         assert all(f"| {positives} | {negatives}" in text for positives, negatives in seen)
         assert f"The {unclear.sum()} equivocal results have no score, and are in no zone" in text
         assert all(window.text(page) for page in window.every_page())
+        window.click("Swap positive")
+
+
+def test_amounts_in_a_second_cohort_added_while_swapped(window, write, tmp_path):
+    first, second = (customers(seed) | {"value": 20 + np.arange(800) * seed % 300} for seed in (1, 2))
+    options = ("--actual", "left", "--score", "risk", "--amount", "value", "--cost-action", 40, "--threshold", 0.50005)
+    results(write(**first), *options, "--save", project := tmp_path / "p.fourfold")
+    window.open(project)
+    window.click("Swap positive")
+    with window.choosing(write(name="second.csv", **second)):
+        window.menu("cohort")
+    left, flagged = second["left"] == "yes", second["risk"] > 0.5
+    caught = second["value"][left & flagged].sum()
+    saving = caught - 40 * flagged.sum() - max(second["value"][left].sum() - 40 * 800, 0)
+    for _ in ("swapped", "swapped back"):
+        window.menu("save")
+        (cohort,) = results(project)["validation"]
+        assert cohort["uses"]["saving_per_100"]["estimate"]["value"] == pytest.approx(saving / 8)
+        assert f"{caught / second['value'][left].sum():.1%}" in window.text(window.go("Compare", "New data"))
         window.click("Swap positive")
 
 

@@ -286,9 +286,12 @@ def test_each_patients_earliest_visit(window, data):
     data.change(Step.REPEATS)
     window.choose(data.editor.way, "The last")
     window.push(data.editor.is_first)
+    window.type(data.editor.reason, "An earlier visit", then=None)
     data.apply()
     assert window.cells == by_glucose(by_date.drop_duplicates("patient", keep="last").query("age >= 40"))
     assert data.steps.index("the last row by “seen”. 170 excluded") < data.steps.index("“age” is 40 or more")
+    window.go("Data", "Flow of cases")
+    assert "• An earlier visit (n = 170)" in window.charts()["Flow of cases"].chart.stages[0][0]
 
 
 def test_exact_copies_count_once_unless_told_otherwise(window, data):
@@ -296,6 +299,19 @@ def test_exact_copies_count_once_unless_told_otherwise(window, data):
     window.open(data.saved(pd.concat([rows, rows[:30]]), "twice.csv"))
     window.click("Continue")
     assert sum(window.cells) == len(rows)
+
+
+def test_reruns_in_a_linked_file_are_asked_about_with_their_dates(window, data):
+    runs = pd.concat([ROWS[:40].assign(seen="2027-02-01", glucose=ROWS.glucose + 30), ROWS.assign(seen="2027-01-20")])
+    runs = runs.assign(enrolled="2026-12-01")[["record", "enrolled", "seen", "glucose"]]
+    window.open(data.saved(runs, "runs.csv"), confirm=False)
+    data.with_file("Link another file…", ROWS[["record", "diagnosis"]], "truth.csv")
+    window.click("Open")
+    assert "several rows in “runs.csv” (40 in all" in window.text(window.dialog)
+    window.click("Use only the earliest of each, by “seen”")
+    window.click("Continue")
+    window.type(window.sidebar.threshold.box, "120")
+    assert window.cells == by_glucose(ROWS)
 
 
 def test_what_a_gap_in_a_second_test_means(window, data):

@@ -49,7 +49,7 @@ def test_keeping_changing_removing_and_undoing(window, data):
     window.menu("undo")
     assert window.cells == by_glucose(older[older.visit == "first"])
     window.go("Data", "Flow of cases")
-    assert f"Not an adult: {(ROWS.age < 40).sum()}" in window.charts()["Flow of cases"].chart.stages[0][0]
+    assert f"Not an adult (n = {(ROWS.age < 40).sum()})" in window.charts()["Flow of cases"].chart.stages[0][0]
 
 
 def test_a_step_that_cannot_work_changes_nothing(window, data):
@@ -186,7 +186,7 @@ def test_linking_lists_both_sides_and_asks_before_multiplying(window, data):
     assert (data.editor.form.key.value, data.editor.form.its_key.value) == ("record", "No")
     data.apply()
     assert "have several rows in “ages.xlsx”" in data.steps
-    window.click("The first")
+    window.click("Use only the first row of each")
     assert window.cells == by_glucose(ROWS[6:-4])
     window.click("6 have no partner")
     assert data.listed("record") == ROWS.record[:6].tolist()

@@ -159,12 +159,39 @@ def test_the_other_classs_probability_is_no_second_score(window, write):
     assert "too" not in window.open(write(**two_probabilities()), confirm=False).sentence.plain_text
 
 
-@pytest.mark.parametrize("answer", ["Make “no” positive", "Take low values as positive"])
+@BY_MOUSE_AND_KEYS
+@pytest.mark.parametrize("answer", ["Make “no” positive", "Take low values as positive", "Keep it as it is"])
 def test_a_score_that_runs_backwards_is_put_right_in_one_click(window, write, answer):
     truth, risk = risks()
     dialog = window.open(write(renewed=np.where(truth, "no", "yes"), churn=(100 * risk).round()), confirm=False)
-    assert "High values of “churn” go with the negative class" in dialog.sentence.plain_text
+    assert "High values of “churn” go with the negative class" in dialog.message.plain_text
+    assert not dialog.action.isEnabled()
     window.click(answer)
-    assert "go with the negative" not in dialog.sentence.plain_text
     window.click("Open")
-    assert "Clearly better than guessing" in window.text()
+    assert ("Clearly better than guessing" in window.text()) == (answer != "Keep it as it is")
+
+
+@pytest.mark.parametrize(("name", "sign"), [("Order value", ""), ("Basket", "€")])
+def test_money_is_no_second_score(window, write, name, sign):
+    truth, risk = risks()
+    dialog = window.open(
+        write(y=truth, risk=risk, **{name: [f"{sign}{300 * each:.2f}" for each in risk]}), confirm=False
+    )
+    assert dialog.sentence.plain_text.endswith("predicted by high values of “risk”.")
+
+
+def test_raters_are_read_back_together_and_their_gaps_by_row(window, write):
+    ratings = {"A": ["yes", "", "", "no"], "B": ["yes", "no", "", ""], "C": ["no", "no", "", "no"]}
+    path = write(**{f"Rater {name}": each * 5 for name, each in ratings.items()}, predicted=["yes", "no"] * 10)
+    dialog = window.open(path, confirm=False)
+    assert dialog.choices.actual.currentText() == "The majority of “Rater A”, “Rater B” and “Rater C”"
+    assert "will be left out: 5 that no rater gave a class." in dialog.sentence.plain_text
+    window.choose(dialog.choices.actual, "Rater A")
+    assert "will be left out: 10 in “Rater A”." in dialog.sentence.plain_text
+
+
+def test_the_preview_gives_a_long_text_the_room_that_there_is(window, write):
+    text = "The parcel arrived late and the box had been opened by somebody on the way"
+    preview = window.open(write(y=[1, 0] * 6, p=[1, 0] * 6, remark=[text, "Fine"] * 6), confirm=False).preview
+    assert preview.item(0, 2).text() == text
+    assert preview.columnWidth(2) > preview.fontMetrics().horizontalAdvance(text)

@@ -56,6 +56,7 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
 
     window.go("Overview")
     window.click("Which cases are the mistakes?")
+    assert data.page.table.cases.headers[:4] == ["Outcome of v2_label", "Raters’ majority", "v2_label", "v2_confidence"]
     data.heading("v2_confidence", "Sort highest first")
     wrong = used[~new].sort_values("v2_confidence", ascending=False, kind="stable")
     window.focus(data.page.table)
@@ -63,4 +64,6 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
     assert wrong.text.iloc[data.page.table.currentIndex().row()].strip() in data.page.table.reader.toPlainText()
     with window.choosing(tmp_path / "mistakes.xlsx"):
         window.click("Export…", data.page)
-    assert pd.read_excel(tmp_path / "mistakes.xlsx", engine="openpyxl").ticket_id.tolist() == wrong.ticket_id.tolist()
+    exported = pd.read_excel(tmp_path / "mistakes.xlsx", engine="openpyxl")
+    assert exported.ticket_id.tolist() == wrong.ticket_id.tolist()
+    assert exported["Raters’ majority"].str.lower().tolist() == wrong.truth.tolist()

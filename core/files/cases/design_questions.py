@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,11 +18,11 @@ from core.files.cases.suggest_truth import MOST_JUDGED
 from core.files.cases.trend import MOST_COMPARED, parting
 from core.files.cells import name_key
 from core.files.formats.table import Table
-from core.files.steps.ids import id_codes
+from core.files.steps.ids import Codes, id_codes
 from core.files.steps.values import Values
 from core.project import Model, Project
 from core.quoting import quoted
-from core.source import CASE_NOUNS, ONE_ROW, Condition, Repeats, Sampling, Source, Test, Untested
+from core.source import CASE_NOUNS, ONE_ROW, Condition, DateOrder, Repeats, Sampling, Source, Test, Untested
 from core.stats.counts import Mask
 from core.stats.multiclass import MOST_CLASSES
 
@@ -97,17 +98,34 @@ def repeating_id(table: Table, taken: Sequence[str]) -> str | None:
     return next((table.names[at] for at in named if is_repeating(table, at)), None)
 
 
-def visit_dates(values: Values, source: Source) -> str | None:
-    """The column that says when each row was seen, where the file has one that can be read."""
+def visit_dates(values: Values, ids: Codes) -> str | None:
+    """The first column of dates that tells an ID's rows apart, as a date of enrolment does not."""
     for at, name in enumerate(values.table.names[:MOST_JUDGED]):
-        if values.are_dates(at) and not re.search(_BIRTH, _words(name)):
-            try:
-                values.ranks(at, source.date_order)
-            except InputError as error:
-                if error.remedy is not Remedy.DATE_ORDER:
-                    continue
-            return name
+        with suppress(InputError):
+            # If the order of day and month is in doubt, that is asked only once the column is used.
+            if values.are_dates(at) and (ranks := values.ranks(at, DateOrder.DAY_FIRST)) is not None:
+                known, one_each = (ids >= 0) & ~np.isnan(ranks), np.zeros(ids.max() + 1)
+                one_each[ids[known]] = ranks[known]
+                if (one_each[ids[known]] != ranks[known]).any() and not re.search(_BIRTH, _words(name)):
+                    return name
     return None
+
+
+def ways_with_repeats(source: Source, are_copies: bool, dates: str | None) -> list[Answer]:
+    if are_copies:
+        once = replace(source, repeats=Repeats.FIRST, repeats_reason="a copy of another row")
+        ways = (each for each in ways_with_repeats(source, False, None) if each.source.repeats not in ONE_ROW)
+        return [Answer("They are copies: use each once", once), *ways]
+    by = quoted(dates or "", 30)
+    texts = {
+        Repeats.TOGETHER: "Use every row, and allow for them belonging together",
+        Repeats.FIRST: f"Use only the earliest of each, by {by}" if dates else "Use only the first row of each",
+        Repeats.LAST: f"Use only the latest of each, by {by}" if dates else "Use only the last row of each",
+        Repeats.HIGHEST: "Use only the most positive result of each",
+        Repeats.INDEPENDENT: "The rows are unrelated, although they share an ID",
+    }
+    source = replace(source, repeats_by=dates, repeats_reason="")
+    return [Answer(text, replace(source, repeats=way)) for way, text in texts.items()]
 
 
 def about_repeats(source: Source, dataset: Dataset, copies: int = 0, dates: str | None = None) -> Question | None:
@@ -116,25 +134,13 @@ def about_repeats(source: Source, dataset: Dataset, copies: int = 0, dates: str 
     assert dataset.case_codes is not None
     rows = np.isin(dataset.fates, (Fate.USED, Fate.INDETERMINATE, *LEFT_OUT))
     size, cases = np.count_nonzero(rows), np.count_nonzero(np.bincount(dataset.case_codes[rows]))
-    by = quoted(dates or "", 30)
-    ways = {
-        Repeats.TOGETHER: "Use every row, and allow for them belonging together",
-        Repeats.FIRST: f"Use only the earliest of each, by {by}" if dates else "Use only the first row of each",
-        Repeats.LAST: f"Use only the latest of each, by {by}" if dates else "Use only the last row of each",
-        Repeats.HIGHEST: "Use only the most positive result of each",
-        Repeats.INDEPENDENT: "The rows are unrelated, although they share an ID",
-    }
-    answers = {way: Answer(text, replace(source, repeats=way, repeats_by=dates)) for way, text in ways.items()}
-    if copies >= size - cases:
-        once = Answer("They are copies: use each once", replace(source, repeats=Repeats.FIRST))
-        answers = {Repeats.FIRST: once} | {way: answers[way] for way in ways if way not in ONE_ROW}
     return Question(
         f"There are {size:,} rows, but only {cases:,} different values of {quoted(source.case_column or '')}. "
         + (f"{copies:,} of the rows repeat another exactly. " if copies else "")
         + "Rows with the same ID tend to be alike, so counting each afresh would overstate the evidence. "
         "What should be done?",
         Remedy.REPEATS,
-        *answers.values(),
+        *ways_with_repeats(source, bool(copies >= size - cases), dates),
     )
 
 

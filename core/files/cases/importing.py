@@ -84,10 +84,11 @@ def with_case_id(table: Table, source: Source, models: Sequence[Model]) -> Sourc
 
 def _checked(dataset: Dataset, values: Values, source: Source, models: Sequence[Model]) -> Dataset:
     """Raises what must be asked about the study's design."""
-    repeats = has_repeats(dataset)
-    is_case = ~np.isin(dataset.fates, (*NOT_DATA, Fate.EXCLUDED)) if repeats else None
-    duplicates = 0 if is_case is None or dataset.origins else exact_copies(values.table, is_case)
-    dates = asking.visit_dates(values, source) if repeats and source.repeats is None else None
+    duplicates, dates = 0, None
+    if dataset.case_codes is not None and has_repeats(dataset):
+        is_case = ~np.isin(dataset.fates, (*NOT_DATA, Fate.EXCLUDED))
+        duplicates = 0 if dataset.origins else exact_copies(values.table, is_case)
+        dates = None if source.repeats else asking.visit_dates(values, dataset.case_codes)
     if question := (
         asking.about_counts(source)
         or asking.about_repeats(source, dataset, duplicates, dates)

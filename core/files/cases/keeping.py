@@ -10,6 +10,7 @@ import pyarrow as pa
 from core.dataset import WOULD_BE_EXCLUDED, Fate, Origins, Result
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
+from core.files.cases.design_questions import Question, visit_dates, ways_with_repeats
 from core.files.cases.trend import MOST_COMPARED
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.numbers import Numbers
@@ -18,7 +19,7 @@ from core.files.steps.conditions import tested
 from core.files.steps.ids import id_codes
 from core.project import Model
 from core.quoting import quoted
-from core.source import Repeats, Source
+from core.source import ONE_ROW, Repeats, Source
 from core.stats.counts import Floats, Mask
 
 
@@ -101,22 +102,26 @@ def check_link(columns: Columns, source: Source, origins: Origins) -> None:
     row = int(rows[next(found for found in (both, here, there) if len(found))[0]])
     keys = columns.table.read([columns.table.find(source.link.key)])[0]
     key = keys[row].as_py()
+    codes = id_codes(keys)
+    dates = visit_dates(columns.values, codes)
     if len(both):
-        raise InputError(
+        raise Question(
             f"The ID {quoted(key)} in {quoted(source.link.key)} has several rows in both files, so it is not clear "
             "which belong together. Link by a column that tells them apart, or take one row for each ID.",
             Remedy.ONE_ROW,
+            *(each for each in ways_with_repeats(source, False, dates) if each.source.repeats in ONE_ROW),
         )
     column, name = (source.link.key, source.name) if len(here) else (source.link.its_key, source.link.file.name)
     is_repeated = np.zeros(len(columns.fates), bool)
     is_repeated[rows[here if len(here) else there]] = True
-    ids = len(np.unique(id_codes(keys)[is_repeated]))
-    are_copies = exact_copies(columns.table, is_repeated) == is_repeated.sum() - ids
-    raise InputError(
+    ids = len(np.unique(codes[is_repeated]))
+    are_copies = bool(exact_copies(columns.table, is_repeated) == is_repeated.sum() - ids)
+    raise Question(
         f"Some IDs in {quoted(column)} have several rows in {quoted(name)} ({ids:,} in all, such as {quoted(key)}). "
-        + ("They are exact copies, so the first will do. " if are_copies else "")
-        + "Say which of an ID’s rows to use.",
+        + ("Those rows are exact copies. " if are_copies else "")
+        + "Which of an ID’s rows should be used?",
         Remedy.REPEATS,
+        *ways_with_repeats(source, are_copies, dates),
     )
 
 

@@ -1,7 +1,7 @@
 """Columns that look like a score for the positive class, and are not. Reversing one would only hide the mistake."""
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -208,12 +208,11 @@ def add_up(first: Profile, second: Profile) -> bool:
     return len(sums) > 2 and any(np.allclose(sums, whole, rtol=0.011) for whole in (1, 100))
 
 
-def find_lookalikes(columns: Columns, models: Sequence[Model], label_roles: Sequence[LabelRole]) -> list[Lookalike]:
+def _scores(columns: Columns, models: Sequence[Model], label_roles: Sequence[LabelRole]) -> Iterator[_Score]:
     roles = {role.label: role.role for role in label_roles if role.column == columns.actual.name}
     keys = [label.key for label in columns.actual.labels]
     classes = [key for key in keys if roles.get(key) in ("positive", "negative")]
     positives = [key for key in classes if roles[key] == "positive"]
-    found = []
     for model, score in zip(models, columns.results, strict=True):
         if not isinstance(score, Numbers) or not 0 < len(positives) < len(classes):
             continue
@@ -221,7 +220,7 @@ def find_lookalikes(columns: Columns, models: Sequence[Model], label_roles: Sequ
         if not len(rows.values):
             continue
         lean = trend(rows.values, np.isin(rows.classes, list(map(keys.index, positives))), rows.weights)
-        seen = _Score(
+        yield _Score(
             columns,
             model,
             score.name,
@@ -232,5 +231,17 @@ def find_lookalikes(columns: Columns, models: Sequence[Model], label_roles: Sequ
             lean=-lean if model.lower_is_positive else lean,
             has_words=any(role.column == score.name and role.role in ("positive", "negative") for role in label_roles),
         )
-        found.append(seen.as_other_class() or seen.as_winning_label() or seen.as_backward())
-    return [lookalike for lookalike in found if lookalike]
+
+
+def find_lookalikes(columns: Columns, models: Sequence[Model], roles: Sequence[LabelRole]) -> list[Lookalike]:
+    found = (
+        each.as_other_class() or each.as_winning_label() or each.as_backward()
+        for each in _scores(columns, models, roles)
+    )
+    return list(filter(None, found))
+
+
+def backward_scores(columns: Columns, models: Sequence[Model], roles: Sequence[LabelRole]) -> list[Model]:
+    """Those whose measured values clearly point the other way."""
+    scores = _scores(columns, models, roles)
+    return [each.model for each in scores if each.lean <= -CLEAR and not each.model.has_notation]

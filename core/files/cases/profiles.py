@@ -18,6 +18,10 @@ _ID = (
     r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen"
     r"|record|subject)s?$|(patient|case|sample|record|user|customer)id"
 )
+_MONEY = (
+    r"\b(amount|amt|price|revenue|spend|spent|balance|fees?|costs?|charges?|premium|salary|income|[ma]rr|c?ltv|usd|eur"
+    r"|gbp|betrag|umsatz)\b|\b(annual|monthly|yearly|customer|order|contract|account|lifetime|transaction) value"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,12 @@ class Profile:
     def is_measured(self) -> bool:
         """A column of only 0 and 1 holds predictions, whatever it is called."""
         return self.is_numeric and (len(self.labels) > 2 or not self.is_whole)
+
+    @property
+    def is_money(self) -> bool:
+        has_sign = re.search("[$€£¥₹]", self.name + "".join(self.texts[:5]))
+        is_called_so = has_sign or re.search(_MONEY, self.words)
+        return self.is_numeric and bool(is_called_so) and not re.search("score|prob|risk|pred", self.words)
 
     @property
     def is_score(self) -> bool:

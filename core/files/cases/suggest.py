@@ -1,19 +1,16 @@
 """First guesses at which columns to use, for the user to confirm."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-
-import numpy as np
 
 from core.errors import InputError
 from core.files.cases.lookalikes import add_up, certainty_beside, class_named, could_be_certainty, verdict_beside
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
-from core.files.cases.replay import used_columns
+from core.files.cases.replay import role_columns, used_columns
 from core.files.cases.roles import WELL
 from core.files.cases.suggest_truth import MOST_JUDGED, goes_with, likely_truth
-from core.files.cases.trend import CLEAR, trend
 from core.files.cells import is_doubtful, is_undone, polarity
 from core.files.cleaning import shapes
 from core.files.cleaning.scales import are_titres, known_order, likely_order
@@ -67,7 +64,7 @@ def _as_result(column: Profile, actual: Profile) -> float:
     named = bool(re.search(RESULT_WORDS, column.words))
     if is_scored(column, actual):
         probability = all(0 <= number <= 1 for number in column.numbers)
-        unlikely = re.search(_NO_SCORE, column.words)
+        unlikely = column.is_money or re.search(_NO_SCORE, column.words)
         return (
             2
             + 3 * bool(named or re.search(SCORE_WORDS, column.words))
@@ -120,7 +117,8 @@ def _misleads(column: Profile, actual: Profile, columns: list[Profile]) -> bool:
         key: rows for key, rows in actual.labels.items() if not (is_doubtful(key) or is_undone(key))
     } or actual.labels
     lowest, highest = min(column.numbers), max(column.numbers)
-    if len(classes) > 2 and lowest >= 0 and highest <= 1 and any(other.could_predict(actual) for other in columns):
+    has_verdict = any(other is not actual and other.could_predict(actual) for other in columns)
+    if len(classes) > 2 and lowest >= 0 and highest <= 1 and has_verdict:
         return True
     if could_be_certainty(column.name, lowest, highest, classes):
         return verdict_beside(column, actual, columns) is not None
@@ -159,7 +157,9 @@ def second_result(columns: list[Profile], source: Source, models: Sequence[Model
             return False
         if is_many or not column.is_score:  # Labels beside a score are most often that score, cut at a threshold.
             return not models[0].scored and column.could_predict(actual)
-        if re.search(_NO_SCORE, column.words) or add_up(column, first) or _misleads(column, actual, columns):
+        if column.is_money or re.search(_NO_SCORE, column.words):
+            return False
+        if add_up(column, first) or _misleads(column, actual, columns):
             return False
         return bool(re.search(f"{RESULT_WORDS}|score|prob|risk", column.words)) or goes_with(column, actual)
 
@@ -167,18 +167,11 @@ def second_result(columns: list[Profile], source: Source, models: Sequence[Model
     return best_result(columns, actual, found.keys() - likely)
 
 
-def runs_backwards(columns: list[Profile], source: Source, model: Model) -> bool:
-    """Whether, in the first rows, the values that it takes for positive clearly go with the other class."""
-    found = {column.name: column for column in columns}
-    if not model.scored or model.has_notation or not found.keys() >= {source.actual, model.column}:
-        return False
-    keys, values = found[source.actual].keys, found[model.column].values
-    positive, negative = (
-        np.isin(keys, [role.label for role in source.roles if (role.column, role.role) == (source.actual, side)])
-        for side in ("positive", "negative")
-    )
-    known = (positive | negative) & ~np.isnan(values)
-    return trend(values[known], positive[known]) * (-1 if model.lower_is_positive else 1) <= -CLEAR
+def spare_numbers(columns: Iterable[Profile], source: Source, models: Sequence[Model]) -> list[str]:
+    """The columns of numbers that have no role and are no ID, with money first."""
+    taken = role_columns(source, models)
+    spare = (each for each in columns if each.is_numeric and not each.is_identifier and each.name not in taken)
+    return [each.name for each in sorted(spare, key=lambda each: not each.is_money)]
 
 
 def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
@@ -196,13 +189,8 @@ def with_steps_of(earlier: Source, suggested: Source) -> Source:
     """Which rows count does not change because the columns had to be chosen afresh."""
     if suggested.shape != "rows":
         return suggested
-    return replace(
-        suggested,
-        **{
-            step: getattr(earlier, step)
-            for step in ("added", "link", "keep", "repeats", "repeats_by", "repeats_first", "date_order")
-        },
-    )
+    steps = ("added", "link", "keep", "repeats", "repeats_by", "repeats_first", "repeats_reason", "date_order")
+    return replace(suggested, **{step: getattr(earlier, step) for step in steps})
 
 
 def typed_table_choices(name: str) -> tuple[Source, tuple[Model, ...]]:

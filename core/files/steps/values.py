@@ -46,6 +46,17 @@ class Dated:
     order: DateOrder | None
 
 
+def _shares_of_day(column: pa.ChunkedArray) -> Floats:
+    """0 for a date with no time."""
+    clock = pc.extract_regex(column.cast(pa.string()), dates.CLOCK)
+    *digits, half = (pc.struct_field(clock, at).fill_null("") for at in range(4))
+    hour, minute, second = (pc.ascii_lpad(each, 1, "0").cast(pa.int32()).to_numpy() for each in digits)
+    is_am, is_pm = (pc.equal(pc.ascii_lower(half), letter).to_numpy() for letter in "ap")
+    hours = np.where(is_am | is_pm, hour % 12 + 12 * is_pm, hour)
+    shares: Floats = (hours + minute / 60 + second / 3600) / 24
+    return shares
+
+
 @dataclass(frozen=True, eq=False)
 class Values:
     """Rows that `fates` says are not data are empty here."""
@@ -124,7 +135,8 @@ class Values:
             return self.numbers(at).values if self.are_numbers(at) else None
         dated = self.dated(at, chosen)
         ordinals: Floats = np.array([days.first.toordinal() if days else np.nan for days in dated.days], float)
-        return ordinals.take(dated.codes)
+        has_times = any(":" in cell for cell in self.sample(at))
+        return ordinals.take(dated.codes) + (_shares_of_day(self._column(at)) if has_times else 0)
 
     def _files(self, at: int) -> list[tuple[str, int, int]]:
         """Each file that gave this column rows, with their range. One may write the day first, and another not."""

@@ -17,7 +17,8 @@ from core.source import Condition, Link, Period, Source, Split, Test
 from core.stats.multiclass import MOST_CLASSES
 from core.wording.importing import AXES
 from core.wording.numbers import MARKS
-from core.wording.steps import value_text
+from core.wording.steps import truth, value_text
+from core.wording.text import capitalised
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.forms import entry, form_of
 from gui.widgets.labels import Label
@@ -214,7 +215,8 @@ class ColumnsForm(QWidget):
         names = {name: ": ".join(filter(None, (name, each.description))) for name, each in self.profiles.items()}
         self.shape.select(source.shape)
         self.axis.select(source.truth_in_rows)
-        self.actual.offer(names, source.actual)
+        majority = {None: capitalised(truth(source))} if source.raters else {}
+        self.actual.offer({**majority, **names}, None if source.raters else source.actual)
         for box, name in zip((self.positives, self.negatives), source.two_columns or (None, None), strict=True):
             box.offer(names if source.two_columns else {}, name)
         shown: dict[QWidget, object] = {

@@ -13,9 +13,9 @@ from core.files.cases.columns import Columns
 from core.files.cases.design_questions import Question
 from core.files.cases.finding import Files
 from core.files.cases.importing import wanted_names
-from core.files.cases.lookalikes import Lookalike, claim, find_lookalikes
+from core.files.cases.lookalikes import Lookalike, backward_scores, claim, find_lookalikes
 from core.files.cases.replay import role_columns
-from core.files.cases.suggest import row_choices, runs_backwards, second_result, suggest_columns, with_steps_of
+from core.files.cases.suggest import row_choices, second_result, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
 from core.files.cases.suggest_truth import is_doubtful_truth
 from core.project import Model
@@ -157,17 +157,15 @@ class ImportDialog(Dialog):
     def _read_columns(self) -> None:
         source, models = self.choices.source, self.choices.models
         self._show_columns(None)
-        self.preview.tint(source.actual, source.two_columns or [model.column for model in models])
+        self.preview.tint((source.actual, *source.raters), source.two_columns or [model.column for model in models])
         if self.opened and models and not self.choices.needs_cut:
             read = partial(self.opened.read, source, models, self._kept_roles)
             self.work(read, lambda answer: self._show_read(*answer))
         else:
             self.stop()
-            self.fail(InputError("Choose the column of predictions or scores."))
+            self._ask(what_is_lacking(source, bool(models)) + self._offer_to_link())
             if self.opened and self.opened.whole is self.opened.table and source.link:
                 self.work(partial(self.opened.replay.store, replace(source, actual=""), ()), lambda _: None)
-            elif models or not source.link:
-                self.message.say(what_is_lacking(source, bool(models)) + self._offer_to_link())
 
     def _show_read(self, columns: Columns, roles: tuple[LabelRole, ...], within_one: list[bool]) -> None:
         self._within_one = within_one
@@ -206,18 +204,21 @@ class ImportDialog(Dialog):
         try:
             self.roles.check(self.columns)
         except InputError as error:
-            self.fail(error)
+            self._hold_back(str(error), "notice")
             return False
         source, models = replace(self.choices.source, roles=self.roles.chosen), self.choices.models
         doubted = find_lookalikes(self.columns, models, source.roles)
         self._lookalike = next((each for each in doubted if claim(each.model, source) not in self._vouched), None)
         if self._lookalike:
-            self.fail(self._lookalike.question())
-            self.message.say(lookalike_question(self._lookalike, models.index(self._lookalike.model)))
+            self._ask(lookalike_question(self._lookalike, models.index(self._lookalike.model)))
             return False
+        for model in backward_scores(self.columns, models, source.roles):
+            if claim(model, source) not in self._vouched:
+                self._ask(backwards(model, models.index(model), self._negatives()))
+                return False
         self.message.say("")
         self._second = second_result(list(self.choices.profiles.values()), source, models)
-        sentence = import_sentence(source, models, self.columns, self._within_one) + self._doubts(source, models)
+        sentence = import_sentence(source, models, self.columns, self._within_one)
         self.sentence.say(sentence + another_result(self._second) + self._offer_to_link())
         configured(self.action, enabled=True, default=True, accessibleDescription=self.sentence.plain_text)
         return True
@@ -226,11 +227,6 @@ class ImportDialog(Dialog):
         assert self.columns
         actual = self.columns.actual
         return [label.text for label in actual.present if self.roles.roles[actual.name, label.key] == "negative"]
-
-    def _doubts(self, source: Source, models: tuple[Model, ...]) -> Text:
-        found, negatives = list(self.choices.profiles.values()), self._negatives()
-        at = next((at for at, model in enumerate(models) if runs_backwards(found, source, model)), None)
-        return () if at is None else backwards(models[at], at, negatives[0] if len(negatives) == 1 else None)
 
     def _offer_to_link(self) -> Text:
         source, found = self.choices.source, self.choices.profiles
@@ -280,18 +276,29 @@ class ImportDialog(Dialog):
         self.choices.show_choices()
         self._read_columns()
 
+    def _hold_back(self, text: Text | str, look: str) -> None:
+        self.message.setObjectName("error")  # So that a screen reader announces it.
+        self.message.say(text)
+        self.message.setObjectName(look)
+        self.style().polish(self.message)
+        self.sentence.say("")
+        self.action.setEnabled(False)
+
+    def _ask(self, question: Text) -> None:
+        """A question is no fault of the user's, and is not put in red."""
+        self._hold_back(question, "notice")
+
     def fail(self, error: InputError) -> None:
         if isinstance(error, Question) and self.columns:
             DesignQuestion(self, error, self._redesign, self.columns.table.names).open()
             return
-        super().fail(error)
-        self.sentence.say("")
-        self.action.setEnabled(False)
         if self.opened is None:
             self.options.caption.say("The file could not be read.")
         if answers := questions.answers(error, self.choices.source):
             self._answers = list(answers.values())
-            self.message.say(questions.asked(error, list(answers)))
+            self._ask(questions.asked(error, list(answers)))
+        else:
+            self._hold_back(str(error), "error")
         if error.remedy in ABOUT_READING:
             self.options.expand()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from core.files.cleaning.typed_table import find_typed_table
@@ -12,7 +13,8 @@ from gui import theme
 from gui.widgets.labels import tooltip
 from gui.widgets.layouts import configured
 
-_MOST_ROWS, _MOST_COLUMNS = 60, 60
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST = 60, 60, 200
+_WIDE = 240  # A column is wider than this only where there is room to spare.
 
 
 class Preview(QTableWidget):
@@ -21,6 +23,7 @@ class Preview(QTableWidget):
         name = "The rows as they will be read"
         configured(self, objectName="framed", accessibleName=name, tabKeyNavigation=False, wordWrap=False)
         self.names: Sequence[str] = ()
+        self._widths: list[int] = []
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -40,17 +43,31 @@ class Preview(QTableWidget):
         self.setVerticalHeaderLabels([f"{number} (hidden)" if number in hidden else str(number) for number in numbers])
         self.verticalHeader().setVisible(table.origins is None)  # Rows of several files have no one number.
         for place, name in enumerate(self.names):
-            header, labels = QTableWidgetItem(shortened(name, 30)), table.value_labels.get(place, {})
+            header, labels = QTableWidgetItem(shortened(name, _LONGEST)), table.value_labels.get(place, {})
             header.setToolTip(tooltip(table.variable_labels.get(name, "")))
             self.setHorizontalHeaderItem(place, header)
-            texts = [shortened(labels.get(row[place], row[place]), 40) if place < len(row) else "" for row in rows]
-            for at, text in enumerate(texts):
-                self.setItem(at, place, QTableWidgetItem(text))
-            longest = max([header.text(), *texts[:20]], key=len)
-            self.setColumnWidth(place, max(self.fontMetrics().horizontalAdvance(longest) + 26, theme.px(80)))
+            for at, row in enumerate(rows):
+                text = labels.get(row[place], row[place]) if place < len(row) else ""
+                self.setItem(at, place, QTableWidgetItem(shortened(text, _LONGEST)))
+        self._widths = [
+            max(self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place)) + 12
+            for place in range(len(self.names))
+        ]
+        self._fit()
 
-    def tint(self, actual: str, chosen: Sequence[str]) -> None:
-        colours = dict.fromkeys(chosen, theme.style().fp) | {actual: theme.style().accent}
+    def _fit(self) -> None:
+        wide = theme.px(_WIDE)
+        spare = self.viewport().width() - sum(min(width, wide) for width in self._widths)
+        widest = wide + max(spare, 0) // max(sum(width > wide for width in self._widths), 1)
+        for place, width in enumerate(self._widths):
+            self.setColumnWidth(place, min(width, widest))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def tint(self, truths: Sequence[str], chosen: Sequence[str]) -> None:
+        colours = dict.fromkeys(chosen, theme.style().fp) | dict.fromkeys(truths, theme.style().accent)
         for place, name in enumerate(self.names):
             background = theme.tint(colours[name], 0.12) if name in colours else None
             for item in filter(None, (self.item(at, place) for at in range(self.rowCount()))):

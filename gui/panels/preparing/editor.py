@@ -9,11 +9,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.errors import InputError, Progress
+from core.files.cases import suggest
 from core.files.cases.changing import Proposal
 from core.files.cases.finding import Lost
 from core.files.cases.naming import natural_order
 from core.files.cases.profiles import Profile
-from core.files.cases.replay import Replay, role_columns
+from core.files.cases.replay import Replay
 from core.files.cells import as_text, label_key
 from core.files.cleaning.grades import grades
 from core.files.cleaning.labels import Label
@@ -98,15 +99,9 @@ class Bench:
     def names(self) -> dict[Any, str]:
         return {name: name for name in self.sheet.table.names}
 
-    def spare_numbers(self, *besides: str | None) -> dict[Any, str]:
-        """The columns of numbers that have no role, and these."""
-        taken = role_columns(self.present.source, self.present.models)
-        found = self.profiles.items()
-        return {
-            name: name
-            for name, each in found
-            if name in besides or (each.is_numeric and not each.is_identifier and name not in taken)
-        }
+    def spare_numbers(self, besides: str | None) -> dict[Any, str]:
+        names = suggest.spare_numbers(self.profiles.values(), self.present.source, self.present.models)
+        return {name: name for name in (besides, *names) if name}
 
     def labels(self, column: str, done: Callable[[list[str]], object]) -> None:
         """Grades from the lowest up, and other labels in the order of the alphabet."""

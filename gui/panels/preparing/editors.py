@@ -19,6 +19,13 @@ from gui.widgets.layouts import column, configured, holding
 from gui.widgets.preparing import LinkForm, Ticks, word
 from gui.widgets.wrapping import Wrapping
 
+_REPEATS = {
+    Repeats.FIRST: "The first",
+    Repeats.LAST: "The last",
+    Repeats.HIGHEST: "The most positive",
+    Repeats.TOGETHER: "All, as belonging together",
+    Repeats.INDEPENDENT: "All, as unrelated",
+}
 _WAYS = {
     Combination.ANY: "any of the tests is positive",
     Combination.ALL: "all of the tests are positive",
@@ -28,6 +35,13 @@ _WAYS = {
 }
 
 
+def _reason_box(text: str, example: str) -> tuple[QLineEdit, QWidget]:
+    """And the line that holds it."""
+    box = QLineEdit(text, placeholderText=f"optional, such as “{example}”", maxLength=200)
+    box.setAccessibleName("Reason for excluding the others")
+    return box, holding(Wrapping(word(box.accessibleName()), box))
+
+
 class Keep(Editor):
     undo = "change which rows are kept"
 
@@ -35,9 +49,8 @@ class Keep(Editor):
         super().__init__(bench)
         self.at, start = (len(self.source.keep), None) if at is None else (at, self.source.keep[at])
         self.form = ConditionForm(bench, start.column if start else name, start)
-        self.reason = QLineEdit(start.reason if start else "", placeholderText="optional, such as “Not an adult”")
-        configured(self.reason, accessibleName="Reason for excluding the others", maxLength=200)
-        self.setLayout(column(self.form, Wrapping(word("Reason for excluding the others"), self.reason), spacing=6))
+        self.reason, line = _reason_box(start.reason if start else "", "Not an adult")
+        self.setLayout(column(self.form, line, spacing=6))
 
     def proposal(self) -> Proposal:
         condition = self.form.condition(self.reason.text().strip())
@@ -126,7 +139,7 @@ class Repeating(Editor):
 
     def __init__(self, bench: Bench, name: str | None = None) -> None:
         super().__init__(bench)
-        self.column, self.way = Choice("ID column", letters=14), Choice("Rows to use", questions.REPEATS, 20)
+        self.column, self.way = Choice("ID column", letters=14), Choice("Rows to use", _REPEATS, 20)
         self.column.offer(bench.names, name or self.source.case_column)
         self.way.select(self.source.repeats or Repeats.FIRST)
         self.order = Choice("What says which is first", letters=18)
@@ -136,12 +149,14 @@ class Repeating(Editor):
             QCheckBox("Do this before keeping only some rows"), checked=self.source.repeats_first
         )
         sentence = Wrapping(word("Of the rows with the same"), self.column, word("use"), self.way, self.order)
-        self.setLayout(column(sentence, self.is_first, spacing=6))
+        self.reason, self._reason_line = _reason_box(self.source.repeats_reason, "A later visit")
+        self.setLayout(column(sentence, self._reason_line, self.is_first, spacing=6))
         self.way.chosen.connect(self._show)
         self._show(self.way.value)
 
     def _show(self, way: Repeats) -> None:
         self.order.setVisible(way in (Repeats.FIRST, Repeats.LAST))
+        self._reason_line.setVisible(way in ONE_ROW)
         self.is_first.setVisible(way in ONE_ROW and bool(self.source.keep))
 
     def proposal(self) -> Proposal:
@@ -152,6 +167,7 @@ class Repeating(Editor):
             repeats=self.way.value,
             repeats_by=self.order.value,
             repeats_first=self.is_first.isChecked(),
+            repeats_reason=self.reason.text().strip(),
         )
 
 

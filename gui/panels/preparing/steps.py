@@ -49,7 +49,7 @@ def _without(line: Line, project: Project) -> Proposal | None:
         case Step.KEEP:
             return now.having(keep=spliced(source.keep, line.at))
         case Step.REPEATS:
-            return now.having(repeats=None)
+            return now.having(repeats=None, repeats_reason="")
         case Step.DATES:
             return now.having(date_order=None)
         case Step.RESULT if len(now.models) > 1:
