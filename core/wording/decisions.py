@@ -126,10 +126,11 @@ def rows_used(evaluation: Rows) -> str:
         parts.append(f"{count(alone)} with no partner")
     if unchecked := dataset.tally[Fate.NO_ACTUAL] if dataset.strata else 0:
         parts.append(f"{count(unchecked)} not checked")
-    parts.append(f"{count(lost)} left out" if (lost := dataset.left_out - unchecked) else "none left out")
+    if lost := dataset.left_out - unchecked:
+        parts.append(f"{count(lost)} left out")
     if set_aside:
         parts.append(f"{count(set_aside)} equivocal")
-    return ", ".join(parts)
+    return ", ".join(parts if parts[1:] else [*parts, "none left out"])
 
 
 def projection(prevalence: float | None) -> str:

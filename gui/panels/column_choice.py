@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError, Progress
 from core.files.cases.changing import Proposal
 from core.files.cases.finding import Lost
-from core.files.cases.replay import role_columns
-from core.files.steps.values import Values
+from core.files.cases.profiles import profiles
+from core.files.cases.suggest import spare_numbers
 from core.quoting import quoted
 from gui.document import Document, State
 from gui.panels.preparing.changes import Changes, replay_of
@@ -30,9 +29,7 @@ def _spare_numbers(state: State, progress: Progress) -> list[str] | Lost:
     if isinstance(replay := replay_of(state, now, recent_files(), progress), Lost):
         return replay
     table = replay.store(now.source, now.models, progress).table
-    values, taken = Values(table, np.zeros(0, np.uint8)), role_columns(now.source, now.models)
-    spare = [name for at, name in enumerate(table.names) if values.sample(at) and values.are_numbers(at)]
-    if not (spare := [name for name in spare if name not in taken]):
+    if not (spare := spare_numbers(profiles(table), now.source, now.models)):
         raise InputError(
             f"{quoted(now.source.name)} has no other column of numbers. Link a file that has, on the Data tab."
         )

@@ -220,6 +220,7 @@ def test_not_done_is_never_taken_for_the_negative_class(write, word):
     ("columns", "truth", "result"),
     [
         (["visit", "sex", "age", "glucose", "hba1c"], ["hba1c"], "glucose"),
+        (["status", "seen", "glucose", "hba1c"], ["hba1c"], "glucose"),
         (["hba1c", "visit", "glucose"], ["hba1c"], "glucose"),
         (["noise", "diagnosis", "glucose", "hba1c"], ["diagnosis"], "hba1c"),
         (["annotator 1", "annotator 2", "annotator 3", "rapid"], [f"annotator {at}" for at in "123"], "rapid"),
@@ -229,6 +230,7 @@ def test_not_done_is_never_taken_for_the_negative_class(write, word):
 def test_the_truth_may_be_a_measurement_or_several_raters(write, columns, truth, result):
     rows = clinic().rename(columns=lambda name: name.replace("reader", "annotator "))
     rows = rows.assign(noise=np.random.default_rng(2).normal(9, 2, len(rows)).round(2))
+    rows = rows.assign(status=np.where(rows.index % 9, "Test", "Rerun"))
     table = open_table(write(**rows[columns]), ReadOptions())
     source, models = suggest_columns("", table, profiles(table))
     assert ([source.actual, *source.raters], models[0].column) == (truth, result)

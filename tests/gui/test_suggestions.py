@@ -171,6 +171,18 @@ def test_a_score_that_runs_backwards_is_put_right_in_one_click(window, write, an
     assert ("Clearly better than guessing" in window.text()) == (answer != "Keep it as it is")
 
 
+@pytest.mark.parametrize("other", ["Result", "Status", "Monthly fee"])
+def test_a_file_of_results_alone_says_that_its_truth_is_a_guess(window, write, other):
+    _, risk = risks()
+    columns = {
+        "Result": np.where(risk > 0.5, "Positive", "Negative"),
+        "Status": np.where(np.arange(len(risk)) % 15, "Test", "QC"),
+        "Monthly fee": (20 + 90 * risk).round(2),
+    }
+    dialog = window.open(write(risk=risk, **{other: columns[other]}, ward=["A"] * len(risk)), confirm=False)
+    assert "they are only a guess. Are the truth and the results in different files?" in window.text(dialog)
+
+
 @pytest.mark.parametrize(("name", "sign"), [("Order value", ""), ("Basket", "€")])
 def test_money_is_no_second_score(window, write, name, sign):
     truth, risk = risks()
@@ -195,3 +207,13 @@ def test_the_preview_gives_a_long_text_the_room_that_there_is(window, write):
     preview = window.open(write(y=[1, 0] * 6, p=[1, 0] * 6, remark=[text, "Fine"] * 6), confirm=False).preview
     assert preview.item(0, 2).text() == text
     assert preview.columnWidth(2) > preview.fontMetrics().horizontalAdvance(text)
+
+
+def test_money_is_offered_first_as_the_amount_and_an_id_never(window, write):
+    truth, risk = risks()
+    number = np.arange(len(risk))
+    window.open(write(**{"Txn ID": 5000 + number}, age=20 + number % 50, y=truth, risk=risk, Amount=number % 90 + 0.5))
+    window.set_costs(cost_action="15")
+    window.click("Take each amount from a column…")
+    box = window.page.stakes.amount.box
+    assert [box.itemText(at) for at in range(1, box.count())] == ["From the column “Amount”", "From the column “age”"]

@@ -55,7 +55,8 @@ def goes_with(score: Profile, actual: Profile) -> bool:
 
 def _measured_truth(columns: list[Profile]) -> Profile | None:
     """Of the two measurements that go together most clearly, the one called a reference, or else the later."""
-    measured = [column for column in columns if column.is_score and not re.search(_ABOUT_THE_CASE, column.words)]
+    scores = (column for column in columns if column.is_score and not column.is_money)
+    measured = [column for column in scores if not re.search(_ABOUT_THE_CASE, column.words)]
     leans = {pair: _with_upper_half(*pair) for pair in combinations(measured[:_MOST_PAIRED], 2)}
     if not leans or max(leans.values()) < 2 * CLEAR:
         return None
@@ -68,9 +69,16 @@ def _is_foretold(truth: Profile, columns: list[Profile]) -> bool:
     return any(goes_with(each, truth) if each.is_score else each.could_predict(truth) for each in others)
 
 
+def _is_named_so(column: Profile) -> bool:
+    """A "status" is as often a run's or an account's."""
+    return bool(re.search(_ACTUAL, column.words.replace("status", "")))
+
+
 def is_doubtful_truth(truth: Profile, columns: list[Profile]) -> bool:
     """Whether it is called a score, or neither its name nor any other column says that it is the truth."""
-    return "score" in truth.words or not (re.search(_ACTUAL, truth.words) or _is_foretold(truth, columns))
+    is_something_else = truth.is_money or re.search(_A_RESULT, truth.words)  # A result follows its own score.
+    is_likely = _is_named_so(truth) or (not is_something_else and _is_foretold(truth, columns))
+    return "score" in truth.words or not is_likely
 
 
 def likely_truth(columns: list[Profile]) -> list[Profile]:
@@ -88,7 +96,7 @@ def likely_truth(columns: list[Profile]) -> list[Profile]:
 
     # All else equal, the truth comes first in a short list of results, and last in a wide data set.
     best = max(candidates[:: -1 if len(columns) > 8 else 1], key=merit)
-    if re.search(_ACTUAL, best.words) and _merit(best) >= 3 and best not in raters:
+    if _is_named_so(best) and _merit(best) >= 3 and best not in raters:
         return [best]
     if 2 < len(raters) < len(usable) and all(each.shares_labels(raters[0]) for each in raters):
         return raters
