@@ -50,7 +50,8 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     results(two, "--actual", "y", "--score", "a", "--predicted", "b", "--group", "g", "--save", saved)
     churn, july = (write(name=f"churn {seed}.csv", **customers(240, seed)) for seed in (1, 2))
     labels = write(name="tickets.csv", **tickets(4, 150))
-    at_work = tmp_path / "churn.fourfold"
+    at_work, unsure = tmp_path / "churn.fourfold", tmp_path / "tickets.fourfold"
+    results(labels, "--actual", "topic", "--predicted", "guess", "--certainty", "sure", "--save", unsure)
     uses = [
         "--amount",
         "value",
@@ -132,7 +133,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         if (draw := rng.random()) < 0.25:
             window.session.example(rng.choice(list(EXAMPLES)))
         elif draw < 0.6:
-            window.session.open(shutil.copy(rng.choice([saved, at_work, at_work]), tmp_path / "copy.fourfold"))
+            window.session.open(shutil.copy(rng.choice([saved, unsure, at_work, at_work]), tmp_path / "copy.fourfold"))
         else:
             window.session.open(rng.choice(files))
         if rng.random() < 0.2 and window.dialog:
@@ -165,8 +166,10 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     }
     in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}
     seen = set()
-    window.open(classes)
+    window.open(shutil.copy(unsure, tmp_path / "copy.fourfold"))
+    window.go("Threshold")
     for _ in range(STEPS):
+        seen |= {type(window.page).__name__, type(window.dialog)}
         actions = in_dialog if window.dialog else in_window
         rng.choices(list(actions), list(actions.values()))[0]()
         if popup := QApplication.activePopupWidget():
@@ -178,7 +181,6 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         if tiles := visible(window.page, Tile):
             assert tuple(tile.card for tile in tiles) == overview.headline(fresh)[0].cards
         assert not any(card.waiting for card in window.page.cards)
-        seen |= {type(window.page).__name__, type(window.dialog)}
     monkeypatch.setattr("gui.session.ask", lambda _, __, answers: answers.DISCARD)
     while window.dialog:
         window.dialog.reject()
