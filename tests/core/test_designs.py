@@ -68,7 +68,7 @@ def test_copies_of_a_row_are_no_more_evidence(write):
     )
     for key in ("sensitivity", "specificity", "f1", "auc", "brier"):
         assert width(figures(often)[key]) == pytest.approx(width(figures(once)[key]), rel=0.2), key
-    assert f"{3 * len(columns['ill']):,} of the rows repeat another exactly" in refusal(
+    assert f"Exact copies of another row come to {3 * len(columns['ill']):,}" in refusal(
         copied, "--actual", "ill", *RISK
     )
     assert "repeat another in every column" in said(copied, "--actual", "ill", *RISK, "--repeats", "together")

@@ -136,7 +136,7 @@ def about_repeats(source: Source, dataset: Dataset, copies: int = 0, dates: str 
     size, cases = np.count_nonzero(rows), np.count_nonzero(np.bincount(dataset.case_codes[rows]))
     return Question(
         f"There are {size:,} rows, but only {cases:,} different values of {quoted(source.case_column or '')}. "
-        + (f"{copies:,} of the rows repeat another exactly. " if copies else "")
+        + (f"Exact copies of another row come to {copies:,}. " if copies else "")
         + "Rows with the same ID tend to be alike, so counting each afresh would overstate the evidence. "
         "What should be done?",
         Remedy.REPEATS,

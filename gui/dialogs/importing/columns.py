@@ -110,7 +110,8 @@ class ColumnsForm(QWidget):
             box.chosen.connect(partial(self._set_extra, key))
         self.form.addRow("", self.more)
         self.form.addRow("", self.link_offer)
-        self.later = Label("To keep only some rows, or to change any of this, use the Data tab.", muted=True, size=12)
+        self.later = Label("You can filter the rows later, on the Data tab.", muted=True, size=12)
+        self.later.setWordWrap(False)  # Or the form would make room for a word a line.
         self.form.addRow("", self.later)
         self.actual.chosen.connect(self._set_actual)
         self.axis.chosen.connect(lambda in_rows: self._set_source(truth_in_rows=in_rows))

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.errors import InputError
 from core.files.cases.columns import Columns
@@ -281,6 +282,7 @@ class ImportDialog(Dialog):
         self.message.say(text)
         self.message.setObjectName(look)
         self.style().polish(self.message)
+        QApplication.sendEvent(self.message, QEvent(QEvent.Type.StyleChange))  # For the new look's padding.
         self.sentence.say("")
         self.action.setEnabled(False)
 

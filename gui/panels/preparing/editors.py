@@ -139,16 +139,16 @@ class Repeating(Editor):
 
     def __init__(self, bench: Bench, name: str | None = None) -> None:
         super().__init__(bench)
-        self.column, self.way = Choice("ID column", letters=14), Choice("Rows to use", _REPEATS, 20)
+        self.column, self.way = Choice("ID column", letters=11), Choice("Rows to use", _REPEATS, 17)
         self.column.offer(bench.names, name or self.source.case_column)
         self.way.select(self.source.repeats or Repeats.FIRST)
-        self.order = Choice("What says which is first", letters=18)
+        self.order = Choice("What says which is first", letters=11)
         orders = {each: f"by {each}" for each, found in bench.profiles.items() if found.is_numeric or found.is_dates}
         self.order.offer({None: "in the file", **orders}, self.source.ordered_by)
         self.is_first = configured(
             QCheckBox("Do this before keeping only some rows"), checked=self.source.repeats_first
         )
-        sentence = Wrapping(word("Of the rows with the same"), self.column, word("use"), self.way, self.order)
+        sentence = Wrapping(word("For each"), self.column, word("use"), self.way, self.order)
         self.reason, self._reason_line = _reason_box(self.source.repeats_reason, "A later visit")
         self.setLayout(column(sentence, self._reason_line, self.is_first, spacing=6))
         self.way.chosen.connect(self._show)
