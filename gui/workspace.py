@@ -13,7 +13,7 @@ from core.examples import EXAMPLES
 from core.files.project_file import choices_to_json
 from core.project import Project
 from core.stats.counts import Counts
-from core.wording import numbers
+from core.wording import numbers, steps
 from core.wording.vocabulary import Vocabulary
 from gui import commands, theme
 from gui.desk import Desk
@@ -106,7 +106,7 @@ class Workspace(QObject):
         evaluation = self.document.evaluation
         project, cases = evaluation.project, Vocabulary(evaluation.project).terms["cases"]
         if isinstance(evaluation, Rows):
-            origin, hint = evaluation.source.name, "Right-click a cell of the table to see its cases"
+            origin, hint = steps.files(evaluation.source), "Right-click a cell of the table to see its cases"
         else:
             origin, hint = "What-if" if project.source else "Typed counts", ""
         hint = self.tabs.page.hint or hint

@@ -159,7 +159,7 @@ def origin(evaluation: Evaluation) -> list[Block]:
     if isinstance(evaluation, Rows):
         text = words.say(
             "{name}: {rows}. The {actual} is {column}. ",
-            name=quoted(evaluation.source.name),
+            name=quoted(evaluation.source.name) if not evaluation.source.added else steps.files(evaluation.source),
             rows=decisions.rows_used(evaluation),
             column=bold(steps.truth(evaluation.source)),
         )

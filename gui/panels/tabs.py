@@ -69,7 +69,7 @@ class Tabs(QWidget):
         self.setLayout(self._frame)
         self.setMinimumWidth(300)
         self.setFocusProxy(self.bar)
-        self.bar.currentChanged.connect(lambda at: self._turn_to(self.shown[at]))
+        self.bar.currentChanged.connect(lambda at: self._open(self.shown[at]))
         self.page_bar.currentChanged.connect(lambda at: self.show_page(self.tab.pages[at]))
         document.changed.connect(self.refresh)
 
@@ -93,6 +93,12 @@ class Tabs(QWidget):
     def _turn_to(self, tab: Tab) -> None:
         self.tab = tab
         self.refresh()
+
+    def _open(self, tab: Tab) -> None:
+        """Until one of its pages has been chosen, at the first that has something to show."""
+        if first := next((page for page in tab.pages if page.form(self.document.evaluation)), None):
+            self._chosen.setdefault(tab, first)
+        self._turn_to(tab)
 
     def show_page(self, kind: type[Page]) -> None:
         tab = next(tab for tab in TABS if kind in tab.pages)
@@ -118,7 +124,7 @@ class Tabs(QWidget):
         self._turn_to(TABS[0])
 
     def step(self, by: int) -> None:
-        self._turn_to(self.shown[(self.shown.index(self.tab) + by) % len(self.shown)])
+        self._open(self.shown[(self.shown.index(self.tab) + by) % len(self.shown)])
 
     def refresh(self) -> None:
         shown = self.shown

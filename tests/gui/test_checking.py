@@ -205,6 +205,8 @@ def test_a_gap_between_groups_reaches_the_overview(window, write):
     window.choose(window.dialog.choices.extras["group"], "site")
     window.click("Open")
     assert "Miss rate is clearly higher in “c”" in window.text()
+    assert window.go("Compare").name == "Groups"
+    window.go("Overview")
     window.click("Compare the groups")
     assert "ROC curves by group" in window.charts()
     window.choose(window.page.reference, "c")
