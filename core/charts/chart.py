@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 PIXELS_PER_INCH = 96
-Mark = Literal["dot", "ring", "solid", "dashed", "dotted", "dashdot"]
+Mark = Literal["dot", "ring", "diamond", "solid", "dashed", "dotted", "dashdot"]
 DASHES: tuple[Mark, ...] = ("solid", "dashed", "dashdot", "dotted")
 Data = tuple[tuple[str, ...], list[tuple[str | float, ...]]]
 

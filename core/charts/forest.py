@@ -78,7 +78,7 @@ def forest(
         low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
         axis = Axis(f"{label} (log scale)", 10.0**low, 10.0**high, percent=False, log=True)
     legend = [Key(its_name, "text", "dashed")] * (overall is not None)
-    legend += [Key("Differs by more than chance", "fn")] * any(line.stands_out for line in lines)
+    legend += [Key("Differs by more than chance", "fn", "diamond")] * any(line.stands_out for line in lines)
     longest = max(sum(1 if ord(char) < 0x2E80 else 1.8 for char in shortened(line.name, 32)) for line in lines)
     return Forest(
         title=title,

@@ -96,10 +96,9 @@ def new_axes(
 
 def _handle(key: Key, style: Style) -> Line2D:
     colour = style.colour(key.colour)
-    if key.mark in ("dot", "ring"):
-        return Line2D(
-            [], [], linestyle="", marker="o", color=colour, markerfacecolor=colour if key.mark == "dot" else "none"
-        )
+    if key.mark in ("dot", "ring", "diamond"):
+        marker, face = "D" if key.mark == "diamond" else "o", "none" if key.mark == "ring" else colour
+        return Line2D([], [], linestyle="", marker=marker, color=colour, markerfacecolor=face)
     return Line2D([], [], linestyle=key.mark, color=colour)
 
 

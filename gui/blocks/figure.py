@@ -25,7 +25,7 @@ from gui.widgets.layouts import column, row
 from gui.widgets.messages import mention
 
 _MOST_IN_A_LINE, _LONG_ENTRY = 5, 32
-_MARKS = {"dot": "●", "ring": "○", "solid": "——", "dashed": "– –", "dotted": "···", "dashdot": "–·–"}
+_MARKS = {"dot": "●", "ring": "○", "diamond": "◆", "solid": "——", "dashed": "– –", "dotted": "···", "dashdot": "–·–"}
 
 
 def _unbreakable(text: str) -> str:
