@@ -13,12 +13,14 @@ from core.findings.validation import expected, validations
 from core.quoting import quoted, shortened
 from core.sections import classes, model_tables, overview, subgroups
 from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
+from core.sections.new_data import original_name
 from core.stats.catalogue import METRICS
 from core.stats.counts import Floats
 from core.stats.metric import Metric
 from core.wording import decisions, numbers, steps
 from core.wording.scores import score_text
 from core.wording.text import capitalised
+from core.wording.validation import original_word
 from core.wording.vocabulary import Vocabulary
 
 RATES = ("sensitivity", "specificity")
@@ -246,14 +248,15 @@ def validation(evaluation: Rows) -> list[Block]:
             estimates = (*(expected(each).estimate(metric) for each in sets), found.gap(metric).estimate)
             rows.append((Cell(words.name(metric)), *(estimated(estimate, metric.unit) for estimate in estimates)))
         title = words.text(
-            "Development against validation in {name}{projected}, with {level} confidence intervals",
+            "{first} against validation in {name}{projected}, with {level} confidence intervals",
+            first=original_name(evaluation),
             name=quoted(found.cohort.name, 40),
             projected=decisions.projection(evaluation.setting.prevalence),
         )
         note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. {IN_POINTS}"
         if evaluation.optimism:
-            note += " The development figures at the threshold are corrected for optimism."
-        table = Table(("Figure", "Development", name, "Difference"), tuple(rows))
+            note += f" The {original_word(evaluation.project)} figures at the threshold are corrected for optimism."
+        table = Table(("Figure", original_name(evaluation), name, "Difference"), tuple(rows))
         note += " Each interval stands alone; the verdict is stricter, as it allows for the number of figures."
         blocks += [*cross_table(found.new, found.cohort.name), Heading(title), table, paragraph(note, muted=True)]
     return blocks

@@ -35,6 +35,7 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     window.click("Choose the dates")
     window.click("Apply")
 
+    assert "+ 11 more files" in window.workspace.status.text()
     areas = [roc_auc_score(rows.left == "yes", rows.risk) for rows in months[:11]]
     assert "It got worse over time. Sensitivity, the share of “Churned” that it finds, dropped" in window.text()
     assert "in 2026-08." in window.text()
@@ -49,3 +50,7 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     (page,) = pages(tmp_path / "note.pdf")
     assert "It got worse over time" in page
     assert "2026-08" in page
+    before, after = (pd.concat(some).query("left == 'yes'").risk.lt(0.5).mean() for some in (months[:7], months[7:11]))
+    assert f"it now misses about {100 * after:.0f}, where it used to miss {100 * before:.0f}." in page
+    assert "Sensitivity by month" in page
+    assert "AUC" not in page

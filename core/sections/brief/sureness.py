@@ -86,9 +86,10 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
     model = found.advised
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         yield _of_zones(parted, words)
+    elif found.course is Course.HAS_WORSENED and isinstance(model, Rows):
+        yield over_time.sureness(model)
     else:
-        opening = "Over all the periods together: " if found.course is Course.HAS_WORSENED else ""
-        yield (Span(f"{opening}{verdicts.judgement(model)} "), *(_rates(model, words) if model.sample.is_whole else ()))
+        yield (Span(f"{verdicts.judgement(model)} "), *(_rates(model, words) if model.sample.is_whole else ()))
     if not model.sample.is_whole:
         known = [(metric, model.estimate(metric.key)) for metric in model.among("precision", "npv")]
         for metric, estimate in (each for each in known if each[1].span):

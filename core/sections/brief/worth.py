@@ -104,7 +104,7 @@ def _in_cases(found: Decision) -> Iterator[Text]:
     if found.course is Course.BY_CONFIDENCE and isinstance(model, Rows):
         yield from _details(automation.answer(model))
     elif found.course is Course.HAS_WORSENED and isinstance(model, Rows):
-        yield from _details(over_time.answer(model))
+        yield from over_time.toll(model)
     elif found.course is Course.BY_ZONES and isinstance(model, Scored) and (parted := three_zones(model)):
         yield from _in_zones(model, parted)
     elif recommended(model):
@@ -140,7 +140,7 @@ def picture(evaluation: Evaluation) -> list[Block]:
     if isinstance(model, Rows) and found.course is Course.BY_CONFIDENCE:
         return automation.curve(model)[:1]
     if isinstance(model, Rows) and found.course is Course.HAS_WORSENED:
-        return over_time.picture(model)[:1]
+        return over_time.what_moved(model) or over_time.picture(model)
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         return [Figure(bars.zones(parted))]
     if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
