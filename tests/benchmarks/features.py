@@ -22,14 +22,21 @@ FEATURES = {
     "Crossed groups, bands, fairness": f"{_SCORE} --group age --group-bands 40,65 --group site",
     "Months and drift": f"{_SCORE} --time day --period month",
     "Repeated IDs": f"{_SCORE} --identifier home",
+    "Each ID's first row": f"{_SCORE} --identifier home --repeats first --repeats-by day",
     "Weights": f"{_SCORE} --weight stands_for",
     "Partial checking": "{study} --actual seen --score score --sampled-by score>=0.5",
     "Amounts, cheapest threshold": f"{_SCORE} --amount worth --cost-action 20 --success-rate 0.3 --choose cost",
+    "Capacity each month": f"{_SCORE} --time day --period month --choose top=2 --capacity-per month",
     "Grey zone, one case": f"{_SCORE} --zone sensitivity=0.95 specificity=0.9 --result 0.4 --prior 0.2",
     "Confidences": "{study} --actual actual --predicted verdict --certainty sure --choose accuracy=0.97",
     "New data": "{clean} --actual actual --score score --validate {later}",
+    "Rows held back": f"{_SCORE} --validate-where site=north",
     "Flagging": "{clean} --actual actual --score score --apply {new} --export {out}.csv --by-priority",
     "A paper's report": f"{_SCORE} --for paper --report {{out}}.docx",
+    "A journal's figures": f"{_SCORE} --for paper --report {{out}}.zip",
+    "A slide": f"{_SCORE} --cost-fn 5 --cost-fp 1 --for decision --report {{out}}.pptx",
+    "An audit's report": f"{_SCORE} --group site --for audit --report {{out}}.pdf",
+    "A laboratory's report": "{study} --actual actual --predicted rater --for laboratory --report {out}.xlsx",
 }
 
 

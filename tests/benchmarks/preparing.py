@@ -10,6 +10,7 @@ from itertools import count
 
 from PySide6.QtWidgets import QApplication
 
+from core.reports.report import FORMATS
 from core.sections.cases import Order
 from core.sections.steps import Step
 from tests.benchmarks.files import FOLDER, MILLION, file
@@ -84,7 +85,8 @@ def files(window):
     _do("Exporting them", partial(offer, "Export the list…", FOLDER / "out.csv"))
     window.go("Compare", "New data")
     _do("Checking on new data", partial(offer, "Add a file of new data", other))
-    _do("Previewing a report", partial(window.click, "Report…"), partial(window.click, "Cancel"))
+    for suffix in (".pdf", ".docx", ".xlsx", ".html"):
+        _do(f"A report as {suffix}", partial(window.export, FOLDER / f"out{suffix}", FORMATS[suffix].name))
     window.open(file("clean", ROWS))
     window.go("Data", "Rows")
     _do("Linking a file", partial(offer, "Link another file", file("new", ROWS)), DataTab(window).apply)

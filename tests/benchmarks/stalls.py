@@ -13,8 +13,6 @@ from tests.benchmarks.desk import real_window
 from tests.benchmarks.measure import line, median, taken
 from tests.benchmarks.window import frames, watching_for_stalls
 
-_NOT_SAVED = ("Flagging", "A paper's report")  # `preparing.py` does these by mouse.
-
 
 def start(window, feature, rows):
     """With the work that the command line's options describe."""
@@ -50,6 +48,7 @@ if __name__ == "__main__":
     rows, *words = sys.argv[1:]
     with real_window() as window:
         line("Feature", "Longest stall", "Slowest page in a drag")
-        for feature in (each for each in features.named(words) if each not in _NOT_SAVED):
+        # `preparing.py` writes files by mouse.
+        for feature in (each for each in features.named(words) if "{out}" not in features.FEATURES[each]):
             start(window, feature, int(rows))
             line(feature, *map(longest, tour(window)))
