@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from core.dataset import Dataset, Result, Written
 from core.errors import InputError
 from core.evaluation import Rows
+from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Sheet
 from core.files.steps.store import taken
 from core.quoting import shortened
@@ -72,9 +73,10 @@ def _words(result: Result, order: Sequence[str], rows: Any) -> Any:
     return named(ranks, ["", *order])(slice(None))
 
 
-def places(dataset: Dataset) -> Iterator[Column]:
+def places(dataset: Dataset, others: Sequence[Column]) -> Iterator[Column]:
+    """Adding files makes a column of their names, which may be among the `others`."""
     origins = dataset.origins
-    if origins:
+    if origins and not any(column.name == FILE_COLUMN for column in others):
         yield Column("File", named(origins.files, origins.names), is_own=True)
     yield Column("Row in file", lambda rows: pa.array(dataset.row_numbers(rows)), is_numeric=True, is_own=True)
     if origins and (partners := origins.partners) is not None:

@@ -161,7 +161,8 @@ class Cases:
         is_unclear = is_one_of_several or any(column.name == "Outcome" for column in others)
         name = f"Outcome of {shortened(evaluation.model.name, 30)}" if is_unclear else "Outcome"
         outcome = case_columns.Column(name, cells, is_own=True)
-        return [*case_columns.places(evaluation.dataset), *others, *case_columns.majority(evaluation.dataset), outcome]
+        places = case_columns.places(evaluation.dataset, others)
+        return [*places, *others, *case_columns.majority(evaluation.dataset), outcome]
 
     @property
     def reading_order(self) -> list[int]:
