@@ -1,5 +1,6 @@
 """Assembles the window."""
 
+import gc
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -114,7 +115,11 @@ class Workspace(QObject):
         self.status.setText(text if self.document.is_current else "Working…")
 
     def begin(self, path: Path | None) -> None:
-        self.shell.jobs.start(_load_ahead, lambda _: None, lambda _: None)
+        def spare_the_collector(_: None) -> None:
+            if not path:  # A file's rows, once frozen, would never be freed.
+                gc.freeze()
+
+        self.shell.jobs.start(_load_ahead, spare_the_collector, lambda _: None)
         if path:
             self.session.open(path)
         else:
