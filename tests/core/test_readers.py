@@ -105,7 +105,7 @@ def test_cases_sent_to_review_are_not_called_missed(write):
         "--zone-names",
         "approve",
         "--cost-action",
-        4,
+        1,
         "--volume",
         2600,
         "--per",
@@ -117,6 +117,7 @@ def test_cases_sent_to_review_are_not_called_missed(write):
     assert "about 460 go to “review” and 140 to “block”" in text  # Twice the 1,300 here.
     assert f"{90 / 110:.0%} reach “review” or “block”" in text
     assert f"{690 / 710:.1%} of their “amount”" in text
+    assert f"comes to a gain of {2 * (690 - 300):,} over a day" in text
     assert "Caution. Only 10% of the cleared cases were checked, and those held 2 misses." in text
 
 
@@ -124,7 +125,10 @@ def test_a_paper_says_what_became_of_words_limits_and_the_unchecked(write):
     data = cohort(1, size=400)
     data["marker"][:7] = ["haemolysed"] * 2 + [""] * 3 + ["<20"] * 2
     paper = said(write(**data), *MARKER, "--missing", "haemolysed", "--for", "paper")
-    assert all(part in paper for part in ("result “haemolysed”: 2", "no result: 3", "given as “<20” were kept"))
+    assert all(part in paper for part in ("result “haemolysed”: 2", "no result: 3", "reported as “<20” were ranked"))
+    data = cohort(1, size=400)
+    data["marker"] = ["<45" if score < 45 else score for score in data["marker"]]
+    assert "(<45 to " in said(write(**data), *MARKER, "--for", "paper")  # A quartile is never rounded up to the limit.
     data = cohort(1, size=400)
     skipped = [at for at, score in enumerate(data["marker"]) if score < 55 and at % 2]
     data["biopsy"] = ["" if at in skipped else each for at, each in enumerate(data["biopsy"])]

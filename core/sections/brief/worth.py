@@ -43,11 +43,26 @@ def _outlay(priced: Recommendation) -> Text:
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
 
 
+def _of_upper_zones(found: Zones) -> list[Block]:
+    model, money = found.loose, Money(found.loose)
+    both = f"With {zone_word(model, Place.BETWEEN)} and {zone_word(model, Place.POSITIVE)} together"
+    blocks = recommendation.money_caught(model, both)
+    if priced := priced_at(model):
+        text = say(
+            "Acting on both of the upper zones comes to {total} over {which} ({span}).",
+            total=bold(money.total(priced.expected.value)),
+            which=money.which,
+            span=money.plausibly(priced.expected),
+        )
+        blocks.append(Paragraph(text))
+    return blocks
+
+
 def in_money(evaluation: Evaluation) -> list[Block]:
     """Where something else decides the advice, the prices only say what they alone would."""
     found = decision(evaluation)
-    if found.course is Course.BY_ZONES:
-        return []
+    if found.course is Course.BY_ZONES and (parted := three_zones(found.model)):
+        return _of_upper_zones(parted)
     if (priced := recommended(found.model)) is None:
         return recommendation.money_caught(found.model)
     total = recommendation.total(priced)
@@ -80,20 +95,6 @@ def _workload(model: Scored, found: Zones) -> Text:
     )
 
 
-def _in_zones(model: Scored, found: Zones) -> Iterator[Text]:
-    yield _workload(model, found)
-    both = f"With {zone_word(model, Place.BETWEEN)} and {zone_word(model, Place.POSITIVE)} together"
-    yield from prose_in(recommendation.money_caught(found.loose, both))
-    if priced := priced_at(found.loose):
-        money = Money(model)
-        yield say(
-            "Acting on both comes to {total} over {which} ({span}).",
-            total=bold(money.total(priced.expected.value)),
-            which=money.which,
-            span=money.plausibly(priced.expected),
-        )
-
-
 def _details(blocks: list[Block]) -> list[Text]:
     """The advice has their answer."""
     return [text for text in prose_in(blocks) if text != answer_in(blocks)]
@@ -106,7 +107,7 @@ def _in_cases(found: Decision) -> Iterator[Text]:
     elif found.course is Course.HAS_WORSENED and isinstance(model, Rows):
         yield from over_time.toll(model)
     elif found.course is Course.BY_ZONES and isinstance(model, Scored) and (parted := three_zones(model)):
-        yield from _in_zones(model, parted)
+        yield _workload(model, parted)
     elif recommended(model):
         return
     elif isinstance(model, ManyClasses):
