@@ -1,6 +1,6 @@
 """Is it wearing out?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from core.charts import periods
 from core.evaluation import Evaluation, ManyClasses, Rows
@@ -26,7 +26,7 @@ from core.stats.catalogue import METRICS
 from core.stats.metric import Metric
 from core.wording import decisions, numbers
 from core.wording.actions import Action
-from core.wording.text import Text, joined, link, one_or_many, say
+from core.wording.text import Text, joined, link, one_or_many, run_on, say
 from core.wording.trend import besides, doubt, in_people, judgement, move
 from core.wording.vocabulary import Vocabulary
 
@@ -88,14 +88,9 @@ def answer(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
     noted = found.noteworthy
     others = [metric for metric in dict.fromkeys([*noted, followed(evaluation)]) if metric not in noted[:1]]
-    how_well = [doubt(found), *besides(found, others, words)]
-    lines = (_in_a_row(how_well), _in_a_row(_in_the_cases(evaluation, words)))
+    lines = run_on(doubt(found), *besides(found, others, words)), run_on(*_in_the_cases(evaluation, words))
     told = map(Paragraph, filter(None, lines))
     return [lead(judgement(found, words)), *told, *_pending(found, words), *_too_soon(evaluation, words)]
-
-
-def _in_a_row(sentences: Iterable[Text]) -> Text:
-    return tuple(span for text in sentences if text for span in (*text, *say(" ")))[:-1]
 
 
 def warning(evaluation: Rows) -> list[Text]:
@@ -111,12 +106,12 @@ def warning(evaluation: Rows) -> list[Text]:
 
 def in_brief(evaluation: Rows) -> list[Block]:
     found, words = _of(evaluation), Vocabulary(evaluation.project)
-    return [Heading("Over time"), Paragraph(_in_a_row([judgement(found, words), doubt(found)]))]
+    return [Heading("Over time"), Paragraph(run_on(judgement(found, words), doubt(found)))]
 
 
 def toll(evaluation: Rows) -> list[Text]:
     """What a change comes to, for someone who must decide."""
-    return list(filter(None, [_in_a_row(in_people(_of(evaluation), Vocabulary(evaluation.project)))]))
+    return list(in_people(_of(evaluation), Vocabulary(evaluation.project)))
 
 
 def sureness(evaluation: Rows) -> Text:
@@ -125,7 +120,7 @@ def sureness(evaluation: Rows) -> Text:
     sure = say("The change is more than chance would explain.")
     waiting = [shortened(spell.name, 20) for spell in found.pending]
     left_out = say("Outcomes are still coming in for {when}.", when=joined(waiting, most=3)) if waiting else ()
-    return _in_a_row([sure, doubt(found), left_out])
+    return run_on(sure, doubt(found), left_out)
 
 
 def _picture(evaluation: Rows, metric: Metric) -> Figure:

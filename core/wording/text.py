@@ -50,6 +50,10 @@ def say(template: str, /, **values: str | Span) -> Text:
     return tuple(span for span in spans if span.text)
 
 
+def run_on(*sentences: Text) -> Text:
+    return tuple(span for text in sentences if text for span in (*text, Span(" ")))[:-1]
+
+
 def plain(text: Text) -> str:
     return "".join(span.text for span in text if not span.link).strip()
 

@@ -25,12 +25,8 @@ from core.sections.blocks import Block, Figure, Notice, Paragraph, answer_in, pr
 from core.sections.brief.advice import zone_word
 from core.wording import numbers, story
 from core.wording.money import Money
-from core.wording.text import Span, Text, bold, say
+from core.wording.text import Span, Text, bold, run_on, say
 from core.wording.vocabulary import Vocabulary
-
-
-def _run_on(*texts: Text) -> Text:
-    return tuple(span for text in texts if text for span in (*text, Span(" ")))[:-1]
 
 
 def _outlay(priced: Recommendation) -> Text:
@@ -70,7 +66,7 @@ def in_money(evaluation: Evaluation) -> list[Block]:
         return [Paragraph((Span(f"By the prices alone: {recommendation.step(priced)} "), *total))]
     caught = prose_in(recommendation.money_caught(priced.best, "That way")) if priced.is_to_use else []
     grounds = recommendation.grounds(found.model, priced, in_full=False)
-    return [Paragraph(_run_on(total, *grounds)), Paragraph(_run_on(_outlay(priced), *caught), muted=True)]
+    return [Paragraph(run_on(total, *grounds)), Paragraph(run_on(_outlay(priced), *caught), muted=True)]
 
 
 def prices(evaluation: Evaluation) -> list[Block]:
@@ -113,7 +109,7 @@ def _in_cases(found: Decision) -> Iterator[Text]:
     elif isinstance(model, ManyClasses):
         yield from [classes.opening(model), *classes.confusions(model, 1)] if model.sample.is_whole else ()
     else:
-        yield _run_on(*story.story(model))
+        yield run_on(*story.story(model))
 
 
 def worth(evaluation: Evaluation) -> list[Block]:
@@ -129,9 +125,9 @@ def of_new_cases(evaluation: Rows) -> list[Block]:
     outcome, *others = prose_in(blocks)
     rule = [] if is_as_advised else [each.text for each in blocks if isinstance(each, Paragraph) and each.muted]
     return [
-        Paragraph(_run_on(outcome, *rule, *others[:1])),
+        Paragraph(run_on(outcome, *rule, *others[:1])),
         *(block for block in blocks if isinstance(block, Notice)),
-        Paragraph(_run_on(*others[1:]), muted=True),
+        Paragraph(run_on(*others[1:]), muted=True),
     ]
 
 
