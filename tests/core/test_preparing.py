@@ -390,3 +390,9 @@ def test_reruns_on_one_day_go_by_the_clock(tmp_path, style):
         rows.to_csv(path := tmp_path / "runs.csv", index=False, date_format=style)
     found = results(path, *USUAL, "--identifier", "record", "--repeats", "first", "--repeats-by", "seen")
     assert cells(found) == by_glucose(rows.sort_values("seen").drop_duplicates("record"))
+
+
+@pytest.mark.parametrize("rows", [0, 6])
+def test_an_order_is_not_blamed_for_an_empty_column(write, rows):
+    path = write(y=[1, 0] * (rows // 2), dipstick=[""] * rows)
+    assert "no data" in refusal(path, "--actual", "y", "--score", "dipstick", "--order", "Neg,Trace,1+")

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from core.files.cells import is_missing, label_key, name_key, parse_limit, parse_number, polarity, tidy
+from core.files.cells import CURRENCIES, is_missing, label_key, name_key, parse_limit, parse_number, polarity, tidy
 from core.files.cleaning.dates import is_date
 from core.files.formats.table import Table
 from core.stats.counts import Floats
@@ -73,7 +73,7 @@ class Profile:
 
     @property
     def is_money(self) -> bool:
-        has_sign = re.search("[$€£¥₹]", self.name + "".join(self.texts[:5]))
+        has_sign = re.search(f"[{CURRENCIES}]", self.name + "".join(self.texts[:5]))
         is_called_so = has_sign or re.search(_MONEY, self.words)
         return self.is_numeric and bool(is_called_so) and not re.search("score|prob|risk|pred", self.words)
 

@@ -61,7 +61,8 @@ def with_scales(table: Table, models: Sequence[Model], order: Sequence[str] = ()
         cells = [named.get(row[at], row[at]) for row in table.preview if not is_missing(label_key(row[at]))]
         in_order = [label_key(cell) in keys for cell in cells]
         numbers_outside = sum(is_number(cell) for cell, inside in zip(cells, in_order, strict=True) if not inside)
-        if sum(in_order) > numbers_outside:
+        is_the_only = order and sum(each.scored for each in models) == 1
+        if sum(in_order) > numbers_outside or (is_the_only and not cells):
             return replace(model, order=tuple(order), may_be_probability=False)
         return replace(model, is_titre=True) if not model.order and are_titres(cells) else model
 
