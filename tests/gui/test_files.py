@@ -112,7 +112,9 @@ def test_a_chart_enlarges_copies_and_tabulates(window):
 
 
 def test_a_backwards_score_is_reversed_only_when_asked(window, write):
-    window.open(write(y=[0, 0, 0, 1, 1, 1] * 5, score=[3.5, 5.5, 6.5, 1.5, 2.5, 4.5] * 5))
+    window.open(write(y=[0, 0, 0, 1, 1, 1] * 5, score=[3.5, 5.5, 6.5, 1.5, 2.5, 4.5] * 5), confirm=False)
+    window.click("Keep it as it is")
+    window.click("Open")
     assert "0.111" in window.text()
     window.click("Reverse the score")
     assert window.document.evaluation.estimate("auc").value == pytest.approx(8 / 9)
@@ -271,6 +273,7 @@ def test_a_backwards_score_gets_no_verdict_until_it_is_reversed(window, write):
     generator, ill = np.random.default_rng(9), np.repeat([1, 0], 50)
     window.open(write(actual=ill, marker_a=generator.normal(ill), marker_b=generator.normal(-ill)), confirm=False)
     window.click("Compare another column")
+    window.click("Keep it as it is")
     window.click("Open")
     window.go("Compare")
     assert "ranks the cases better" not in window.text()
