@@ -104,7 +104,7 @@ def _small(evaluation: Scored, is_roc: bool) -> list[Block]:
     if not evaluation.ranking.has_both_classes:
         return []
     chart = curves.roc(evaluation) if is_roc else curves.precision_recall(evaluation)
-    return [Figure(replace(chart, detail="", legend=(), margins=Margins(63, 40, 18, 12)))]
+    return [Figure(replace(chart, detail="", legend=(), margins=Margins(right=18, top=12)))]
 
 
 def rules(evaluation: Scored) -> list[Block]:

@@ -12,6 +12,7 @@ from core.files.cells import CURRENCIES, is_missing, label_key, name_key, parse_
 from core.files.cleaning.dates import is_date
 from core.files.formats.table import Table
 from core.stats.counts import Floats
+from core.stats.threads import cached
 
 SCORE_WORDS = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level|rads\b"
 _ID = (
@@ -38,7 +39,7 @@ class Profile:
     description: str = ""  # Its SPSS or Stata label.
     texts: tuple[str, ...] = ()  # One spelling of each label.
 
-    @property
+    @cached
     def is_numeric(self) -> bool:
         # Or many different numbers beside one or two words, such as "Undetermined".
         measured = len(set(self.numbers))
@@ -48,11 +49,11 @@ class Profile:
     def is_dates(self) -> bool:
         return bool(self.texts) and not self.is_numeric and all(map(is_date, self.texts[:20]))
 
-    @property
+    @cached
     def is_whole(self) -> bool:
         return self.is_numeric and all(number.is_integer() for number in self.numbers)
 
-    @property
+    @cached
     def is_identifier(self) -> bool:
         distinct, named = len(self.labels) == self.labels.total() > 5, bool(re.search(_ID, self.words))
         if not self.is_numeric:
@@ -66,7 +67,7 @@ class Profile:
         looks_so = named or padded or is_long or leads or 2 * steps[1] > steps.total()
         return (distinct and looks_so) or (named and len(self.labels) > 10)
 
-    @property
+    @cached
     def is_measured(self) -> bool:
         """A column of only 0 and 1 holds predictions, whatever it is called."""
         return self.is_numeric and (len(self.labels) > 2 or not self.is_whole)
@@ -77,11 +78,11 @@ class Profile:
         is_called_so = has_sign or re.search(_MONEY, self.words)
         return self.is_numeric and bool(is_called_so) and not re.search("score|prob|risk|pred", self.words)
 
-    @property
+    @cached
     def is_score(self) -> bool:
         return self.is_measured and not self.is_identifier
 
-    @property
+    @cached
     def is_labels(self) -> bool:
         return 0 < len(self.labels) <= 50 and not self.is_identifier and (self.is_whole or not self.is_numeric)
 
@@ -91,7 +92,9 @@ class Profile:
 
     def could_predict(self, actual: Profile) -> bool:
         """Whether it gives the actual column's kind of label, and is called a prediction or behaves like one."""
-        is_pair = self.is_labels and {polarity(key) for key in self.labels} == {True, False}
+        if not self.is_labels:
+            return False
+        is_pair = {polarity(key) for key in self.labels} == {True, False}
         if re.search(r"pred|verdict|label|answer", self.words):
             return is_pair or self.shares_labels(actual)
         if not self.shares_labels(actual):

@@ -117,8 +117,8 @@ def _misleads(column: Profile, actual: Profile, columns: list[Profile]) -> bool:
         key: rows for key, rows in actual.labels.items() if not (is_doubtful(key) or is_undone(key))
     } or actual.labels
     lowest, highest = min(column.numbers), max(column.numbers)
-    has_verdict = any(other is not actual and other.could_predict(actual) for other in columns)
-    if len(classes) > 2 and lowest >= 0 and highest <= 1 and has_verdict:
+    verdicts = (other is not actual and other.could_predict(actual) for other in columns)
+    if len(classes) > 2 and lowest >= 0 and highest <= 1 and any(verdicts):
         return True
     if could_be_certainty(column.name, lowest, highest, classes):
         return verdict_beside(column, actual, columns) is not None
