@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -19,7 +20,7 @@ from core.wording.importing import AXES
 from core.wording.numbers import MARKS
 from core.wording.steps import truth, value_text
 from core.wording.text import capitalised
-from gui.widgets.controls import Choice, link_button
+from gui.widgets.controls import Button, Choice, link_button
 from gui.widgets.forms import entry, form_of
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured, holding, row
@@ -50,6 +51,7 @@ class ModelRow(QWidget):
         self.remove = link_button("✕")
         self.remove.setAccessibleName("Remove this column")
         self.ordering = Ordering()
+        self.stops = (self.column, self.kind, self.remove, self.ordering.list, *self.ordering.findChildren(Button))
         self.setLayout(
             column(row(self.column, self.kind, self.remove, spacing=6, stretch=(1,)), self.ordering, spacing=4)
         )
@@ -75,7 +77,7 @@ class ColumnsForm(QWidget):
             "count": Choice("Cases in each row"),
             "weight": Choice("Sampling weights"),
         }
-        self.rows = [ModelRow() for _ in range(MOST_MODELS)]
+        self.rows = list[ModelRow]()
         self.add = link_button("Compare another column", self._add_model)
         self.exchange = link_button("Exchange truth and prediction", self._exchange)
         self.links = holding(row(self.add, self.exchange, None, spacing=18))
@@ -98,12 +100,7 @@ class ColumnsForm(QWidget):
         self.cut_test.chosen.connect(self._set_cut)
         self.cut_value.textEdited.connect(self._set_cut)
         self.setLayout(self.form)
-        for at, line in enumerate(self.rows):
-            self.form.addRow("Compared with" if at else "Prediction or score", line)
-            line.column.chosen.connect(lambda name, at=at: self.set_model(at, self._model_for(name)))
-            line.kind.chosen.connect(partial(self._set_kind, at))
-            line.ordering.changed.connect(partial(self._set_order, at))
-            line.remove.clicked.connect(lambda _=False, at=at: self.set_model(at, None))
+        self._rows_above = self.form.rowCount()
         self.form.addRow("", self.links)
         for key, box in self.extras.items():
             self.form.addRow(box.accessibleName(), box)
@@ -119,6 +116,18 @@ class ColumnsForm(QWidget):
         for box in (self.positives, self.negatives):
             box.chosen.connect(lambda _: self._set_source(two_columns=(self.positives.value, self.negatives.value)))
         self.shape.chosen.connect(self._reshape)
+
+    def _add_row(self) -> None:
+        """Only when it is wanted, since making all ten would hold up the dialog."""
+        at, line = len(self.rows), ModelRow()
+        self.rows.append(line)
+        self.form.insertRow(self._rows_above + at, "Compared with" if at else "Prediction or score", line)
+        line.column.chosen.connect(lambda name: self.set_model(at, self._model_for(name)))
+        line.kind.chosen.connect(partial(self._set_kind, at))
+        line.ordering.changed.connect(partial(self._set_order, at))
+        line.remove.clicked.connect(lambda: self.set_model(at, None))
+        for before, after in pairwise((self.rows[-2].stops[-1] if at else self.direction, *line.stops)):
+            self.setTabOrder(before, after)
 
     def _model_for(self, name: str) -> Model:
         found = self.profiles
@@ -240,6 +249,8 @@ class ColumnsForm(QWidget):
         self.add.setVisible(len(self.models) < MOST_MODELS)
         self.exchange.setVisible(len(self.models) == 1 and not self.models[0].scored)
         self.direction.select(bool(self.models) and self.models[0].lower_is_positive)
+        while len(self.rows) < max(len(self.models), 1):
+            self._add_row()
         for at, line in enumerate(self.rows):
             model = self.models[at] if at < len(self.models) else Model("")
             shown[line] = by_row and at < max(len(self.models), 1)
