@@ -56,7 +56,8 @@ def test_a_signed_report_lists_each_disagreement_as_written(window, tmp_path):
     with window.choosing(reference_workbook(last[last.id != "SP-00000"], tmp_path / "reference.xlsx")):
         window.click("Link another file…")
     window.click("Open")
-    window.click("The last")
+    window.click("Use only the last row of each")
+    window.click("Continue")
     used = last[~last.id.isin(["SP-00000", "SP-00199"]) & (last.result != "Invalid")]
     infected, detected = used.pcr == "POS", used.result == "Detected"
     assert window.cells == counted(infected, detected)
