@@ -157,9 +157,8 @@ def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
     value, low, high = share.span
     luck = wilson_corrected(value * cases, cases, confidence)
     below, above = np.hypot(value - low, value - luck.low), np.hypot(high - value, luck.high - value)
-    return (
-        Estimate(value, value - below, value + above, share.technique).within((0, 1)).mapped(lambda each: each * cases)
-    )
+    fewest, most = math.floor((value - below) * cases), math.ceil((value + above) * cases)  # Cases come whole.
+    return Estimate(value * cases, fewest, most, share.technique).within((0, cases))
 
 
 def _saving(evaluation: Rows, batch: Batch) -> Estimate:
