@@ -62,6 +62,15 @@ class Limit:
     value: float
     below: bool
 
+    @property
+    def score(self) -> float:
+        """What stands for it among the numbers."""
+        return math.nextafter(self.value, -math.inf if self.below else math.inf)
+
+    def straddles(self, cut: float) -> bool:
+        """Whether the measurement could lie on either side of this."""
+        return cut < self.value if self.below else cut > self.value
+
 
 @dataclass(frozen=True)
 class Skip:

@@ -77,7 +77,7 @@ class Evaluation:
         self.project, self.sample, self.equivocal, self.file = project, sample, equivocal, analysis
         self.counts, self.observed = sample.counts, sample.observed
         self.is_weighted = self.counts != self.observed  # The counts are then estimates for everyone.
-        self.has_both_classes = bool(self.counts.positives and self.counts.negatives) and sample.is_whole
+        self.has_both_classes = self.counts.has_both_classes and sample.is_whole
         self.setting = _setting(project, analysis, self.has_both_classes)
         self.projected = sample.at(self.setting.prevalence)
         self.results: dict[Hashable, Any] = {}
@@ -92,6 +92,11 @@ class Evaluation:
     @cached
     def _swapped(self) -> Evaluation:
         return self.of(self.project.swap())
+
+    @property
+    def set_aside(self) -> int:
+        """How many results were equivocal."""
+        return self.equivocal.total if self.equivocal else 0
 
     @property
     def unchecked(self) -> tuple[int, int]:
@@ -361,9 +366,8 @@ class Scored(Rows):
 
     @property
     def optimism(self) -> Optimism | None:
-        if not (self.rule and self.is_fitted) or math.isinf(
-            self.as_set.threshold
-        ):  # Flagging nobody does the same anywhere.
+        # Flagging nobody does the same anywhere.
+        if not (self.rule and self.is_fitted) or math.isinf(self.as_set.threshold):
             return None
         if self._origin:
             return self._origin.optimism and self._origin.optimism.mirrored()

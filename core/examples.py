@@ -178,3 +178,7 @@ EXAMPLES = {
         has_many_classes=True,
     ),
 }
+
+
+def example_of(project: Project) -> Example | None:
+    return next((each for each in EXAMPLES.values() if each.title == project.example), None)

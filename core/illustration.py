@@ -20,10 +20,8 @@ def _whole(evaluation: Evaluation) -> Counts:
 
 
 def is_possible(evaluation: Evaluation) -> bool:
-    counts = _whole(evaluation)
-    return bool(counts.positives and counts.negatives and evaluation.sample.is_whole) and not isinstance(
-        evaluation, ManyClasses
-    )
+    is_of_two = _whole(evaluation).has_both_classes and not isinstance(evaluation, ManyClasses)
+    return is_of_two and evaluation.sample.is_whole
 
 
 def _bell(flagged: int, cleared: int) -> list[tuple[float, int]]:

@@ -41,7 +41,8 @@ def step(document: Document, what: str, direction: int) -> None:
         moved = evaluation.second if what == "second" and evaluation.second else evaluation
         value = moved.ranking.next_score(moved.threshold, stricter=direction == moved.lens.sign)
     elif what == "class" and isinstance(evaluation, ManyClasses):
-        value = (document.project.focus_class + direction) % len(evaluation.dataset.classes)
+        order = evaluation.order
+        value = order[(order.index(document.project.focus_class) + direction) % len(order)]
     else:
         now = evaluation.setting.prevalence or evaluation.counts.positives / evaluation.counts.total
         value = min(max(float(f"{now * math.pow(_PREVALENCE_STEP, direction):.2g}"), 1e-6), 0.99)

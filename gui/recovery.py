@@ -11,7 +11,7 @@ from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.errors import InputError, Progress
 from core.evaluation import Evaluation
-from core.examples import EXAMPLES
+from core.examples import example_of
 from core.files.cases.finding import Files, Lost
 from core.files.cases.importing import carry_over, import_file
 from core.files.disk import PROJECT_SUFFIX, atomic_write, fingerprint
@@ -93,7 +93,7 @@ class Remains:
         """With the very same rows, read again from where they were. None if they have gone or changed."""
         if self.project.source is None:
             return State(self.project)
-        if example := next((each for each in EXAMPLES.values() if each.title == self.project.example), None):
+        if example := example_of(self.project):
             return self._replayed(example.rows() or b"", progress)
         for path in filter(None, (self.data, self.saved.path if self.saved else None)):
             with suppress(InputError):

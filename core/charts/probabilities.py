@@ -1,6 +1,7 @@
 """The reliability plot and the decision curve."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,22 @@ from core.wording.numbers import number, percent, with_interval
 from core.wording.vocabulary import Vocabulary
 
 _FEWEST_IN_A_BIN = 20  # With no room for intervals, a point on fewer cases would mislead.
+_PERFECT = Series("Perfect", [0, 1], [0, 1], "muted", "dotted")
+
+
+def _said_and_seen(stated: Iterable[float], happened: Iterable[float]) -> str:
+    return "; ".join(f"says {percent(x, 0)}, happens {percent(y, 0)}" for x, y in zip(stated, happened, strict=True))
+
+
+def _against_what_happens(evaluation: Scored, **chart: Any) -> Chart:
+    return LineChart(
+        title="What it says, and what happens" + projection(evaluation.setting.prevalence),
+        x=Axis("Stated probability"),
+        y=Axis("How often it happens"),
+        square=True,
+        margins=Margins(left=72),
+        **chart,
+    )
 
 
 def overlaid(sets: Mapping[str, Scored]) -> Chart:
@@ -25,19 +42,13 @@ def overlaid(sets: Mapping[str, Scored]) -> Chart:
         stated, happened = [part.stated for part in bins], [part.happened.value or 0 for part in bins]
         lines.append(Series(shortened(name, 24), stated, happened, at, DASHES[at % 4]))
         points += [Series(name, stated, happened, at, "dot")]
-        pairs = (f"says {percent(x, 0)}, happens {percent(y, 0)}" for x, y in zip(stated, happened, strict=True))
-        summaries.append(f"{name}: {'; '.join(pairs)}.")
-    perfect = Series("Perfect", [0, 1], [0, 1], "muted", "dotted")
-    return LineChart(
-        title="What it says, and what happens" + projection(next(iter(sets.values())).setting.prevalence),
+        summaries.append(f"{name}: {_said_and_seen(stated, happened)}.")
+    return _against_what_happens(
+        next(iter(sets.values())),
         detail=f"bins of {_FEWEST_IN_A_BIN} or more",
         summary=" ".join(summaries),
-        legend=tuple(line.key for line in (*lines, perfect)),
-        x=Axis("Stated probability"),
-        y=Axis("How often it happens"),
-        series=(perfect, *lines, *points),
-        square=True,
-        margins=Margins(left=72),
+        legend=tuple(line.key for line in (*lines, _PERFECT)),
+        series=(_PERFECT, *lines, *points),
         height=300,
     )
 
@@ -47,24 +58,18 @@ def reliability(evaluation: Scored) -> Chart:
     stated, (happened, low, high) = [part.stated for part in bins], np.array([part.happened.span for part in bins]).T
     series = (
         Series(words.text("What happens, with {level} interval"), stated, happened, mark="dot", limits=(low, high)),
-        Series("Perfect", [0, 1], [0, 1], "muted", "dotted"),
+        _PERFECT,
     )
 
     def readout(x: float, _: float) -> str:
         part = min(bins, key=lambda part: abs(part.stated - x))
         return f"Says {percent(part.stated)}; happens {with_interval(part.happened, 'percent')}"
 
-    return LineChart(
-        title="What it says, and what happens" + projection(evaluation.setting.prevalence),
-        summary="; ".join(
-            f"says {percent(x, 0)}, happens {percent(y, 0)}" for x, y in zip(stated, happened, strict=True)
-        ),
+    return _against_what_happens(
+        evaluation,
+        summary=_said_and_seen(stated, happened),
         legend=tuple(line.key for line in series),
-        x=Axis("Stated probability"),
-        y=Axis("How often it happens"),
         series=series,
-        square=True,
-        margins=Margins(left=72),
         height=280,
         readout=readout,
     )

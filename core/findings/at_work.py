@@ -6,7 +6,7 @@ from core.evaluation import Rows
 from core.findings import costs
 from core.findings.amounts import caught
 from core.findings.automation import automation
-from core.findings.zones import Place, zones
+from core.findings.zones import Place, three_zones
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.memo import once
@@ -33,7 +33,7 @@ UNREVIEWED_RIGHT, UNREVIEWED = Use("unreviewed_accuracy", True), Use("share_unre
 def at_work(rows: Rows, original: Rows) -> dict[Use, Estimate]:
     """Each is less any optimism. The saving is against the best way of doing without on the `original` rows."""
     found = {}
-    if (three := zones(rows)) and not three.is_needless:
+    if three := three_zones(rows):
         if three.strict is rows:  # The table's own figures are those of the other edge.
             found[RULING_OUT] = three.loose.judged.guarded().estimate(METRICS["sensitivity"])
         else:

@@ -11,7 +11,7 @@ from core.findings.gaps import Side
 from core.findings.guessing import Guessing, against_guessing, table_beats_guessing
 from core.findings.recommendation import recommendation
 from core.findings.validation import validations
-from core.findings.zones import Zones, zones
+from core.findings.zones import three_zones
 from core.stats.memo import once
 
 _FAILED = (Change.WORSE, Change.TRADED)
@@ -82,11 +82,6 @@ def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
     better = [model for model in shown.models if shown in beaten_by(model)]
     leader = max(better, key=lambda model: len(beaten_by(model)), default=shown)
     return leader, Standing(key, len(beaten_by(leader)), len(shown.models) - 1)
-
-
-def three_zones(evaluation: Evaluation) -> Zones | None:
-    found = zones(evaluation)
-    return found if found and not found.is_needless else None
 
 
 def _course(evaluation: Evaluation) -> Course:

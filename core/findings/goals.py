@@ -80,7 +80,7 @@ def _on_the_table(evaluation: Evaluation, goal: Goal) -> JudgedGoal:
     is_plain = type(sample) is Sample and not (prevalence or is_corrected)
     fraction = formula.fraction(evaluation.counts) if formula.fraction and is_plain else None
     proviso = None
-    if evaluation.equivocal and evaluation.equivocal.total:
+    if evaluation.set_aside:
         proviso = _verdict(goal, metric, evaluation.counting_equivocal(sample)[Treatment.AS_WRONG])
     rate = 1 - goal.target if metric.better is Better.LOWER else goal.target
     needed = planning.flawless_cases_for_goal(rate, sample.method) if fraction and rate < 1 else 0

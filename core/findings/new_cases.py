@@ -73,8 +73,8 @@ def _is_usable(evaluation: Rows, dataset: Dataset) -> Mask:
         usable &= np.isinf(result.values) | ((result.values >= 0) & (result.values <= 1))
     cuts = [each.threshold for each in evaluation.edges if math.isfinite(each.threshold)]
     for limit in result.limits:
-        if any(cut < limit.value if limit.below else cut > limit.value for cut in cuts):
-            usable &= result.values != math.nextafter(limit.value, -math.inf if limit.below else math.inf)
+        if any(map(limit.straddles, cuts)):
+            usable &= result.values != limit.score
     return usable
 
 

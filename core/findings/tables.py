@@ -63,7 +63,7 @@ class TwoTables:
         """Of a, of b and the difference. Both take the present table's mix of classes, or the mix would decide."""
         setting, samples = self.present.setting, (self.a.judged, self.b.judged)
         tables = (self.present.counts, *(sample.counts for sample in samples))
-        if not (setting.has_costs and all(table.positives and table.negatives for table in tables)):
+        if not (setting.has_costs and all(table.has_both_classes for table in tables)):
             return None
 
         def per_case(sample: Sample) -> Estimate:
@@ -93,8 +93,3 @@ def every_pair(evaluation: Evaluation) -> list[TwoTables]:
 
 def against_present(evaluation: Evaluation) -> list[TwoTables]:
     return [pair for pair in every_pair(evaluation) if pair.b is entrants(evaluation)[-1]]
-
-
-def two_tables(evaluation: Evaluation) -> TwoTables | None:
-    """The first kept table against the present one."""
-    return next(iter(against_present(evaluation)), None)

@@ -102,6 +102,12 @@ def zones(evaluation: Evaluation) -> Zones | None:
     return Zones(*evaluation.edges)
 
 
+def three_zones(evaluation: Evaluation) -> Zones | None:
+    """Only where there is a zone between the two thresholds."""
+    found = zones(evaluation)
+    return found if found and not found.is_needless else None
+
+
 @once
 def bands(evaluation: Scored) -> list[Stretch]:
     """Lowest scores first. Each runs from its lower edge up to, but not including, the next."""

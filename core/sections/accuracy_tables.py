@@ -21,6 +21,7 @@ from core.wording import decisions, numbers, steps
 from core.wording.scores import score_text
 from core.wording.text import capitalised
 from core.wording.validation import original_word
+from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
 RATES = ("sensitivity", "specificity")
@@ -231,7 +232,7 @@ def by_group(evaluation: Rows) -> list[Block]:
             )
         )
     sizes = ("n",) if isinstance(evaluation, ManyClasses) else ("Positives", "Negatives")
-    names = ("AUC" if metric.key == "auc" else words.name(metric) for metric in metrics)
+    names = (short_name(words, metric) for metric in metrics)
     title = words.text("By {groups}, with {level} confidence intervals", groups=steps.grouping(evaluation.source))
     return [Heading(title), Table(("Group", *sizes, *names, "Differs from the rest"), tuple(rows))]
 

@@ -1,6 +1,5 @@
 """The columns of a list of cases: the files' own, or those that a project holds."""
 
-import math
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -56,7 +55,7 @@ def _scores(result: Result, classes: Sequence[str], rows: Any) -> Any:
     """With limits such as "<0.01" back in place. Format 1 kept no words, so their classes stand for them."""
     values = result.values[rows]
     cells = pa.array(values, from_pandas=True)
-    texts = {math.nextafter(limit.value, -np.inf if limit.below else np.inf): limit.text for limit in result.limits}
+    texts = {limit.score: limit.text for limit in result.limits}
     texts |= {np.inf: classes[0], -np.inf: classes[1], sys.float_info.max: "inf", -sys.float_info.max: "-inf"}
     for value, text in texts.items():
         if (is_it := values == value).any():

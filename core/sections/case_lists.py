@@ -8,6 +8,7 @@ import numpy as np
 from core.dataset import LEFT_OUT, Fate
 from core.errors import InputError
 from core.evaluation import Evaluation, Rows, Scored
+from core.findings.reruns import rerun_places
 from core.quoting import listed, quoted
 from core.report_details import Reader
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
@@ -38,11 +39,7 @@ class _Reruns(Cases):
 
     @cached
     def indices(self) -> Any:
-        import pyarrow.compute as pc
-
-        dataset = self.evaluation.dataset
-        repeated = dataset.identifiers.filter(dataset.fates == Fate.REPEAT).unique()
-        places = np.asarray(pc.index_in(dataset.identifiers, repeated).fill_null(-1))
+        places = rerun_places(self.evaluation.dataset)
         rows = np.flatnonzero(places >= 0)
         return rows[np.argsort(places[rows], kind="stable")]
 

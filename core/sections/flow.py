@@ -51,7 +51,7 @@ def _without_result(evaluation: Rows, cases: int) -> list[tuple[str, int]]:
 
 
 def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
-    dataset, unclear = evaluation.dataset, evaluation.equivocal
+    dataset = evaluation.dataset
 
     def having(fate: Fate) -> int:
         return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
@@ -62,7 +62,7 @@ def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
         *(_unchecked(evaluation) if is_sampled else [(words.text("no {actual}"), having(Fate.NO_ACTUAL))]),
         ("the raters tied", having(Fate.TIED)),
         *_without_result(evaluation, having(Fate.NO_RESULT)),
-        ("otherwise equivocal", having(Fate.INDETERMINATE) - (unclear.total if unclear else 0)),
+        ("otherwise equivocal", having(Fate.INDETERMINATE) - evaluation.set_aside),
     ]
     return [
         Stage("No partner", alone, "Linked"),
@@ -89,7 +89,7 @@ def losses(evaluation: Evaluation, with_screening: bool = True) -> list[Stage]:
 
 
 def with_both_results(evaluation: Evaluation) -> int:
-    return int(evaluation.observed.total) + (evaluation.equivocal.total if evaluation.equivocal else 0)
+    return int(evaluation.observed.total) + evaluation.set_aside
 
 
 def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> list[tuple[str, str]]:

@@ -89,7 +89,7 @@ class _Writer:
             yield "The comparator was not a reference standard, so agreement is reported in place of accuracy."
         yield from self.rows(evaluation) if isinstance(evaluation, Rows) else ["The counts were entered by hand."]
         yield from self.design()
-        if evaluation.equivocal and evaluation.equivocal.total:
+        if evaluation.set_aside:
             yield (
                 "Equivocal results were set aside, and then counted as positive, as negative and as wrong in turn."
                 if has("study")

@@ -181,12 +181,8 @@ def explanation(evaluation: Evaluation, metric: Metric) -> list[Block]:
     shared = "Agreement does not show which of the two is right: both can make the same mistake."
     blocks += [*_working(evaluation, words, metric, value), Heading("When it misleads")]
     blocks.append(paragraph(words.text(metric.misleads, shared)))
-    if (
-        names := words.text("Also called: {names}.", "", names=", ".join(metric.other_names))
-        if metric.other_names
-        else ""
-    ):
-        blocks.append(paragraph(names, muted=True))
+    if metric.other_names and not evaluation.project.agreement:
+        blocks.append(paragraph(f"Also called: {', '.join(metric.other_names)}.", muted=True))
     return blocks
 
 

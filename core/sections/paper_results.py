@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterator
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
 from core.findings.automation import automation
-from core.findings.gaps import Side
 from core.findings.goals import goals
 from core.findings.groups import groups
 from core.findings.spread import quartiles
 from core.findings.validation import expected, validations
-from core.findings.zones import Place, zones
+from core.findings.zones import Place, three_zones
 from core.quoting import quoted
 from core.sections import accuracy_tables, flow, new_data, over_time, subgroups
 from core.sections.accuracy_tables import PREDICTIVE, RATES
@@ -151,7 +150,7 @@ class _Writer:
             for key, gap in ((key, pair.gaps[key]) for key in keys):
                 p = gap.estimate.p if gap.adjusted_p is None else gap.adjusted_p
                 test = "" if p is None else f"p {'' if p < 0.001 else '= '}{numbers.p_value(p)}"
-                name = "AUC" if key == "auc" else self.words.within_sentence(METRICS[key])
+                name = verdicts.short_name(self.words, METRICS[key], is_within=True)
                 parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
             a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
             yield f"For {a} minus {b}, the difference {joined(parts)}."
@@ -164,16 +163,7 @@ class _Writer:
             by += f", for {quoted(evaluation.model.name, 40)}"
         for metric in found.main:
             name = self.words.within_sentence(metric)
-            clear = [
-                f"{word} in {joined(names, most=6)}"
-                for side, word in ((Side.LOWER, "lower"), (Side.HIGHER, "higher"))
-                if (
-                    names := [
-                        quoted(subgroups.name_of(g), 30) for g in found.groups if found.gap(g, metric).side is side
-                    ]
-                )
-            ]
-            if clear:
+            if clear := subgroups.differing(found, metric):
                 yield f"By {by}, the {name} was {joined(clear)} than in the other groups."
             else:
                 alike.append(name)
@@ -181,7 +171,7 @@ class _Writer:
             yield f"By {by}, no group clearly differed from the others in {joined(alike, 'or')}."
 
     def zones(self, evaluation: Evaluation) -> Iterator[str]:
-        if (found := zones(evaluation)) is None or found.is_needless:
+        if (found := three_zones(evaluation)) is None:
             return
         each = [
             f"{self.stated(part.chance(), 'percent')} where the result was {zone_scores(found, place)}"

@@ -56,7 +56,7 @@ class Cover(Enum):
 
 def _in_methods(evaluation: Evaluation) -> dict[str, tuple[Cover, str]]:
     found = {"14": (Cover.COVERED, "Methods")}
-    if evaluation.equivocal and evaluation.equivocal.total:
+    if evaluation.set_aside:
         found["15"] = Cover.COVERED, "Methods"
     if isinstance(evaluation, Rows):
         found["16"] = Cover.COVERED, "Methods"

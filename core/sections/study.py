@@ -1,4 +1,4 @@
-"""For validation studies: goals, equivocal results, the flow of participants and the sign-off."""
+"""For validation studies: goals, equivocal results and the sign-off."""
 
 from collections.abc import Iterator
 

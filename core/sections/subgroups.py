@@ -40,7 +40,7 @@ def name_of(group: Group) -> str:
     return NO_GROUP if group.name is None else group.name
 
 
-def _differing(found: Groups, metric: Metric) -> list[str]:
+def differing(found: Groups, metric: Metric) -> list[str]:
     """Such as "lower in “A” and “B”"."""
     return [
         f"{side.value} in {joined(names, most=6)}"
@@ -51,10 +51,10 @@ def _differing(found: Groups, metric: Metric) -> list[str]:
 
 def _verdict(found: Groups, metric: Metric, words: Vocabulary) -> Text:
     values = {"name": words.name(metric), "overall": with_interval(found.overall.estimate(metric), metric.unit)}
-    if differing := _differing(found, metric):
+    if where := differing(found, metric):
         return words.say(
             "{name} is {overall} overall, and clearly {where} than in the rest.",
-            where=bold(joined(differing)),
+            where=bold(joined(where)),
             **values,
         )
     return words.say("{name} is {overall} overall, and no group clearly differs from the rest.", **values)
@@ -70,7 +70,7 @@ def heading(evaluation: Rows) -> Heading:
 def gaps(evaluation: Rows) -> list[Text]:
     """Only what was found."""
     found, words = groups(evaluation), Vocabulary(evaluation.project)
-    return [_verdict(found, metric, words) for metric in found.main if _differing(found, metric)] if found else []
+    return [_verdict(found, metric, words) for metric in found.main if differing(found, metric)] if found else []
 
 
 def clear_gaps(evaluation: Rows) -> list[Block]:
@@ -105,7 +105,7 @@ def in_words(evaluation: Rows) -> list[Block]:
         return []
     words = Vocabulary(evaluation.project)
     # Whatever clearly differs comes first.
-    metrics = sorted(dict.fromkeys([*found.main, found.shown]), key=lambda metric: not _differing(found, metric))
+    metrics = sorted(dict.fromkeys([*found.main, found.shown]), key=lambda metric: not differing(found, metric))
     first, *others = (_verdict(found, metric, words) for metric in metrics)
     note = words.text(STRICTER)
     if evaluation.optimism:

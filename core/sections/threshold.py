@@ -33,8 +33,8 @@ from core.wording.zones import band_names
 _TABLE_POINTS = 100
 
 
-def distributions(evaluation: Scored, as_shares: bool = False) -> list[Block]:
-    return [Figure(scores.distributions(evaluation, as_shares))]
+def distributions(evaluation: Scored) -> list[Block]:
+    return [Figure(scores.distributions(evaluation))]
 
 
 def trade_off(evaluation: Scored, with_precision: bool = False) -> list[Block]:

@@ -94,7 +94,7 @@ STUDY = Topic(
     "Goals and equivocal results",
     Evaluation,
     (study.goals, study.equivocal),
-    lambda e: e.project.goals or (e.equivocal and e.equivocal.total),
+    lambda e: e.project.goals or e.set_aside,
     needs_all=False,
 )
 METRICS = Topic(

@@ -2,7 +2,7 @@
 
 from core.evaluation import Scored
 from core.findings.amounts import caught
-from core.findings.zones import Place, Zones, zones
+from core.findings.zones import Place, Zones, three_zones, zones
 from core.quoting import quoted
 from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, lead, paragraph
 from core.stats.catalogue import METRICS
@@ -38,7 +38,7 @@ def answer(evaluation: Scored) -> list[Block]:
 
 def let_through(evaluation: Scored) -> list[Block]:
     """What the zone that nobody looks at holds."""
-    if (found := zones(evaluation := evaluation.as_used())) is None or found.is_needless:
+    if (found := three_zones(evaluation := evaluation.as_used())) is None:
         return []
     words, missed = Vocabulary(evaluation.project), found.loose.judged.estimate(METRICS["false_negative_rate"])
     if missed.value is None:
@@ -63,15 +63,15 @@ def _notes(found: Zones, evaluation: Scored, words: Vocabulary) -> str:
         notes.append(
             "A threshold chosen from the data flatters its zone, so the chances are those to expect on new {cases}."
         )
-    if evaluation.equivocal and evaluation.equivocal.total:
+    if evaluation.set_aside:
         notes.append("The {equivocal} equivocal results have no score, and are in no zone.")
-    equivocal = numbers.count(evaluation.equivocal.total if evaluation.equivocal else 0)
+    equivocal = numbers.count(evaluation.set_aside)
     return words.text(" ".join(notes), cut=decisions.flagged_scores(evaluation), equivocal=equivocal)
 
 
 def table(evaluation: Scored) -> list[Block]:
-    words, found = Vocabulary(evaluation.project), zones(evaluation)
-    if found is None or found.is_needless:
+    words, found = Vocabulary(evaluation.project), three_zones(evaluation)
+    if found is None:
         return []
     rows = tuple(
         (

@@ -45,6 +45,11 @@ class Counts(NamedTuple):
     def total(self) -> Any:
         return self.positives + self.negatives
 
+    @property
+    def has_both_classes(self) -> bool:
+        """Of one table."""
+        return bool(self.positives and self.negatives)
+
     def cell(self, outcome: Outcome) -> Any:
         return self[OUTCOMES.index(outcome)]
 

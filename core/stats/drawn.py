@@ -12,11 +12,10 @@ from core.stats.counts import Counts, Floats
 from core.stats.curves import CurveDraws
 from core.stats.intervals import Estimate, Limits
 from core.stats.metric import FromScores, FromTable, Metric
-from core.stats.sample import Figure, Sample
+from core.stats.sample import WRONG, Figure, Sample
 from core.stats.techniques import Technique
 from core.stats.threads import cached
 
-_WRONG = (0, 1, 1, 0)
 _UNCHECKED = Estimate.undefined("too little was checked")
 
 
@@ -86,14 +85,14 @@ class DrawnSample(Sample):
         return [figure.value(table, self.method) for table in self._tables]
 
     def _of_curves(self, computed: FromScores, value: float) -> list[Floats] | None:
-        has_both_classes = self.counts.positives and self.counts.negatives
-        if self.curves is None or computed.of_curves is None or not (np.isfinite(value) and has_both_classes):
+        is_defined = np.isfinite(value) and self.counts.has_both_classes
+        if self.curves is None or computed.of_curves is None or not is_defined:
             return None
         return [value + moved for moved in self.curves().moves(computed.of_curves, self.prevalence)]
 
     def with_phantoms(self) -> list[Floats]:
         """The draws, a row for each cell: with half a phantom in each wrong cell, and then in each right one."""
-        draws, is_wrong = self.draws(), np.array(_WRONG)[:, None]
+        draws, is_wrong = self.draws(), WRONG[:, None]
         halves = intervals.phantoms(0.5, (4, len(draws.tp))) * np.array(self.phantoms())[:, None]
         return [draws + halves * is_wrong, (self.hopeful() if self.hopeful else draws) + halves * (1 - is_wrong)]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from core.stats.multiclass import ClassSample
 
 Unit = Literal["percent", "number", "ratio"]
-Interval = Callable[[Sample, "FromTable"], Limits]
+type Interval = Callable[[Sample, FromTable], Limits]
 
 
 class Better(Enum):
@@ -95,7 +95,7 @@ class FromScores:
     def __call__(self, sample: Sample) -> Estimate:
         if gap := sample.gap_in(None):
             return gap
-        if not (sample.counts.positives and sample.counts.negatives):
+        if not sample.counts.has_both_classes:
             return sample.lacking("positives", "negatives")
         return sample.of_scores(self)
 

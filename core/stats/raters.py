@@ -16,13 +16,13 @@ def fleiss_kappa(ratings: Sequence[Any], weights: Any, confidence: float) -> Est
     rated = times.sum(axis=1) > 1
     times, weights = times[rated], np.ones(rated.sum()) if weights is None else weights[rated]
     if (cases := weights.sum()) < 2:
-        return Estimate.undefined("Too few cases were rated more than once.")
+        return Estimate.undefined("too few cases were rated more than once")
     raters = times.sum(axis=1)
     shares = times / raters[:, None]
     agreement = (times * (times - 1)).sum(axis=1) / (raters * (raters - 1))
     overall = weights @ shares / cases
     if (chance := overall @ overall) > 1 - 1e-12:
-        return Estimate.undefined("The raters only ever gave one class.")
+        return Estimate.undefined("the raters only ever gave one class")
     each = (agreement - chance) / (1 - chance)
     kappa = weights @ each / cases
     influence = each - 2 * (1 - kappa) * (shares @ overall - chance) / (1 - chance)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Figure = Callable[[Counts], Any]  # Any number that follows from a table, such as its cost. It must take arrays.
 _DRAWS = 10_000
-_WRONG = np.array([0, 1, 1, 0])
+WRONG = np.array([0, 1, 1, 0])  # Which cells are mistakes.
 _EMPTY: dict[Margin, str] = {
     "total": "the table is empty",
     "positives": "there are no positive cases",
@@ -64,7 +64,7 @@ class Sample:
 
     def at(self, prevalence: float | None) -> Self:
         """With one class alone, nothing can be projected."""
-        is_possible = self.counts.positives and self.counts.negatives
+        is_possible = self.counts.has_both_classes
         return replace(self, prevalence=prevalence) if is_possible and prevalence != self.prevalence else self
 
     @property
@@ -164,7 +164,7 @@ class Sample:
             tables = [intervals.dirichlet_draws(cells, _DRAWS)]
         else:
             seen, extra = intervals.gamma_draws(cells, _DRAWS), intervals.phantoms(0.5, (_DRAWS, 4))
-            tables = [seen + extra * _WRONG, seen + extra * (1 - _WRONG)]
+            tables = [seen + extra * WRONG, seen + extra * (1 - WRONG)]
         return [Counts(*table.T).at_prevalence(self.prevalence) for table in tables]
 
 

@@ -46,7 +46,7 @@ def _chosen(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
         yield words.say(
             "The threshold was chosen on these same {cases}, which flatters it. On new ones, expect {figures}. {more}",
             figures=joined(figures),
-            more=link("Why?", Action.THRESHOLD),
+            more=link("Why?", Action.OUTLOOK),
         )
 
 
@@ -127,12 +127,12 @@ def _about_the_file(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]
                 "{n} rows were left out for missing values. If they differ from the rest, so will the results. {see}",
             ),
             n=count(lost),
-            see=link("See which", Action.DATA),
+            see=link("See which", Action.FLOW),
         )
 
 
 def _equivocal(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
-    if evaluation.equivocal and (aside := evaluation.equivocal.total):
+    if aside := evaluation.set_aside:
         yield words.say(
             one_or_many(
                 aside,

@@ -46,7 +46,7 @@ def check_threshold(evaluation: Scored, threshold: float) -> None:
         fraction = exact(float(f"{threshold / 100:.12g}"))
         raise InputError(f"These scores are percentages. Write the threshold as {exact(threshold)}% or {fraction}.")
     for limit in result.limits:
-        if math.isfinite(threshold) and (threshold < limit.value if limit.below else threshold > limit.value):
+        if math.isfinite(threshold) and limit.straddles(threshold):
             allowed = f"{exact(limit.value)} or more" if limit.below else f"{exact(limit.value)} or less"
             raise InputError(
                 f"Results given as {quoted(limit.text)} could lie on either side of {exact(threshold)}. "
@@ -243,4 +243,4 @@ def threshold_note(evaluation: Scored) -> Text:
         return say("{reach} {go}", reach=_flagged_by_budget(evaluation), go=go)
     if evaluation.rule.kind == "cost" and not evaluation.setting.has_costs:
         return say("For now both mistakes count the same. {go}", go=link("Set the costs", Action.COSTS))
-    return say("Chosen from the data. {go}", go=link("What to expect on new data", Action.THRESHOLD))
+    return say("Chosen from the data. {go}", go=link("What to expect on new data", Action.OUTLOOK))

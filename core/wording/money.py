@@ -19,7 +19,7 @@ class Money:
         """What a total is the total of."""
         volume, prevalence = self.evaluation.project.volume, self.evaluation.setting.prevalence
         cases = f"{numbers.count(self.cases)} {Vocabulary(self.evaluation.project).terms['cases']}"
-        if is_qualified := self.evaluation.equivocal and self.evaluation.equivocal.total:
+        if is_qualified := self.evaluation.set_aside:
             cases += " with a clear result"
         if volume.cases:
             return f"a {volume.period} of {cases}{projection(prevalence)}"

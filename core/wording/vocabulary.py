@@ -15,7 +15,6 @@ from core.wording.text import Span, Text, capitalised, plain, say
 _TERMS = {
     "actual_axis": ("Actually", "Comparator"),
     "predicted_axis": ("Predicted", "New test"),
-    "truly": ("truly", "comparator"),
     "tp_name": ("True positives", "Agree"),
     "fp_name": ("False positives", "Disagree"),
     "fn_name": ("False negatives", "Disagree"),

@@ -5,7 +5,6 @@ from itertools import pairwise
 from core.findings.zones import Place, Zones
 from core.project import Project
 from core.uses import ZoneNames
-from core.wording import numbers
 from core.wording.decisions import flagged_scores, threshold_text
 from core.wording.scores import score_text
 
@@ -37,8 +36,5 @@ def zone_scores(found: Zones, place: Place) -> str:
 
 def band_names(project: Project) -> list[str]:
     model = project.models[project.shown]
-    texts = [
-        score_text(model, edge, True) if model.has_notation else numbers.exact(edge)
-        for edge in sorted(set(project.bands))
-    ]
+    texts = [score_text(model, edge) for edge in sorted(set(project.bands))]
     return [f"Below {texts[0]}", *(f"{a} to below {b}" for a, b in pairwise(texts)), f"{texts[-1]} or more"]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from core.sections.blocks import KeyFigure, KeyFigures
 from core.wording import numbers
+from core.wording.actions import Action
 from gui import theme
 from gui.widgets.controls import Button
 from gui.widgets.labels import tooltip
@@ -68,7 +69,7 @@ class Tile(Button):
 
     def _follow(self) -> None:
         if self.card:
-            self.followed.emit(f"metric:{self.card.key}")
+            self.followed.emit(Action.METRIC.of(self.card.key))
 
 
 class Headline(QWidget):

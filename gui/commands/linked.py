@@ -65,9 +65,9 @@ def _links() -> list[Command]:
         Action.METRIC: Desk.explain,
         Action.CASES: Desk.list_cases,
         Action.PAGE: Desk.turn_to,
-        Action.THRESHOLD: Desk.show_outlook,
+        Action.OUTLOOK: Desk.show_outlook,
         Action.STUDY: Desk.show_study,
-        Action.DATA: _page(data.Account),
+        Action.FLOW: _page(data.Account),
     }
     return [
         Command(Action.PREVALENCE, Desk.set_prevalence, "Set the prevalence where it will be used"),

@@ -65,7 +65,7 @@ class OneCase(Page):
 
     def _show(self, score: float | None) -> str:
         model = self.document.project.model
-        return score_text(model, score, True) if model and score is not None else ""
+        return score_text(model, score) if model and score is not None else ""
 
     def refresh(self) -> None:
         evaluation, case = self.document.evaluation, self.document.project.case

@@ -1,4 +1,4 @@
-"""The inputs, always visible: where the counts come from, the table, the threshold and the setting."""
+"""The inputs: where the counts come from, the table, the threshold and the setting."""
 
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QScrollArea
 
 from core.evaluation import Evaluation, Rows, Scored
-from core.examples import EXAMPLES
+from core.examples import example_of
 from core.project import Project
 from core.quoting import quoted, shortened
 from core.wording import decisions, steps
@@ -37,7 +37,7 @@ def _origin(evaluation: Evaluation, last_file: Path | None) -> Text:
         starts = [link("Back to the file’s counts", Action.REVERT)]
     elif project.example:
         title = f"Example: {project.example}"
-        about = next((each.story for each in EXAMPLES.values() if each.title == project.example), "")
+        about = example.story if (example := example_of(project)) else ""
     elif isinstance(evaluation, Rows):
         title, about = shortened(steps.files(evaluation.source), 36), decisions.rows_used(evaluation)
         starts = [link("Change columns", Action.COLUMNS), link("Open another file", Action.OPEN)]

@@ -9,6 +9,7 @@ from core import illustration
 from core.evaluation import Evaluation, Scored
 from core.sections import automation, calibration, moving, needs, threshold, topics, zones
 from core.sections.blocks import Block
+from core.stats.counts import Counts
 from core.wording.zones import ZONE_NAMES
 from gui.document import Document, State
 from gui.panels.automation import Automation, Confidences, certainty_choice
@@ -22,9 +23,11 @@ _LARGE_CHART, _SMALL_CHART = 330, 142
 _TOO_RARE_FOR_COUNTS = 0.05
 
 
-def _has_a_rare_class(evaluation: Evaluation) -> bool:
-    counts = evaluation.counts
-    return bool(min(counts.positives, counts.negatives) < _TOO_RARE_FOR_COUNTS * counts.total)
+def _counts_or_shares(counts: Counts) -> Switch:
+    """It starts at shares where counts would hide a rare class."""
+    switch = Switch("Counts", "Shares")
+    switch.select(bool(min(counts.positives, counts.negatives) < _TOO_RARE_FOR_COUNTS * counts.total))
+    return switch
 
 
 class _OfScores(Page):
@@ -51,8 +54,7 @@ class Choose(_OfScores):
         return Confidences if automation.could_have_confidences(evaluation) else None
 
     def build(self) -> QLayout:
-        self.scale = Switch("Counts", "Shares")
-        self.scale.select(_has_a_rare_class(self.document.evaluation))
+        self.scale = _counts_or_shares(self.document.evaluation.counts)
         trade, alerts = (
             self.card(lambda e: zones.answer(e) or moving.trade(e), steady=True),
             self.card(threshold.alerts, bare=True),
@@ -84,8 +86,7 @@ class Illustration(Page):
         self._of = self.document.project
         self.lacking, self.label = self.card(needs.scores), self.card(moving.illustration_note, bare=True)
         self.offer = configured(Button("Show an illustration", self._reveal), objectName="primary")
-        self.scale = Switch("Counts", "Shares")
-        self.scale.select(_has_a_rare_class(self.document.evaluation))
+        self.scale = _counts_or_shares(self.document.evaluation.counts)
         self.trade = Card(self.simulated, moving.trade, steady=True)
         self.picture = Card(
             self.simulated,

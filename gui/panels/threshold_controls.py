@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from core.charts.scores import pointed_threshold, score_axis
 from core.errors import InputError
 from core.evaluation import Scored
-from core.findings.zones import Place, zones
+from core.findings.zones import Place, three_zones
 from core.project import Project
 from core.source import Period
 from core.stats.catalogue import METRICS
@@ -186,7 +186,7 @@ class ThresholdControls(QWidget):
 
     def _show_title(self, evaluation: Scored) -> None:
         whole, title = self.document.evaluation, "Second threshold" if self.is_second else "Threshold"
-        if (found := zones(whole)) and found.loose is not found.strict:
+        if found := three_zones(whole):
             place = Place.POSITIVE if found.strict is evaluation else Place.NEGATIVE
             title = f"{zone_name(whole.project, place)}: threshold"
         self.title.say(title)

@@ -1,4 +1,4 @@
-"""The Use tab: what the results would be somewhere else."""
+"""What the results would be at another prevalence."""
 
 from PySide6.QtWidgets import QLayout
 

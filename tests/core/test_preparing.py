@@ -180,6 +180,12 @@ def test_raters_vote_on_the_class_and_ties_are_left_out(write):
     assert (cells(found), found["rows"]["left_out"]) == ((1, 1, 1, 0), 1)
 
 
+def test_raters_who_give_one_class_have_no_kappa(write, tmp_path):
+    path = write(a=["yes"] * 4, b=["yes"] * 4, test=["yes", "yes", "no", "yes"])
+    told = said(path, "--actual", "a", "--actual", "b", "--predicted", "test", "--report", tmp_path / "report.html")
+    assert "cannot be measured, because the raters only ever gave one class. " in told
+
+
 def test_fleiss_kappa_of_the_textbook_example():
     """Ten subjects, fourteen raters and five classes, as worked in Wikipedia's article, where κ is 0.210."""
     times = "0 0 0 0 14,0 2 6 4 2,0 0 3 5 6,0 3 9 2 0,2 2 8 1 1,7 7 0 0 0,3 2 6 3 0,2 5 3 2 2,6 5 2 1 0,0 2 2 3 7"

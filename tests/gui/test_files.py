@@ -225,6 +225,8 @@ def test_many_classes(window, write):
     window.click("Use this order")
     assert "Weighted kappa (linear)" in window.text()
     assert window.document.project.class_order == (1, 0, 2)
+    window.send(window.charts()["Counts"], Qt.Key.Key_Right)  # From the first class shown to the second.
+    assert window.document.project.words.positive == "cat"
 
 
 def test_awkward_names_reach_every_page_as_text(window, tmp_path):

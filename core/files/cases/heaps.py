@@ -77,7 +77,7 @@ def _with_heap(columns: Columns, score: Numbers, lower_is_positive: bool) -> Num
     if not len(rows.values):
         return score
     # "<0.01" already says what it means.
-    limits = {math.nextafter(limit.value, -math.inf if limit.below else math.inf) for limit in score.limits}
+    limits = {limit.score for limit in score.limits}
     lowest, highest = float(rows.values.min()), float(rows.values.max())
     for end in (lowest, highest):
         if end not in limits and _is_heap(rows, end) and _is_out_of_line(rows, end):

@@ -66,10 +66,8 @@ def _on_numbers(condition: Condition, column: Numbers, wanted: list[float]) -> T
         raise InputError(f"Column {quoted(column.name)} holds percentages. Write {condition.values[0]}% with its sign.")
     known = ~np.isnan(values)
     for limit in column.limits:  # "<7" could lie on either side of 6.5.
-        if math.isfinite(limit.value) and any(
-            each < limit.value if limit.below else each > limit.value for each in wanted
-        ):
-            known &= values != math.nextafter(limit.value, -math.inf if limit.below else math.inf)
+        if math.isfinite(limit.value) and any(map(limit.straddles, wanted)):
+            known &= values != limit.score
     if condition.test not in COMPARE:
         return _among(condition, np.isin(values, wanted), known)
     holds = COMPARE[condition.test](values, cut)

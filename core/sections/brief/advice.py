@@ -4,10 +4,10 @@ import math
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.costs import break_even
-from core.findings.decision import Course, Decision, decision, three_zones
+from core.findings.decision import Course, Decision, decision
 from core.findings.goals import Verdict, goals
 from core.findings.recommendation import recommendation as recommended
-from core.findings.zones import Place
+from core.findings.zones import Place, three_zones
 from core.quoting import quoted
 from core.sections import automation, over_time, recommendation
 from core.sections.blocks import Block, answer_in, lead

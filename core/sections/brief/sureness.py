@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
-from core.findings.decision import Course, Decision, Standing, decision, three_zones
+from core.findings.decision import Course, Decision, Standing, decision
 from core.findings.fairness import has_lasting_groups
-from core.findings.zones import Place, Zones
+from core.findings.zones import Place, Zones, three_zones
 from core.quoting import listed, quoted
 from core.sections import (
     fairness,

@@ -7,10 +7,10 @@ from core.charts import bars
 from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.costs import costs as priced_at
-from core.findings.decision import Course, Decision, decision, three_zones
+from core.findings.decision import Course, Decision, decision
 from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
-from core.findings.zones import Place, Zones
+from core.findings.zones import Place, Zones, three_zones
 from core.sections import (
     automation,
     classes,

@@ -62,7 +62,7 @@ def fixed_costs(generator, sizes, rates, miss):
 def separate_samples(generator, sizes, rates):
     other, setting = (0.8, 0.8), Setting(0.1, 5, 1)
     kept, present = (worlds.binomial_table(generator, sizes, each) for each in (rates, other))
-    found = tables.two_tables(table(present, kept=(KeptTable("A", Counts(*map(int, kept))),), setting=setting))
+    [found] = tables.against_present(table(present, kept=(KeptTable("A", Counts(*map(int, kept))),), setting=setting))
     a, b = (Counts(*worlds.shares(0.1, each)) for each in (rates, other))
     for key in ("sensitivity", "specificity", "precision", "accuracy", "f1", "mcc"):
         line = _RATE_GAP if key in ("sensitivity", "specificity") else "Difference of other figures, separate samples"

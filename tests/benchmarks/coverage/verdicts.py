@@ -67,7 +67,7 @@ def equal_rates(generator, sizes, rate):
     for found in goals.goals(evaluation):
         yield ("A goal is met", found.metric.key), found.verdict is goals.Verdict.MET
         yield ("A goal is not met", found.metric.key), found.verdict is goals.Verdict.NOT_MET
-    both = tables.two_tables(evaluation)
+    [both] = tables.against_present(evaluation)
     for key in ("sensitivity", "specificity", "precision"):
         yield ("One of two typed tables is ahead", key), both.gap(METRICS[key]).side is not Side.UNCLEAR
     yield ("One of two typed tables is ahead", "cost"), both.costs_per_case[2].side is not Side.UNCLEAR
