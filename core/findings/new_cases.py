@@ -114,7 +114,7 @@ def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
     shifts, used = [_shift(evaluation, new)], dataset.tally[Fate.USED]
     if through:
         shifts.append(_shift(through.passing, right_or_wrong(new, evaluation.project.shown)))
-    moved = max(shifts, key=lambda each: (each.is_clear, each.psi))
+    unlike = [each for each in shifts if each.psi > _UNLIKE and each.is_clear]
     batch = Batch(
         name,
         _setup(evaluation),
@@ -123,8 +123,8 @@ def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
         used - int(uncleared.sum()),
         dataset.left_out + dataset.tally[Fate.INDETERMINATE],
         dataset.excluded + dataset.tally[Fate.TOTALS] + dataset.tally[Fate.NOTE],
-        moved.psi,
-        moved.is_clear and moved.psi > _UNLIKE,
+        max(each.psi for each in unlike or shifts),
+        bool(unlike),
         None if dataset.amounts is None else float(dataset.amounts[flagged].sum()),
     )
     return Flagged(

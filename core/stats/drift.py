@@ -54,11 +54,11 @@ class Readings:
 
     def scatter(self, fitted: Floats, confidence: float) -> float:
         """By how much to widen the errors where periods lie further from a fit than their cases explain."""
-        from scipy.special import stdtrit
-
         misfit, spare = (((self.spans[:, 0] - fitted) / self.errors) ** 2).sum(), len(fitted) - 2
         if spare < _FEWEST_SPARE or misfit <= spare:
             return 1
+        from scipy.special import stdtrit
+
         # Only the excess is estimated, so the degrees of freedom grow as its share of the variance shrinks.
         t = stdtrit(spare / (1 - spare / misfit) ** 2, (1 + confidence) / 2)
         return float(np.sqrt(misfit / spare) * t / intervals.z_score(confidence))

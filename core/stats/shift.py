@@ -13,7 +13,15 @@ class Shift:
     """The population stability index, and whether it is more than chance alone would give."""
 
     psi: float
-    is_clear: bool
+    pearson: float
+    freedom: int
+    confidence: float
+
+    @property
+    def is_clear(self) -> bool:
+        from scipy.special import chdtrc  # Slow to load, and a small index needs no test.
+
+        return bool(chdtrc(self.freedom, self.pearson) < 1 - self.confidence)
 
 
 def _scores_and_cases(ranking: Ranking) -> tuple[Floats, Floats]:
@@ -45,8 +53,6 @@ def between(ranking: Ranking, edges: Floats) -> Floats:
 
 def shift(bins: tuple[Floats, Floats], sizes: tuple[float, float], confidence: float) -> Shift:
     """`sizes` say how many independent cases each set is worth. An empty bin is given half a case."""
-    from scipy.special import chdtrc
-
     occurs = bins[0] + bins[1] > 0
     old, new = (cases[occurs] / cases.sum() for cases in bins)
     padded = [np.where(shares > 0, shares, 0.5 / max(sizes)) for shares in (old, new)]
@@ -54,4 +60,4 @@ def shift(bins: tuple[Floats, Floats], sizes: tuple[float, float], confidence: f
     # Where a few old cases set the bins, a narrow one would otherwise count for too much.
     expected = np.maximum(np.average([old, new], axis=0, weights=sizes), old)
     pearson = ((new - old) ** 2 / expected).sum() / (1 / sizes[0] + 1 / sizes[1])
-    return Shift(psi, bool(chdtrc(len(old) - 1, pearson) < 1 - confidence))
+    return Shift(psi, float(pearson), len(old) - 1, confidence)
