@@ -144,8 +144,12 @@ class DesignedEstimator(Estimator):
         def phantoms() -> Counts:
             scale = self._scale
             sides = typical_weight(tally().heft.reshape(2, 2, 2).sum(axis=2), scale.weight.min())
-            by_class = self.design.follows_class and seen.fp + seen.fn
-            return Counts(*((np.tile(scale.weight, 2) if by_class else sides.repeat(2)) * np.tile(scale.rows, 2)))
+            weights, of_classes = sides.repeat(2), np.tile(scale.weight, 2)
+            if self.design.follows_class and seen.fp + seen.fn:
+                weights = of_classes
+            elif not self.design.strata and _weigh_as_their_class(tally().heft):
+                weights = np.maximum(weights, of_classes)
+            return Counts(*(weights * np.tile(scale.rows, 2)))
 
         return DrawnSample(
             sample.counts,
@@ -173,6 +177,12 @@ class DesignedEstimator(Estimator):
         return DrawnClassSample(
             sample.matrix, self.method, seen=seen.matrix, draws=draws, phantom=phantom, is_whole=not any(self._anywhere)
         )
+
+
+def _weigh_as_their_class(heft: Floats) -> bool:
+    """Whether the mistakes weigh more like the rest of their class than like the others with their result."""
+    tp, fp, fn, tn = np.log(typical_weight(heft, np.nan))
+    return bool(np.nansum([abs(fp - tn) - abs(fp - tp), abs(fn - tp) - abs(fn - tn)]) < 0)
 
 
 @row_pass

@@ -249,3 +249,16 @@ def test_ratios_allow_for_repeated_rows(write):
     assert [often[end] for end in ("value", "low", "high")] == pytest.approx(
         [once[end] for end in ("value", "low", "high")], rel=0.08
     )
+
+
+def test_no_false_alarm_among_a_few_heavy_negatives_is_no_clear_gap(write):
+    """Each negative stands for about ten. Unweighted, Fisher's test gives p = 0.06 for 0 of 19 against 5 of 24."""
+    cells = np.repeat(np.tile(np.arange(4), 2), [12, 5, 4, 19, 11, 0, 10, 19])
+    path = write(
+        left=np.where(cells % 2, "no", "yes"),
+        guess=np.where(cells < 2, "yes", "no"),
+        site=np.repeat(["a", "b"], 40),
+        stands_for=np.where(cells % 2, 10, 1) + np.arange(80) % 2,
+    )
+    text = said(path, "--actual", "left", "--predicted", "guess", "--group", "site", "--weight", "stands_for")
+    assert "No group clearly differs from “a”" in text
