@@ -185,10 +185,13 @@ class Cases:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        found = np.zeros(len(rows), bool)
+        from core.files.formats.table import may_match
+
+        found, literal = np.zeros(len(rows), bool), "".join(rf"\x{{{ord(letter):x}}}" for letter in self.search)
         for column in (column for column in self.columns if not (column.is_own and column.is_numeric)):
-            matching = pc.match_substring(column.cells(rows).cast(pa.string()), self.search, ignore_case=True)
-            found |= np.asarray(matching.fill_null(False))
+            cells = pa.chunked_array(column.cells(rows).cast(pa.string())).combine_chunks()
+            if len(cells) and may_match(cells, literal):
+                found |= np.asarray(pc.match_substring(cells, self.search, ignore_case=True).fill_null(False))
         return rows[found]
 
     def _sorted(self, rows: Any, column: Column, descending: bool) -> Any:
