@@ -22,6 +22,7 @@ class Combined(NamedTuple):
     parts: tuple[tuple[Lens, float | None], ...]
     needs_all: bool
     outright: tuple[Lens, float | None] | None = None  # What this flags is flagged, whatever the parts say.
+    unless: tuple[tuple[Lens, float | None], ...] = ()  # What any of these flags is not.
 
 
 class Lens(NamedTuple):
@@ -51,10 +52,13 @@ class Analysis:
     def result(self, model: int | Combined) -> Result:
         if isinstance(model, int):
             return self.dataset.results[model]
-        flags = [self.flagged(*part) for part in model.parts]
-        flagged = np.all(flags, axis=0) if model.needs_all else np.any(flags, axis=0)
+        flagged = np.full(self.size, model.needs_all)
+        for part in model.parts:
+            flagged = flagged & self.flagged(*part) if model.needs_all else flagged | self.flagged(*part)
         flagged |= self.flagged(*model.outright) if model.outright else False
-        return Result((flagged == model.parts[0][0].swapped).view(np.int8))
+        for part in model.unless:
+            flagged &= ~self.flagged(*part)
+        return Result((flagged == (*model.parts, *model.unless)[0][0].swapped).view(np.int8))
 
     @row_pass
     def design(self) -> Design | None:

@@ -12,7 +12,8 @@ from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
 from core.estimator.periods import Calendar, calendar
 from core.files.cells import parse_number
-from core.project import Combination, Project
+from core.model import Combination
+from core.project import Project
 from core.source import Condition, Period, Test
 from core.stats import drawn, thresholds
 from core.stats.amounts import Valued

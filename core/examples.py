@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from core.dataset import Dataset
-from core.project import Goal, Model, Project, Words
+from core.model import Model
+from core.project import Goal, Project, Words
 from core.source import Source
 from core.stats.counts import Counts, Equivocal, Floats, Mask
 

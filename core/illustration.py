@@ -6,7 +6,8 @@ import numpy as np
 
 from core.dataset import Dataset, Fate, Result
 from core.evaluation import Evaluation, ManyClasses
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import Source
 from core.stats.counts import Counts, half_up
 

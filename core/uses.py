@@ -60,19 +60,29 @@ class Volume:
 
 @dataclass(frozen=True)
 class OneCase:
-    """`score` is for a scored model, and `is_flagged` for any other. With no `prior`, the prevalence stands in."""
+    """For each model in turn: its score, or whether it flagged the case. With no `prior`, the prevalence stands in."""
 
-    score: float | None = None
-    is_flagged: bool | None = None
+    results: tuple[float | bool | None, ...] = ()
     prior: float | None = None
 
     def __post_init__(self) -> None:
-        require(self.score is None or not math.isnan(self.score), "The result must be a number.")
+        require(not any(each != each for each in self.results), "The result must be a number.")
         is_possible = self.prior is None or 1e-12 <= self.prior <= 1 - 1e-12
         require(is_possible, "The chance beforehand must be above 0% and below 100%.")
 
+    def result(self, place: int, is_scored: bool) -> float | bool | None:
+        """None also where the model in that place has since become another kind."""
+        found = self.results[place] if place < len(self.results) else None
+        return None if isinstance(found, bool) == is_scored else found
+
+    def with_result(self, place: int, result: float | bool | None) -> OneCase:
+        results = [*self.results, *[None] * (place + 1 - len(self.results))]
+        results[place] = result
+        return OneCase(tuple(results), self.prior)
+
     def mirrored(self) -> OneCase:
-        return OneCase(self.score, None if self.is_flagged is None else not self.is_flagged, complement(self.prior))
+        results = (not each if isinstance(each, bool) else each for each in self.results)
+        return OneCase(tuple(results), complement(self.prior))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from core.analysis import Analysis
 from core.evaluation import Evaluation, evaluate
 from core.files.cases.importing import import_file
 from core.files.cases.roles import Hints
-from core.project import Model
+from core.model import Model
 from core.reports.report import Printed, Report, Section
 from core.sections.blocks import Cell, Heading, Notice, Paragraph, Table, paragraph
 from core.source import Source

@@ -6,6 +6,7 @@ from core.evaluation import ManyClasses, Scored
 from core.findings.automation import automation
 from core.project import Project
 from core.uses import Cut
+from core.wording import numbers
 from gui.document import Document
 
 _PREVALENCE_STEP = 1.25
@@ -44,6 +45,6 @@ def step(document: Document, what: str, direction: int) -> None:
         order = evaluation.order
         value = order[(order.index(document.project.focus_class) + direction) % len(order)]
     else:
-        now = evaluation.setting.prevalence or evaluation.counts.positives / evaluation.counts.total
-        value = min(max(float(f"{now * math.pow(_PREVALENCE_STEP, direction):.2g}"), 1e-6), 0.99)
+        now = evaluation.setting.prevalence or evaluation.counts.prevalence
+        value = min(max(numbers.significant(now * math.pow(_PREVALENCE_STEP, direction), 2), 1e-6), 0.99)
     document.edit(_step_name(what), changed(document, what, value))

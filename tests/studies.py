@@ -5,7 +5,8 @@ import numpy as np
 from core.analysis import Analysis
 from core.dataset import Dataset, Fate, Result
 from core.evaluation import evaluate
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import Source
 from core.stats.counts import Counts
 

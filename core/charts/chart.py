@@ -76,7 +76,7 @@ class Axis:
         """A value pointed at, with no more digits than the pointing can mean."""
         value = min(max(value, self.low), self.high)
         return (
-            float(f"{value:.2g}")
+            numbers.significant(value, 2)
             if self.log
             else round(value, -math.floor(math.log10((self.high - self.low) / 150))) + 0.0
         )
@@ -85,12 +85,12 @@ class Axis:
         if self.words:
             return shortened(self.words[min(max(round(value), 1), len(self.words)) - 1], 12)
         if self.percent:
-            return numbers.stated_percent(float(f"{abs(value):.6g}") if abs(value) > 1e-15 else 0)
+            return numbers.stated_percent(numbers.significant(abs(value), 6) if abs(value) > 1e-15 else 0)
         for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
             if max(size, 1e4) <= abs(value) < 1e15:
-                return numbers.exact(float(f"{value / size:.4g}")).replace("-", "−") + suffix
+                return numbers.exact(numbers.significant(value / size, 4)).replace("-", "−") + suffix
         is_zero = abs(value) < (self.high - self.low) * 1e-12 and not self.log
-        return numbers.exact(0 if is_zero else float(f"{value:.9g}")).replace("-", "−")
+        return numbers.exact(0 if is_zero else numbers.significant(value, 9)).replace("-", "−")
 
     def apply(self, axes: Axes, which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
         from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, MultipleLocator, NullLocator

@@ -74,7 +74,7 @@ def _dot(counts: Counts, point: Point, name: str, colour: str | int = "text", ma
 
 def _baseline(evaluation: Rows, point: Point) -> Series:
     counts = evaluation.counts
-    y = [counts.positives / counts.total] * 2 if point is _precision_point else [0, 1]
+    y = [counts.prevalence] * 2 if point is _precision_point else [0, 1]
     return Series("Guessing", [0, 1], y, "muted", "dotted")
 
 

@@ -14,7 +14,7 @@ from core.wording.vocabulary import Vocabulary
 
 def _by_prevalence(evaluation: Evaluation, axis: Axis, keys: dict[str, str], **chart: Any) -> Chart:
     counts, stated = evaluation.counts, evaluation.setting.prevalence
-    now, shares = stated or counts.positives / counts.total, axis.at(np.linspace(1e-4, 1 - 1e-4, 200))
+    now, shares = stated or counts.prevalence, axis.at(np.linspace(1e-4, 1 - 1e-4, 200))
 
     def pick(x: float, _: float) -> float:
         return min(max(axis.rounded(x), axis.low, 0.0001), 0.999)
@@ -43,9 +43,7 @@ def _by_prevalence(evaluation: Evaluation, axis: Axis, keys: dict[str, str], **c
 
 def predictive_values(evaluation: Evaluation) -> Chart:
     counts = evaluation.counts
-    lowest = min(
-        0.001, 10.0 ** np.floor(np.log10(min(counts.positives / counts.total, evaluation.setting.prevalence or 1)))
-    )
+    lowest = min(0.001, 10.0 ** np.floor(np.log10(min(counts.prevalence, evaluation.setting.prevalence or 1))))
     keys = {"precision": Vocabulary(evaluation.project).terms["Ppv"], "npv": "Negative predictive value"}
     axis = Axis("Prevalence (log scale)", lowest, 1, log=True)
     return _by_prevalence(evaluation, axis, keys, title="Predictive values at any prevalence", y=Axis(""))

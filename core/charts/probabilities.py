@@ -82,7 +82,7 @@ def decision_curve(evaluation: Scored) -> Chart:
         evaluation.projected.table,
     )
     model, low, high = np.array([point.model.span for point in points]).T
-    top = round_up(table.positives / table.total)
+    top = round_up(table.prevalence)
     series = (
         Series(words.text("Use the {subject}, with {level} band"), RISKS, model, limits=(low, high)),
         Series("Act on everybody", RISKS, [point.everybody for point in points], "fp", "dashed"),

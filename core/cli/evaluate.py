@@ -14,7 +14,8 @@ from core.dataset import Dataset
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, evaluate
 from core.files.cells import label_key
-from core.project import Combination, KeptTable, Project
+from core.model import Combination
+from core.project import KeptTable, Project
 from core.quoting import listed
 from core.stats.counts import Counts
 from core.uses import Cut

@@ -11,7 +11,8 @@ from core.cli.preparing import STEP_OPTIONS, add_step_options, with_files
 from core.dataset import Dataset
 from core.errors import InputError, Remedy
 from core.files.disk import PROJECT_SUFFIX, fingerprint
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import HiddenRows, Period, ReadOptions, Source, Split
 from core.stats.counts import OUTCOMES, Counts, Equivocal
 

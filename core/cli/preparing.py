@@ -8,7 +8,7 @@ from core.cli.options import names, refuse
 from core.errors import InputError
 from core.files.cells import parse_number
 from core.files.disk import fingerprint
-from core.project import Combination, untested_for
+from core.model import Combination, untested_for
 from core.quoting import printable, quoted
 from core.source import ONE_ROW, DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source, Untested
 

@@ -13,7 +13,9 @@ from core.files.cells import label_key, polarity
 from core.findings import amounts
 from core.findings.automation import automation
 from core.findings.new_cases import flag
-from core.project import Model, Project
+from core.findings.one_case import result_of
+from core.model import Model
+from core.project import Project
 from core.quoting import printable, quoted
 from core.sections.automation import out_of_reach
 from core.source import DateOrder, OtherFile, Period, ReadOptions
@@ -38,7 +40,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--zone", nargs=2, metavar=("LOW", "HIGH"), help="two thresholds, or sensitivity=0.95 specificity=0.9")
     add("--zone-names", choices=[names.value for names in ZoneNames], help="rule out and rule in, or approve and block")
     add("--certainty", action="append", metavar="COL", help="the confidence in each label; once for each --predicted")
-    add("--result", metavar="VALUE", help="one case's score or label, to get its chance of being positive")
+    add("--result", action="append", metavar="VALUE", help="one case's score or label; once for each model in turn")
     add("--prior", type=number, metavar="P", help="that case's chance before the result")
     add("--apply", type=Path, metavar="FILE", help="flag a file that has no outcomes")
     add("--apply-column", type=pair, action="append", metavar="OURS=THEIRS", help="a column's name in that file")
@@ -102,18 +104,23 @@ def with_zone(project: Project, arguments: argparse.Namespace) -> Project:
     return project.exchanged() if low.rule and low.rule.kind == "top" else project
 
 
+def _result(project: Project, model: Model | None, text: str) -> float | bool:
+    if model and model.scored:
+        return parse_score(model, text)
+    key, labels = label_key(text), (project.words.negative, project.words.positive)
+    if (is_flagged := dict(zip(map(label_key, labels), (False, True), strict=True)).get(key, polarity(key))) is None:
+        raise InputError(f"Give --result as {quoted(labels[1])} or {quoted(labels[0])}.")
+    return is_flagged
+
+
 def with_uses(project: Project, arguments: argparse.Namespace) -> Project:
     if arguments.zone_names:
         project = replace(project, zone_names=ZoneNames(arguments.zone_names))
-    case = replace(project.case, **given(arguments, "prior"))
-    if arguments.result is not None and project.model and project.model.scored:
-        case = replace(case, score=parse_score(project.model, arguments.result))
-    elif arguments.result is not None:
-        key, labels = label_key(arguments.result), (project.words.negative, project.words.positive)
-        is_flagged = dict(zip(map(label_key, labels), (False, True), strict=True)).get(key, polarity(key))
-        if is_flagged is None:
-            raise InputError(f"Give --result as {quoted(labels[1])} or {quoted(labels[0])}.")
-        case = replace(case, is_flagged=is_flagged)
+    case, tests = replace(project.case, **given(arguments, "prior")), project.tests or [None]
+    if len(texts := arguments.result or ()) > len(tests):
+        raise InputError("Give --result at most once for each model.")
+    for at, text in enumerate(texts):
+        case = case.with_result(at, _result(project, tests[at], text))
     return replace(project, case=case)
 
 
@@ -121,11 +128,9 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
     project = evaluation.project
     if isinstance(evaluation, ManyClasses) or not evaluation.sample.is_whole:
         refuse(arguments, ["amount", "zone", "result"], "many classes, or cases of a kind that was never checked")
-    if isinstance(evaluation, Scored) and arguments.result:
-        decisions.check_result(evaluation, project.case.score)
     if not evaluation.can_project:
         refuse(arguments, ["result"], "agreement, or a study with one class alone")
-    if (project.case.score, project.case.is_flagged) == (None, None):
+    if not project.case.results:
         refuse(arguments, ["prior"], "an analysis with no --result")
     if not any(model.second for model in project.models):
         refuse(arguments, ["zone_names"], "an analysis with no --zone")
@@ -142,6 +147,8 @@ def check_options(arguments: argparse.Namespace, evaluation: Evaluation) -> None
     if not arguments.export:
         refuse(arguments, ["by_priority"], "a run with no --export")
     for model in evaluation.models if isinstance(evaluation, Rows) else ():
+        if isinstance(model, Scored) and arguments.result:
+            decisions.check_result(model, result_of(model))
         if isinstance(model, Scored) and model.second and (short := decisions.out_of_reach(model.second)):
             raise InputError(short)
         if isinstance(model, Scored) and model.second and model.second.model.threshold is not None:

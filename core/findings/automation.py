@@ -8,7 +8,8 @@ import numpy as np
 from core.analysis import Analysis
 from core.dataset import Fate, Result
 from core.evaluation import Evaluation, Rows, Scored
-from core.project import Model, Project, Words
+from core.model import Model
+from core.project import Project, Words
 from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.memo import once, row_pass
@@ -35,7 +36,7 @@ class Automation:
 
     @property
     def of_all(self) -> float:
-        return float(self.passing.counts.positives / self.passing.counts.total)
+        return float(self.passing.counts.prevalence)
 
 
 @row_pass

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.dataset import Fate
 from core.evaluation import Rows, in_order_of_use
-from core.project import Combination
+from core.model import Combination
 from core.stats.intervals import Estimate
 from core.stats.memo import row_pass
 from core.stats.raters import fleiss_kappa

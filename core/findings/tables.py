@@ -25,7 +25,7 @@ class Entrant:
 
 
 def _prevalence(table: Counts) -> float:
-    return float(table.positives / table.total) if table.total else math.nan
+    return float(table.prevalence) if table.total else math.nan
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from core.findings.at_work import Use, at_work
 from core.findings.automation import automation
 from core.findings.change import Change, change_of, figures_of, watched
 from core.findings.gaps import Gap, Side
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.stats import comparison, shift
 from core.stats.catalogue import METRICS
@@ -172,7 +172,7 @@ class Validation:
         original, new = self.original, self.new
         if original.setting.prevalence or not (original.can_project and new.can_project):
             return None
-        return original.judged.at(new.counts.positives / new.counts.total).estimate(METRICS["precision"])
+        return original.judged.at(new.counts.prevalence).estimate(METRICS["precision"])
 
 
 @row_pass

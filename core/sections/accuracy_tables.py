@@ -143,7 +143,7 @@ def _score(evaluation: Scored, value: float) -> str:
     low, high = evaluation.ranking.reporting_limits
     if not low <= value <= high:
         return f"<{numbers.exact(low)}" if value < low else f">{numbers.exact(high)}"
-    return score_text(evaluation.model, round(value) if abs(value) >= 1000 else float(f"{value:.4g}"))
+    return score_text(evaluation.model, round(value) if abs(value) >= 1000 else numbers.significant(value, 4))
 
 
 def median(evaluation: Scored, found: Quartiles) -> tuple[str, str]:

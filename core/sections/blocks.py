@@ -160,7 +160,7 @@ def chart_table(chart: Chart) -> Table:
     headers, rows = chart.data()
 
     def cell(value: str | float) -> Cell:
-        return Cell(value) if isinstance(value, str) else figure(float(f"{value:.10g}"), "exact")
+        return Cell(value) if isinstance(value, str) else figure(numbers.significant(value, 10), "exact")
 
     return Table(headers, tuple(tuple(map(cell, row)) for row in rows))
 

@@ -56,7 +56,7 @@ def answer(evaluation: Scored) -> list[Block]:
 
 def reading(evaluation: Scored) -> list[Block]:
     words, found, table = Vocabulary(evaluation.project), calibration.calibrated(evaluation), evaluation.projected.table
-    share = table.positives / table.total
+    share = table.prevalence
     entropy = -sum(part * math.log(part) for part in (share, 1 - share) if part)
     readings = {
         "brier": f"Lower is better. Always saying {rough_percent(share)} would score {number(share * (1 - share))}.",

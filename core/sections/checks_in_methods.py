@@ -60,7 +60,7 @@ def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     if uses := [name_of(use, Vocabulary(evaluation.project), True) for use in found[0].uses if use.is_watched]:
         yield f"The verdict also rested on the {joined(uses)}, with every threshold held fixed."
     first = original_word(evaluation.project)
-    corrected = ", corrected for optimism," if evaluation.optimism else ""
+    corrected = ", whose rates were corrected for optimism," if evaluation.optimism else ""
     in_auc = f", or {numbers.exact(TOLERATED_IN_AUC)} in AUC," if isinstance(evaluation, Scored) else ""
     yield (
         f"The {_named(evaluation, found[0].main)} there and in the {first} data{corrected} were compared as "

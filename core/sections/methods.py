@@ -143,6 +143,8 @@ class _Writer:
             values = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
             if math.isinf(model.threshold):
                 yield self.words.text("No case was predicted {positive} by {column}.", **values)
+            elif self.evaluation.project.combination:
+                yield self.words.text("Taken alone, {column} was positive at {cut}.", **values)
             else:
                 yield self.words.text("A case was predicted {positive} when {column} was {cut}.", **values)
             if not are_alike:

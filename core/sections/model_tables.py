@@ -32,7 +32,7 @@ _MOST_ACROSS = 3
 
 
 def _has_curves(evaluation: Rows) -> bool:
-    return evaluation.has_both_classes and not isinstance(evaluation, ManyClasses)
+    return evaluation.has_both_classes and any(isinstance(model, Scored) for model in evaluation.models)
 
 
 def roc(evaluation: Rows) -> list[Block]:

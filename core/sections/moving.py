@@ -60,7 +60,7 @@ def _worth(found: Move, words: Vocabulary) -> Span:
         (False, True): "Worth it here if one {miss} is worse than {rate} {alarms}.",
         (False, False): "Worth it here if {rate} {misses} are worse than one {alarm}.",
     }
-    times = numbers.exact(float(f"{max(rate, 1 / rate):.2g}"))
+    times = numbers.exact(numbers.significant(max(rate, 1 / rate), 2))
     if times == "1":
         worse, lesser = ("alarm", "miss") if found.more_missed > 0 else ("miss", "alarm")
         return aside(f"Worth it here if one {words.terms[worse]} is worse than one {words.terms[lesser]}.")

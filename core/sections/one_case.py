@@ -2,15 +2,16 @@
 
 from core.charts.chances import BeforeAndAfter
 from core.charts.chart import Key, Margins
-from core.evaluation import Evaluation, Rows, Scored
+from core.evaluation import Evaluation, Scored
 from core.findings.gaps import Side
-from core.findings.one_case import Chance, one_case
+from core.findings.one_case import Chance, Where, one_case
 from core.findings.zones import Place, zones
+from core.quoting import quoted
 from core.sections.blocks import Block, Figure, Paragraph, lead, paragraph
 from core.stats.counts import half_up
 from core.wording import decisions, numbers
 from core.wording.actions import Action
-from core.wording.text import bold, link
+from core.wording.text import bold, joined, link
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import band_names, zone_name, zone_scores
 
@@ -31,25 +32,33 @@ def _crowd(found: Chance) -> int:
     return crowd
 
 
-def _result(evaluation: Evaluation, found: Chance, words: Vocabulary) -> str:
-    if isinstance(found.where, Place) and (parts := zones(evaluation)):
-        return f"a result in “{zone_name(evaluation.project, found.where).lower()}” ({zone_scores(parts, found.where)})"
-    if not isinstance(found.where, bool | Place):
-        return f"a result in the band “{band_names(evaluation.project)[found.where].lower()}”"
-    if isinstance(evaluation, Scored):
-        cut = decisions.threshold_text(evaluation, evaluation.threshold)
-        cleared = f"a result below {cut}" if evaluation.lens.sign > 0 else f"a result above {cut}"
-        return f"a result of {decisions.flagged_scores(evaluation)}" if found.where else cleared
-    if isinstance(evaluation, Rows) and evaluation.model.combines:
-        return "a positive combined result" if found.where else "a negative combined result"
-    return words.text("the result {positive}" if found.where else "the result {negative}")
+def _result(test: Evaluation, where: Where, words: Vocabulary) -> str:
+    if isinstance(where, Place) and (parts := zones(test)):
+        return f"a result in “{zone_name(test.project, where).lower()}” ({zone_scores(parts, where)})"
+    if not isinstance(where, bool | Place):
+        return f"a result in the band “{band_names(test.project)[where].lower()}”"
+    if isinstance(test, Scored):
+        cut = decisions.threshold_text(test, test.threshold)
+        cleared = f"a result below {cut}" if test.lens.sign > 0 else f"a result above {cut}"
+        return f"a result of {decisions.flagged_scores(test)}" if where else cleared
+    return words.text("a result that points to {positive}" if where else "a result that points to {negative}")
+
+
+def _results(evaluation: Evaluation, found: Chance, words: Vocabulary) -> str:
+    named = "{result}" if evaluation in found.where else "{result} for {test}"
+    return joined(
+        [
+            named.format(result=_result(test, where, words), test=quoted(test.project.present_name, 30))
+            for test, where in found.where.items()
+        ]
+    )
 
 
 def answer(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), one_case(evaluation)
     if found is None:
         return [lead(words.say("Give one result, to see the chance that this case is truly {positive}."))]
-    result = _result(evaluation, found, words)
+    result = _results(evaluation, found, words)
     if found.after.span is None:
         return [lead(words.say("None of the {cases} studied had {result}, so they cannot say.", result=result))]
     crowd = _crowd(found)

@@ -113,7 +113,7 @@ def meaning(evaluation: Evaluation) -> list[Block]:
     ]
     if evaluation.can_project and not evaluation.setting.prevalence:
         proviso = "{Ppv} and negative predictive value hold only where {share} are {positive}, as here."
-        share = numbers.rough_percent(counts.positives / counts.total)
+        share = numbers.rough_percent(counts.prevalence)
         blocks.append(Paragraph(words.say(proviso, share=share), muted=True))
     return blocks
 

@@ -78,13 +78,13 @@ class _Writer:
             )
             everyone = flow.with_both_results(evaluation) + lost
             yield self.words.text(template, all=count(everyone), n=count(lost), why=reasons)
+        complete = flow.with_both_results(evaluation)
+        if aside := complete - evaluation.observed.total:
+            yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
 
     def cases(self) -> Iterator[str]:
         evaluation, words, seen = self.evaluation, self.words, self.evaluation.observed
-        complete = flow.with_both_results(evaluation)
         yield from self.losses(evaluation)
-        if aside := complete - seen.total:
-            yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
         analysed = design.rows_of_cases(evaluation) or words.text("{n} {cases}", n=count(seen.total))
         if isinstance(evaluation, ManyClasses):
             yield f"The analysis included {analysed}, in {len(evaluation.order)} classes."
@@ -93,7 +93,7 @@ class _Writer:
                 "The analysis included {analysed}, of which {n} ({share}) had {positive} as their {actual}.",
                 analysed=analysed,
                 n=count(seen.positives),
-                share=numbers.percent(seen.positives / seen.total),
+                share=numbers.percent(seen.prevalence),
             )
         if evaluation.is_weighted:
             yield words.text("They were weighted to stand for {n} {cases}.", n=count(evaluation.counts.total))

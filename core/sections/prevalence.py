@@ -11,7 +11,7 @@ from core.wording.vocabulary import Vocabulary
 
 def answer(evaluation: Evaluation) -> list[Block]:
     words, counts, stated = Vocabulary(evaluation.project), evaluation.counts, evaluation.setting.prevalence
-    here = rough_percent(counts.positives / counts.total)
+    here = rough_percent(counts.prevalence)
     right, observed = (each.estimate(METRICS["precision"]) for each in (evaluation.projected, evaluation.sample))
     if right.value is None or observed.value is None:
         return [lead(words.say("{Ppv} is undefined, because {why}.", why=right.reason or ""))]

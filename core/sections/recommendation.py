@@ -79,7 +79,7 @@ def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
 
 
 def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
-    low, high = (money.marked(numbers.amount(float(f"{end or 0:.2g}"))) for end in (found.low, found.high))
+    low, high = (money.marked(numbers.amount(numbers.significant(end or 0, 2))) for end in (found.low, found.high))
     spans = {
         (True, True): f"between {low} and {high}",
         (True, False): f"{low} or more",
@@ -123,6 +123,9 @@ def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, mo
         template = "The threshold was fitted to these {cases}, which show {observed}. The figure above allows for that."
         is_flattered = evaluation.optimism and money.total(own.observed) != money.total(own.expected.value)
         return words.say(template, observed=money.total(own.observed)) if is_flattered else ()
+    if (own.expected.value or 0) <= (found.costs.expected.value or 0):  # Only the fitted one is corrected.
+        template = "The threshold in use, {at}, is so close to that on these {cases} that there is little to gain."
+        return words.say(template, at=bold(decisions.threshold_text(evaluation, evaluation.threshold)))
     return words.say(
         "The threshold in use, {at}, comes to {total} ({span}). {use}",
         at=bold(decisions.threshold_text(evaluation, evaluation.threshold)),

@@ -64,7 +64,7 @@ def _expected(evaluation: Scored, words: Vocabulary) -> list[Block]:
     low, high = (
         "flagging nobody"
         if math.isinf(end)
-        else score_text(evaluation.model, float(f"{end:.4g}"), evaluation.lens.sign > 0)
+        else score_text(evaluation.model, numbers.significant(end, 4), evaluation.lens.sign > 0)
         for end in found.spread
     )
     text = words.text(

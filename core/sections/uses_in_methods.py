@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.evaluation import Evaluation, Scored
 from core.findings import amounts
 from core.findings.automation import automation
+from core.findings.one_case import tests_of
 from core.findings.recommendation import NEAR, recommendation
 from core.findings.zones import zones
 from core.quoting import quoted
@@ -88,6 +89,7 @@ def _money(evaluation: Evaluation, using: Using) -> Iterator[str]:
 
 
 def sentences(evaluation: Evaluation, using: Using, has: Has) -> Iterator[str]:
-    yield from _zones(evaluation) if has("zones") else ()
+    for test in tests_of(evaluation) if has("zones") or evaluation.project.combination else ():
+        yield from _zones(test)
     yield from _confidence(evaluation) if has("automation") else ()
     yield from _money(evaluation, using) if has("costs") else ()

@@ -46,6 +46,10 @@ class Counts(NamedTuple):
         return self.positives + self.negatives
 
     @property
+    def prevalence(self) -> Any:
+        return self.positives / self.total
+
+    @property
     def has_both_classes(self) -> bool:
         """Of one table."""
         return bool(self.positives and self.negatives)
@@ -129,7 +133,7 @@ def natural_frequencies(counts: Counts) -> Counts:
     """The table among 100, 1,000, ... whole cases: the fewest at which no outcome vanishes and no rate moves much."""
     rates, population = _rates(counts), 100
     while True:
-        scaled = from_rates(rates[0], rates[1], counts.positives / counts.total, population)
+        scaled = from_rates(rates[0], rates[1], counts.prevalence, population)
         has_everyone = all(shown or not real for shown, real in zip(scaled, counts, strict=True))
         if (has_everyone and abs(_rates(scaled) - rates).max() <= _MOST_ROUNDING) or population > MOST_CASES**3:
             return scaled

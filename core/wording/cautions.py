@@ -8,6 +8,7 @@ from core.findings.guessing import Guessing, against_guessing, runs_backwards
 from core.findings.threshold import outlook
 from core.quoting import quoted
 from core.stats.drawn import DrawnSample
+from core.wording import decisions
 from core.wording.actions import Action
 from core.wording.numbers import count, figure, number, percent, rough_percent
 from core.wording.text import Text, joined, link, one_or_many
@@ -35,6 +36,16 @@ def _backwards(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
         yield from reversed_score(evaluation)
     elif against_guessing(evaluation).verdict is Guessing.WORSE:
         yield words.say("A result worse than guessing often means that the cells or labels are the wrong way round.")
+
+
+def out_of_reach(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
+    for cut in (evaluation, evaluation.second) if isinstance(evaluation, Scored) else ():
+        if cut and (short := decisions.out_of_reach(cut)):
+            yield words.say(
+                "The threshold of {at} is only a stand-in. {short}",
+                at=decisions.threshold_text(cut, cut.threshold),
+                short=short,
+            )
 
 
 def _chosen(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
@@ -147,6 +158,6 @@ def _equivocal(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
 def cautions(evaluation: Evaluation, in_full: bool = True) -> Iterator[Text]:
     """A page in short shows no accuracy, and only rates that are corrected already, so it needs no word on those."""
     words, needless = Vocabulary(evaluation.project), () if in_full else (_chosen, _lopsided)
-    every = (_backwards, _chosen, _few_cases, _lopsided, _equivocal, _about_the_file)
+    every = (_backwards, out_of_reach, _chosen, _few_cases, _lopsided, _equivocal, _about_the_file)
     for caution in every if evaluation.sample.is_whole else (_equivocal,):
         yield from () if caution in needless else caution(evaluation, words)

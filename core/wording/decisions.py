@@ -6,7 +6,7 @@ from core.dataset import Fate
 from core.errors import InputError, Remedy
 from core.evaluation import Rows, Scored, in_order_of_use
 from core.findings.threshold import Assurance, assurance
-from core.project import Combination
+from core.model import Combination
 from core.quoting import quoted
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
@@ -15,7 +15,7 @@ from core.stats.ranking import BEYOND
 from core.stats.thresholds import FOLLOW_PREVALENCE
 from core.wording import steps
 from core.wording.actions import Action
-from core.wording.numbers import count, exact, figure, stated_percent
+from core.wording.numbers import count, exact, figure, significant, stated_percent
 from core.wording.scores import score_text
 from core.wording.text import Text, bold, joined, link, one_or_many, say
 from core.wording.vocabulary import Vocabulary
@@ -43,7 +43,7 @@ def flagged_scores(evaluation: Scored) -> str:
 def check_threshold(evaluation: Scored, threshold: float) -> None:
     result = evaluation.dataset.results[evaluation.project.shown]
     if result.is_percent and max(evaluation.ranking.extent[1], 1) < threshold < math.inf:
-        fraction = exact(float(f"{threshold / 100:.12g}"))
+        fraction = exact(significant(threshold / 100, 12))
         raise InputError(f"These scores are percentages. Write the threshold as {exact(threshold)}% or {fraction}.")
     for limit in result.limits:
         if math.isfinite(threshold) and limit.straddles(threshold):

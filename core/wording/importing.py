@@ -11,7 +11,7 @@ from core.files.cases.lookalikes import Lookalike
 from core.files.cases.naming import natural_order
 from core.files.cases.profiles import is_called_probability
 from core.files.cells import is_missing
-from core.project import Model
+from core.model import Model
 from core.quoting import listed, quoted
 from core.source import Role, Source
 from core.stats.counts import Mask

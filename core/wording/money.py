@@ -42,7 +42,7 @@ class Money:
         return self.marked(numbers.amount(abs(total))) if self.scale == 1 else self.roughly(total)
 
     def roughly(self, total: float) -> str:
-        return self.marked(numbers.amount(float(f"{abs(total) * self.scale:.3g}")))
+        return self.marked(numbers.amount(numbers.significant(abs(total) * self.scale, 3)))
 
     def scaled(self, estimate: Estimate) -> Estimate:
         return estimate.mapped(lambda total: total * self.scale)

@@ -128,6 +128,10 @@ def stated_amount(value: float) -> str:
     return _text(Decimal(f"{value:.15g}"))
 
 
+def significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
 def exact(value: float) -> str:
     """As it could be typed again, to give the very same number."""
     digits = Decimal(repr(float(value))).normalize(_WIDE)

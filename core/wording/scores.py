@@ -5,7 +5,7 @@ import re
 
 from core.errors import InputError
 from core.files.cells import Mark, label_key, parse_number
-from core.project import Model
+from core.model import Model
 from core.quoting import listed, quoted
 from core.wording.numbers import exact
 

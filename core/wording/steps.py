@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from core.dataset import Dataset
 from core.files.cells import is_missing, label_key, parse_number, polarity
 from core.files.cleaning.dates import is_date
-from core.project import Combination, Model, Project
+from core.model import Combination, Model
+from core.project import Project
 from core.quoting import listed, quoted, shortened
 from core.source import PHRASES, Condition, Repeats, Source, Split, Test
 from core.wording.numbers import MARKS, count, exact

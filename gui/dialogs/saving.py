@@ -14,7 +14,7 @@ from core.files.cases.importing import wanted_names
 from core.files.cases.replay import used_columns
 from core.files.disk import PROJECT_SUFFIX, before_replacing, fingerprint, is_same_file
 from core.files.project_file import save_project
-from core.project import Model
+from core.model import Model
 from core.quoting import listed, quoted
 from core.source import Source
 from gui import recovery

@@ -1,11 +1,11 @@
-"""One result and a chance beforehand, and the chance afterwards."""
+"""One case's results and its chance beforehand, and its chance afterwards."""
 
 from dataclasses import replace
-from typing import Any
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QWidget
 
-from core.evaluation import Evaluation, Rows, Scored
+from core.evaluation import Evaluation, Scored
+from core.findings.one_case import result_of, tests_of
 from core.project import Project
 from core.quoting import quoted
 from core.sections import needs, one_case, overview, topics
@@ -13,6 +13,7 @@ from core.sections.blocks import Block
 from core.wording import decisions, numbers
 from core.wording.scores import parse_score, score_text
 from core.wording.vocabulary import Vocabulary
+from gui.document import Document
 from gui.panels.fields import Field, labelled
 from gui.panels.page import Page
 from gui.widgets.controls import Choice
@@ -22,8 +23,45 @@ from gui.widgets.layouts import column, holding, row
 from gui.widgets.surface import Surface
 
 
-def _with(project: Project, **changes: Any) -> Project:
-    return replace(project, case=replace(project.case, **changes))
+def _with_prior(project: Project, prior: float | None) -> Project:
+    return replace(project, case=replace(project.case, prior=prior))
+
+
+class _Result(QWidget):
+    """Of one test: a box for a score, or a choice of two labels."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._test, self._labels = document.evaluation, (Label(), Label())
+        self.score = Field(document, "Score of this case", Kind(self._parse, self._show), self._given)
+        self.label = Choice("Result of this case")
+        self.label.chosen.connect(lambda on: document.edit("change result", self._given(document.project, on)))
+        self._rows = [
+            holding(labelled(label, box, 200, above=True))
+            for label, box in zip(self._labels, (self.score, self.label), strict=True)
+        ]
+        self.setLayout(column(*self._rows))
+
+    def _given(self, project: Project, result: float | bool | None) -> Project:
+        return replace(project, case=project.case.with_result(self._test.project.shown, result))
+
+    def _parse(self, text: str) -> float | None:
+        if not (isinstance(self._test, Scored) and text.strip()):
+            return None
+        decisions.check_result(self._test, score := parse_score(self._test.model, text, numbers.MARKS.decimal))
+        return score
+
+    def _show(self, score: float | None) -> str:
+        return score_text(self._test.model, score) if isinstance(self._test, Scored) and score is not None else ""
+
+    def present(self, test: Evaluation) -> None:
+        self._test, terms, is_scored = test, Vocabulary(test.project).terms, isinstance(test, Scored)
+        for label, inputs, is_shown in zip(self._labels, self._rows, (is_scored, not is_scored), strict=True):
+            label.say(f"This case’s {quoted(test.project.present_name, 40)}" if test.project.model else "The result")
+            inputs.setVisible(is_shown)
+        score, flagged = (result_of(test), None) if is_scored else (None, result_of(test))
+        self.score.show_value(score)
+        self.label.offer({None: "Choose…", True: terms["positive"], False: terms["negative"]}, flagged)
 
 
 class OneCase(Page):
@@ -35,51 +73,25 @@ class OneCase(Page):
         return needs.truth(evaluation)
 
     def build(self) -> QLayout:
-        document, self.result = self.document, Choice("Result of this case")
-        self.score = Field(
-            document,
-            "Score of this case",
-            Kind(self._parse, self._show),
-            lambda project, score: _with(project, score=score),
-        )
-        self.prior = Field(document, "Chance beforehand", PERCENT, lambda project, prior: _with(project, prior=prior))
-        self._score_label, self._prior_label = Label(), Label()
-        self._rows = (
-            holding(labelled(self._score_label, self.score, 120, above=True)),
-            holding(labelled("The result", self.result, 200, above=True)),
-        )
-        self.result.chosen.connect(lambda on: document.edit("change result", _with(document.project, is_flagged=on)))
-        inputs = Surface.around(
-            row(column(*self._rows), labelled(self._prior_label, self.prior, 120, above=True), stretch=(1, 2))
-        )
+        self.results = [_Result(self.document)]
+        self._column, self._prior_label = column(*self.results, spacing=6), Label()
+        self.prior = Field(self.document, "Chance beforehand", PERCENT, _with_prior)
+        prior = column(labelled(self._prior_label, self.prior, 120, above=True), None)
+        inputs = Surface.around(row(self._column, prior, stretch=(1, 2)))
         one_class, answer = self.card(overview.one_class, bare=True), self.card(one_case.answer)
         picture, basis = self.card(one_case.picture), self.card(one_case.basis, bare=True)
         return column(one_class, inputs, answer, picture, basis, None, stretch=(0, 0, 0, 1000))
 
-    def _parse(self, text: str) -> float | None:
-        evaluation = self.document.evaluation
-        if not (isinstance(evaluation, Scored) and text.strip()):
-            return None
-        decisions.check_result(evaluation, score := parse_score(evaluation.model, text, numbers.MARKS.decimal))
-        return score
-
-    def _show(self, score: float | None) -> str:
-        model = self.document.project.model
-        return score_text(model, score) if model and score is not None else ""
-
     def refresh(self) -> None:
-        evaluation, case = self.document.evaluation, self.document.project.case
-        words, table = Vocabulary(evaluation.project), evaluation.projected.table
-        for inputs, is_shown in zip(
-            self._rows, (is_scored := isinstance(evaluation, Scored), not is_scored), strict=True
-        ):
-            inputs.setVisible(is_shown)
-        is_combined = isinstance(evaluation, Rows) and evaluation.model.combines
-        self._score_label.say(f"This case’s {quoted(evaluation.project.present_name, 40)}")
-        self._prior_label.say(words.text("Chance of {positive} before the result"))
-        self.score.show_value(case.score)
-        sides = ("Flagged", "Cleared") if is_combined else (words.terms["positive"], words.terms["negative"])
-        self.result.offer({None: "Choose…", True: sides[0], False: sides[1]}, case.is_flagged)
-        self.prior.show_value(case.prior)
-        self.prior.setPlaceholderText(f"{numbers.rough_percent(table.positives / table.total)} as usual")
+        evaluation = self.document.evaluation
+        tests = tests_of(evaluation)
+        while len(self.results) < len(tests):
+            self.results.append(_Result(self.document))
+            self._column.addWidget(self.results[-1])
+        for at, result in enumerate(self.results):
+            result.setVisible(at < len(tests))
+            result.present(tests[min(at, len(tests) - 1)])
+        self._prior_label.say(Vocabulary(evaluation.project).text("Chance of {positive} before the result"))
+        self.prior.show_value(evaluation.project.case.prior)
+        self.prior.setPlaceholderText(f"{numbers.rough_percent(evaluation.projected.table.prevalence)} as usual")
         super().refresh()

@@ -25,7 +25,7 @@ class SettingControls(QWidget):
         project, counts = self.document.project, self.document.evaluation.counts
         self._prevalence_row.setVisible(not project.agreement)
         is_known = counts.total and self.document.evaluation.sample.is_whole
-        here = f"{numbers.rough_percent(counts.positives / counts.total)} here" if is_known else "not set"
+        here = f"{numbers.rough_percent(counts.prevalence)} here" if is_known else "not set"
         self.prevalence.setPlaceholderText(here)
         self.prevalence.show_value(project.setting.prevalence)
         self.stakes.setVisible(project.setting.has_costs)

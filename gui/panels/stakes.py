@@ -12,6 +12,7 @@ from core.files.cases.changing import Proposal
 from core.files.cells import CURRENCIES
 from core.project import Project
 from core.source import Period
+from core.wording import numbers
 from core.wording.vocabulary import Vocabulary
 from gui.document import Document
 from gui.panels.column_choice import ColumnChoice
@@ -53,7 +54,7 @@ def _with_ratio(project: Project, ratio: float | None) -> Project:
     """A false alarm keeps its price, so that totals stay in the user's own unit."""
     alarm = project.setting.mistake_prices[1] or 1
     if ratio is not None:
-        return project.with_setting(cost_fn=float(f"{ratio * alarm:.12g}"), cost_fp=alarm)
+        return project.with_setting(cost_fn=numbers.significant(ratio * alarm, 12), cost_fp=alarm)
     return project.with_setting(cost_fn=None, cost_fp=None) if alarm == 1 else project
 
 
@@ -134,7 +135,7 @@ class Stakes(Surface):
         self.fields["benefit_tp"].setVisible(not amount or setting.benefit_tp is not None)
         miss, alarm = setting.mistake_prices
         self._labels["ratio"].say(words.text("Or just the ratio: one {miss} is as bad as this many {alarms}"))
-        self.ratio.show_value(float(f"{miss / alarm:.6g}") if setting.has_mistake_costs and alarm else None)
+        self.ratio.show_value(numbers.significant(miss / alarm, 6) if setting.has_mistake_costs and alarm else None)
         self._rows["ratio"].setVisible(not (is_acting or has_both))
         self._both.setVisible(has_both)
         has_columns = (

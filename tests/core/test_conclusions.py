@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from core.findings import calibration, groups
 from core.findings.gaps import Side
-from core.project import Model
+from core.model import Model
 from core.sections.methods import full_references
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting

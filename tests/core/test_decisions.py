@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from core.project import Model
+from core.model import Model
 from core.stats.costs import Setting
 from core.stats.thresholds import Rule
 from tests.conftest import cells, refusal, results, said, typed

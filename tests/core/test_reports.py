@@ -15,7 +15,7 @@ from core.charts import render
 from core.evaluation import evaluate
 from core.files.cases.importing import import_file
 from core.files.cases.roles import Hints
-from core.project import Model
+from core.model import Model
 from core.reports.assembly import assemble
 from core.reports.case_list import export_cases
 from core.sections.blocks import Figure

@@ -20,7 +20,8 @@ from core.files.cases.importing import import_file
 from core.files.cases.roles import Hints
 from core.files.formats.opening import open_table
 from core.findings import calibration
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import ReadOptions, Source
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting

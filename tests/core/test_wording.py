@@ -90,6 +90,7 @@ def test_the_glossary_is_current():
         ("expert", "10", "1", "Of the 3 in “1”, the model finds"),
         ("has_cancer", ("Positive", "Negative"), "Positive", "Of the 3 in “cancer”, the test finds"),
         ("not_fraud", "10", "1", "Of the 3 in “1”, the model finds"),
+        ("MI", ("Yes", "No"), "Yes", "Of the 3 in “MI: Yes”, the model finds"),
         ("V7", "10", "1", "Of the 3 in “1”, the model finds"),
         ("fraud", "21", "2", "Of the 3 in “2”, the model finds"),
     ],

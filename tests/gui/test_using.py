@@ -63,7 +63,7 @@ def test_a_swap_keeps_a_zones_cases_and_the_money(churn):
 @both_ways
 def test_one_result_is_explained_in_people(window):
     page = window.go("Use", "One case")
-    window.choose(page.result, "“at risk”")
+    window.choose(page.results[0].label, "“at risk”")
     window.type(page.prior, "10")
     assert f"about {round(100 * 0.0875 / (0.0875 + 0.225))} are truly “at risk”" in window.text()
     window.click("Swap positive")
@@ -113,7 +113,7 @@ def test_the_pages_fit_a_small_window_with_everything_in_use(churn, write):
     churn.choose(churn.sidebar.threshold.rule, "We can review only")
     churn.choose(churn.sidebar.threshold.per, "each day")
     found += fitting.faults(churn.shell)
-    churn.type(churn.go("Use", "One case").score, "0.3")
+    churn.type(churn.go("Use", "One case").results[0].score, "0.3")
     found += fitting.faults(churn.shell)
     open_july(churn, write)
     assert [*found, *fitting.faults(churn.shell)] == []

@@ -33,7 +33,7 @@ def test_one_patient(window, tmp_path):
         return f"about {100 * odds / (1 + odds):.0f} are truly “MI”"
 
     page = window.go("Use", "One case")
-    window.type(page.score, "20")
+    window.type(page.results[0].score, "20")
     window.type(page.prior, "30")
     assert people((troponin >= 5) & (troponin < 52)) in window.text()
 
@@ -47,7 +47,8 @@ def test_one_patient(window, tmp_path):
     assert "flags at 52 or higher, and clears below 5. In between, “ECG” decides." in window.text(window.sidebar)
     assert f"saves {(~in_doubt).sum()} of 401 second tests" in window.text(window.go("Data"))
     page = window.go("Use", "One case")
-    window.choose(page.result, "Flagged")
-    assert people(flagged) in window.text()
+    window.choose(page.results[1].label, "“No MI”")
+    assert people(in_doubt & ~ecg) in window.text()
     window.click("Swap positive")
     assert window.cells == tuple(confusion_matrix(ill, flagged).T.ravel())
+    assert f"rests on the {(in_doubt & ~ecg).sum()} cases" in window.text()

@@ -22,7 +22,7 @@ from core.files.cases.sequence import with_skipped_tests
 from core.files.cells import is_missing, label_key, parse_number
 from core.files.cleaning.labels import Label, Labels
 from core.files.cleaning.numbers import Numbers
-from core.project import Model
+from core.model import Model
 from core.quoting import listed, quoted
 from core.source import ONE_ROW, LabelRole, Role, Source
 from core.stats.counts import MOST_CASES

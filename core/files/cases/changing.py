@@ -16,7 +16,8 @@ from core.files.cases.slips import find_slips
 from core.files.cases.suggest import row_choices
 from core.files.cases.suggest_roles import roles_for_positive, roles_keeping
 from core.files.formats.table import Table
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import LabelRole, Repeats, Source
 
 

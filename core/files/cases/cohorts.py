@@ -18,7 +18,8 @@ from core.files.cases.finding import Data, Files, Lost
 from core.files.cases.replay import Replay, used_columns
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.quoting import listed, printable, quoted
 from core.source import ONE_ROW, Condition, OtherFile, ReadOptions, Repeats, Source, column_of
 from core.stats.counts import Floats

@@ -19,7 +19,7 @@ from core.files.cleaning.numbers import Numbers, read_numbers, undeclared_codes,
 from core.files.cleaning.structure import read_cases
 from core.files.formats.table import Table
 from core.files.steps.values import Values
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.source import Source
 from core.stats.counts import Mask

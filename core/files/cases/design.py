@@ -15,7 +15,7 @@ from core.files.cells import is_missing, label_key, parse_number
 from core.files.steps.conditions import COMPARE, has_sign, parse_condition, tested
 from core.files.steps.ids import id_codes
 from core.files.steps.values import Values
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.source import ONE_ROW, Condition, Repeats, Sampling, Source, column_of
 from core.stats.counts import MOST_CASES, Floats

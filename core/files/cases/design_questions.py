@@ -20,7 +20,8 @@ from core.files.cells import name_key
 from core.files.formats.table import Table
 from core.files.steps.ids import Codes, id_codes
 from core.files.steps.values import Values
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.quoting import quoted
 from core.source import CASE_NOUNS, ONE_ROW, Condition, DateOrder, Repeats, Sampling, Source, Test, Untested
 from core.stats.counts import Mask

@@ -8,7 +8,8 @@ import numpy as np
 from core.dataset import Dataset, Fate, Result
 from core.errors import InputError
 from core.files.steps.values import Values
-from core.project import MOST_COST, Model
+from core.model import Model
+from core.project import MOST_COST
 from core.quoting import quoted
 from core.source import Source
 

@@ -10,7 +10,7 @@ from core.files.cases.importing import wanted_names
 from core.files.cases.replay import Replay
 from core.files.disk import fingerprint, plain_errors
 from core.files.formats.opening import open_table
-from core.project import Model
+from core.model import Model
 from core.quoting import printable
 from core.source import OtherFile, Source
 

@@ -12,7 +12,7 @@ from core.files.cases.trend import CLEAR, Scored, trend
 from core.files.cells import is_missing
 from core.files.cleaning.labels import Label
 from core.files.cleaning.numbers import Numbers, with_codes
-from core.project import Model
+from core.model import Model
 
 _FEWEST_ROWS, _LEAST_SHARE = 5, 0.05
 _FEWEST_VALUES = 8  # With fewer it is a rating, whose ends are often crowded.

@@ -25,7 +25,8 @@ from core.files.cleaning.typed_table import find_typed_table
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
 from core.files.steps.values import Values
-from core.project import MOST_MODELS, Model, Project
+from core.model import Model
+from core.project import MOST_MODELS, Project
 from core.quoting import printable, quoted
 from core.source import Condition, Repeats, Source, Test
 

@@ -17,7 +17,7 @@ from core.files.cleaning.numbers import Numbers
 from core.files.formats.table import Table, mask_array
 from core.files.steps.conditions import tested
 from core.files.steps.ids import id_codes
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.source import ONE_ROW, Repeats, Source
 from core.stats.counts import Floats, Mask

@@ -13,7 +13,7 @@ from core.files.cases.profiles import Profile, is_cycles, profiles, words_of
 from core.files.cases.trend import CLEAR, Scored, trend
 from core.files.cells import label_key, polarity
 from core.files.cleaning.numbers import Numbers
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.source import LabelRole, Source
 

@@ -8,7 +8,9 @@ from typing import Any
 from core.dataset import Dataset
 from core.files.cells import label_key, parse_number, polarity
 from core.files.cleaning.labels import Label
-from core.project import Model, Words
+from core.files.cleaning.typed_table import TRUTH_WORDS
+from core.model import Model
+from core.project import Words
 
 # Names that say what a column of yes and no is about. Most others, such as "expert" or "actual", say who judged.
 _TOPIC = (
@@ -17,7 +19,8 @@ _TOPIC = (
     r"|pregnant|died|dead|death|survived|readmitted|relapsed?|converted|responded|renewed|clicked|purchased"
     r"|defect(?:ive)?|left|cancell?ed|lapsed|ill|sick)(?: flag)?"
 )
-_LONGEST_LABEL = 40
+_ANY_TRUTH = rf"{TRUTH_WORDS}|outcome|label|target|class|result|diagnos|\by\b"
+_LONGEST_LABEL, _LONGEST_TOPIC = 40, 14
 
 
 def natural_order(text: str) -> tuple[Any, ...]:
@@ -49,6 +52,12 @@ def words_for(dataset: Dataset, actual: str, models: Sequence[Model]) -> Words:
         negative = f"not {positive}"
     elif (topic := _topic(actual)) and set(signs) == {True, False}:
         positive, negative = (topic, f"not {topic}") if signs[0] else (f"not {topic}", topic)
+    elif {label_key(positive), label_key(negative)} == {"yes", "no"} and not re.search(
+        _ANY_TRUTH, actual, re.IGNORECASE
+    ):
+        positive, negative = (
+            f"{actual}: {label}" if len(actual) <= _LONGEST_TOPIC else label for label in (positive, negative)
+        )
     is_test = re.search(r"(?<![^\W_])test|schnelltest|assay|marker", models[0].column, re.IGNORECASE)
     return Words(positive=positive, negative=negative, subject="test" if is_test else "model")
 

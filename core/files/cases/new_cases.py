@@ -23,7 +23,8 @@ from core.files.cleaning.structure import ENDS_IN_TOTAL, read_cases
 from core.files.formats.opening import open_table, reading
 from core.files.formats.table import Table, batches_of, index_array, python_values, text_array
 from core.files.steps.store import Store
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.quoting import listed, quoted
 from core.source import ONE_ROW, LabelRole, Role, Source
 

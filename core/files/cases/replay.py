@@ -19,7 +19,7 @@ from core.files.formats.table import Table
 from core.files.steps.gathering import Part, linked, stacked
 from core.files.steps.sheet import Sheet
 from core.files.steps.store import Store
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.source import OtherFile, Source
 

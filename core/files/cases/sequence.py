@@ -9,7 +9,7 @@ import numpy as np
 from core.dataset import Dataset, Fate, Result, Skip
 from core.design import has_result
 from core.files.cases.trend import CLEAR, MOST_COMPARED, parting, trend
-from core.project import Model
+from core.model import Model
 from core.source import Untested
 from core.stats.counts import Floats, Mask
 

@@ -16,7 +16,7 @@ from core.files.cleaning import shapes
 from core.files.cleaning.scales import are_titres, known_order, likely_order
 from core.files.cleaning.typed_table import RESULT_WORDS, faulty_cell, find_typed_table
 from core.files.formats.table import Table
-from core.project import Model
+from core.model import Model
 from core.source import Source
 
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"

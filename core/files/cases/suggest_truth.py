@@ -15,7 +15,7 @@ from core.stats.counts import Mask
 MOST_JUDGED = 100  # Columns.
 _ACTUAL = (
     rf"{TRUTH_WORDS}|outcome|label|target|class|diagnos|status|culture|\by\b|\btrue\b|churn|fraud|befund"
-    r"|histolog|patholog|default|renew|diabet|sepsis|malignan|cancer|\b(review|verified|confirmed|final)\b"
+    r"|biops|histolog|patholog|default|renew|diabet|sepsis|malignan|cancer|\b(review|verified|confirmed|final)\b"
 )
 _A_RESULT = rf"{RESULT_WORDS}|score|\b(v|version ?)\d"
 _ABOUT_THE_CASE = r"\b(sex|gender|site|age|visit|ward|region|centre|center|clinic|channel)\b"

@@ -16,7 +16,7 @@ from core.files.cleaning.grades import grades
 from core.files.cleaning.labels import Label, Labels
 from core.files.cleaning.numbers import Numbers, read_numbers
 from core.files.formats.table import Table
-from core.project import Model
+from core.model import Model
 from core.quoting import listed
 
 # What stands before the dilution in 1:160, 1/160 and <1:40.

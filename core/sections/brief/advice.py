@@ -64,7 +64,9 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
             template = "one {miss} is {more} {times} times as costly as one {alarm}"
             if price < 1:
                 template, price = "one {alarm} is {less} {times} times as costly as one {miss}", 1 / price
-            unless.append(words.text(template, more=more, less=less, times=numbers.exact(float(f"{price:.2g}"))))
+            unless.append(
+                words.text(template, more=more, less=less, times=numbers.exact(numbers.significant(price, 2)))
+            )
     if not unless:
         return words.say(
             "{do} By the best estimate, it pays whatever a {miss} or a {alarm} costs.", do=bold(f"Use {it}.")

@@ -139,6 +139,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
     """A group that is served worse comes before the limits of the study."""
     model, words = found.advised, Vocabulary(found.advised.project)
     yield from cautions.reversed_score(model)
+    yield from cautions.out_of_reach(model, words)
     if isinstance(model, Rows) and model.sample.is_whole and has_lasting_groups(model):
         yield from fairness.warning(model)
     is_over_classes = model.sample.is_whole and found.course not in (Course.BY_MONEY, Course.BACKWARDS)
@@ -152,7 +153,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
         yield words.say(template, works=numbers.stated_percent(model.setting.success))
     yield from cautions.cautions(clearing, in_full=False)
     if model.can_project and not model.setting.prevalence:
-        share = numbers.rough_percent(model.counts.positives / model.counts.total)
+        share = numbers.rough_percent(model.counts.prevalence)
         template = "This holds where {share} are {positive}, as here. Where fewer are, more of the flags will be wrong."
         yield words.say(template, share=share)
 

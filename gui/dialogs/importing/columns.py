@@ -13,7 +13,8 @@ from core.files.cases.replay import used_columns
 from core.files.cases.suggest import Kind
 from core.files.cases.suggest_link import Linkable
 from core.files.cells import as_text, parse_number
-from core.project import MOST_MODELS, Model
+from core.model import Model
+from core.project import MOST_MODELS
 from core.source import Condition, Link, Period, Source, Split, Test
 from core.stats.multiclass import MOST_CLASSES
 from core.wording.importing import AXES

@@ -19,7 +19,7 @@ from core.files.cases.replay import role_columns
 from core.files.cases.suggest import row_choices, second_result, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
 from core.files.cases.suggest_truth import is_doubtful_truth
-from core.project import Model
+from core.model import Model
 from core.quoting import printable, shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
 from core.wording import questions

@@ -19,7 +19,8 @@ from core.files.cleaning.numbers import Numbers
 from core.files.disk import fingerprint
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
-from core.project import Model, Project
+from core.model import Model
+from core.project import Project
 from core.source import LabelRole, Source
 from gui.document import State
 

@@ -9,7 +9,7 @@ from core.files.cases.changing import Proposal
 from core.files.cases.suggest_link import with_keys
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
-from core.project import Combination, Model, untested_for
+from core.model import Combination, Model, untested_for
 from core.quoting import quoted, shortened
 from core.source import ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
@@ -54,7 +54,11 @@ class Keep(Editor):
 
     def proposal(self) -> Proposal:
         condition = self.form.condition(self.reason.text().strip())
-        return self.bench.present.having(keep=spliced(self.source.keep, self.at, condition))
+        source = self.source
+        # Otherwise a second visit would quietly stand in for a first that this condition excludes.
+        follows_earliest = bool(source.repeats is Repeats.FIRST and source.repeats_by and not source.keep)
+        keep = spliced(source.keep, self.at, condition)
+        return self.bench.present.having(keep=keep, repeats_first=source.repeats_first or follows_earliest)
 
 
 class Truth(Editor):
@@ -259,7 +263,9 @@ class Timing(Editor):
         self.period = Choice("Period", {each: f"by {each}" for each in Period})
         by_file = FILE_COLUMN if self.source.added else None  # Their names may say when they are from.
         self.column.offer(bench.names, name or (time.column if time else next(dated, by_file)))
-        self.period.select(time.period if time else Period.MONTH)
+        cuts = (cut for model in bench.project.tests for cut in (model.cut, model.second))
+        of_capacity = next((Period(cut.rule.per) for cut in cuts if cut and cut.rule and cut.rule.per), None)
+        self.period.select(of_capacity or (time.period if time else Period.MONTH))
         self.setLayout(Wrapping(word("Follow the results"), self.period, word("of"), self.column))
 
     def proposal(self) -> Proposal:

@@ -13,7 +13,7 @@ from core.files.cases.suggest import Kind, as_kind, best_result, kind_of, model_
 from core.files.cells import label_key
 from core.files.cleaning.scales import likely_order
 from core.files.steps.sheet import Holds
-from core.project import Model
+from core.model import Model
 from core.quoting import quoted
 from core.sections.steps import Step
 from core.source import Condition, Untested, column_of

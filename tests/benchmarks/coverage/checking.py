@@ -11,7 +11,7 @@ from core.findings import fairness, groups, trend, validation
 from core.findings.change import Change
 from core.findings.gaps import Side
 from core.findings.trend import Direction
-from core.project import Model
+from core.model import Model
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
 from core.stats.thresholds import Rule

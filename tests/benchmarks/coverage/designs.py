@@ -5,7 +5,8 @@ from scipy.special import expit
 from core.findings import calibration, costs, goals, groups, guessing, models
 from core.findings.gaps import Side
 from core.findings.guessing import Guessing
-from core.project import Goal, Model
+from core.model import Model
+from core.project import Goal
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting
 from core.stats.counts import Counts

@@ -7,7 +7,8 @@ from scipy.special import expit, ndtri
 from sklearn import metrics as sklearn
 
 from core.findings import calibration, costs, groups, models, tables
-from core.project import KeptTable, Model
+from core.model import Model
+from core.project import KeptTable
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting
 from core.stats.counts import Counts

@@ -15,7 +15,7 @@ from core.findings.gaps import Side
 from core.findings.one_case import one_case
 from core.findings.recommendation import recommendation
 from core.findings.zones import Place, zones
-from core.project import Model
+from core.model import Combination, Model
 from core.stats.costs import Setting
 from core.stats.thresholds import Rule
 from core.uses import Cut, OneCase
@@ -117,7 +117,7 @@ def grey_zones(generator, design, area, is_chosen):
     model = Model("s", True, threshold=11.6, second=Cut(10.2))
     if is_chosen:
         model = Model("s", True, rule=Rule("specificity", 0.95), second=Cut(rule=Rule("sensitivity", 0.95)))
-    case = OneCase(10 + 2 * generator.random(), prior=0.1)
+    case = OneCase((10 + 2 * generator.random(),), prior=0.1)
     evaluation = design.study(generator, patient, truth, scores >= CUT, scores, models=[model], case=case)
     if not evaluation.has_both_classes or (found := zones(evaluation)).is_needless:
         return
@@ -126,13 +126,28 @@ def grey_zones(generator, design, area, is_chosen):
     for place, part in found.parts.items():
         yield ("Chance in a zone", at, place), holds(part.chance(), _chance(design.prevalence, world, *ends[place]))
     chance = one_case(evaluation)
-    yield ("Chance for one case", at), holds(chance.after, _chance(case.prior, world, *ends[chance.where]))
+    yield ("Chance for one case", at), holds(chance.after, _chance(case.prior, world, *ends[chance.where[evaluation]]))
+
+
+@experiment(STUDIES[:5], [False, True])
+def two_results(generator, design, is_chosen):
+    """The tests are independent within each class, so the odds multiply."""
+    world, (patient, truth, (first,)) = Binormal(0.8), design.rows(generator)
+    scores = [world.scores(truth, noise) for noise in (first, generator.standard_normal(len(truth)))]
+    tests = [Model(name, True, threshold=None if is_chosen else 10.6) for name in "ab"]
+    case = OneCase(tuple((9.6 + 2 * generator.random(2)).tolist()), prior=0.2)
+    plain = design.study(generator, patient, truth, truth, *scores, models=tests, case=case)
+    if plain.has_both_classes:
+        found, chance = one_case(plain.of(plain.project.with_combination(Combination.ALL).showing(2))), case.prior
+        for test, is_flagged in found.where.items():
+            chance = _chance(chance, world, *((test.threshold, np.inf) if is_flagged else (-np.inf, test.threshold)))
+        yield ("Chance for one case, from two tests", is_chosen), holds(found.after, chance)
 
 
 @verdict_experiment(SIZES, [0.5, 0.1])
 def a_useless_result(generator, sizes, flag_rate):
     truth = worlds.classes_of(sizes)
-    evaluation = study(truth, generator.random(len(truth)) < flag_rate, case=OneCase(is_flagged=True, prior=0.3))
+    evaluation = study(truth, generator.random(len(truth)) < flag_rate, case=OneCase((True,), prior=0.3))
     yield "A useless result changes the chance", one_case(evaluation).move is not Side.UNCLEAR
 
 
