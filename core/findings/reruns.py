@@ -14,6 +14,7 @@ class Reruns(NamedTuple):
 
     repeated: int
     changed: int
+    unclear: int  # Those with a run that gave no clear result.
 
 
 def rerun_places(dataset: Dataset) -> Indices:
@@ -35,4 +36,5 @@ def reruns(evaluation: Rows) -> Reruns | None:
         calls = analysis.flagged(evaluation.lens, evaluation.threshold)
     counted = is_clear & (owners >= 0)
     distinct = np.unique(np.stack([owners[counted], calls[counted]]), axis=1)
-    return Reruns(int(owners.max()) + 1, int((np.bincount(distinct[0]) > 1).sum()))
+    unclear = np.unique(owners[~is_clear & (owners >= 0)])
+    return Reruns(int(owners.max()) + 1, int((np.bincount(distinct[0]) > 1).sum()), len(unclear))

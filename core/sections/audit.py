@@ -70,11 +70,16 @@ def ratios(evaluation: Evaluation) -> list[Block]:
 
 
 def basis(evaluation: Evaluation) -> list[Block]:
-    rows, _ = _of(evaluation)
+    rows, found = _of(evaluation)
     reasons = [f"{why} ({numbers.count(number)})" for why, number in steps.exclusions(rows)]
     origin = [plain(block.text) for block in overview.origin(rows) if isinstance(block, Paragraph)]
     excluded = [f"Excluded: {joined(reasons)}."] if reasons else []
-    return [paragraph(" ".join([*origin, *excluded, f"The groups are by {grouping(rows.source)}."]), muted=True)]
+    groups = [f"The groups are by {grouping(rows.source)}."]
+    if apart := rows.observed.total - sum(
+        found.samples[name].observed.total for name in (found.reference, *found.others)
+    ):
+        groups.append(f"Another {numbers.count(apart)} have no group, and are not compared.")
+    return [paragraph(" ".join([*origin, *excluded, *groups]), muted=True)]
 
 
 def reading(evaluation: Evaluation) -> list[Block]:

@@ -29,7 +29,7 @@ _WHY_NOT_ALL = (
     "These rates cannot all be equal when {positive} is commoner in one group than in another, unless the {subject} "
     "makes no mistakes. With the same miss and false-alarm rates, the group with more {positive} gets more flags, and "
     "more of its flags are right. To even those out, you would have to accept unequal mistakes. Which matters most is "
-    "a judgement about who is harmed."
+    "a judgement about who is harmed. None of this explains a gap in the miss rate or the false-alarm rate."
 )
 _NO_LAW = "This describes these data. It does not show why groups differ, or whether any law or standard is met."
 

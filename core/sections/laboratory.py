@@ -63,11 +63,13 @@ def overall(evaluation: Evaluation) -> Text:
 
 def _reversals(evaluation: Evaluation) -> list[Block]:
     """The figures cannot show that a rerun overturned a result."""
-    if not (isinstance(evaluation, Rows) and (found := reruns(evaluation)) and found.changed):
+    if not (isinstance(evaluation, Rows) and (found := reruns(evaluation)) and (found.changed or found.unclear)):
         return []
     text = say(
-        "The result changed between runs for {changed} of the {all} run more than once. Only {row} is counted.",
+        "Of the {all} run more than once, {changed} had clear results that differed, and {unclear} had a run with no "
+        "clear result. Only {row} is counted.",
         changed=bold(count(found.changed)),
+        unclear=count(found.unclear),
         all=count(found.repeated),
         row=steps.rows_used(evaluation.source),
     )

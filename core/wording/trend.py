@@ -26,8 +26,8 @@ _MEANINGS = {
     "auc": "{name}, which says how well it ranks the {cases},",
 }
 _MOVES = {
-    (Shape.STEP, Direction.FALLING): "{name} dropped from about {before} to {after} in {about}{since}.",
-    (Shape.STEP, Direction.RISING): "{name} rose from about {before} to {after} in {about}{since}.",
+    (Shape.STEP, Direction.FALLING): "{name} dropped from about {before} to {after}, from {about}{since} on.",
+    (Shape.STEP, Direction.RISING): "{name} rose from about {before} to {after}, from {about}{since} on.",
     (Shape.SLIDE, Direction.FALLING): "{name} has been falling since {about}{since}, from about {before} to {after}.",
     (Shape.SLIDE, Direction.RISING): "{name} has been rising since {about}{since}, from about {before} to {after}.",
 }

@@ -6,7 +6,8 @@ from core.cohort import MOST_COHORTS
 from core.evaluation import ManyClasses, Rows, Scored
 from core.examples import EXAMPLES
 from core.project import MOST_MODELS, Project
-from core.sections import topics
+from core.report_details import Reader
+from core.sections import audit, topics
 from core.sections.steps import Step
 from core.stats.counts import MOST_CASES
 from core.stats.sample import Sample
@@ -24,6 +25,7 @@ from gui.dialogs.search import Entry
 from gui.dialogs.verification import Verification
 from gui.document import Document
 from gui.panels.checking.steps import HoldBack
+from gui.panels.compare import Groups
 from gui.panels.tabs import FIND_KEY
 from gui.shell import Shell
 from gui.widgets.file_choice import choose_source, choose_sources
@@ -43,6 +45,15 @@ def _can_keep(document: Document) -> object:
     evaluation = document.evaluation
     is_plain = not isinstance(evaluation, Rows) or type(evaluation.sample) is Sample
     return is_plain and 0 < max(evaluation.observed) <= MOST_CASES and len(document.project.kept) + 1 < MOST_MODELS
+
+
+def _report(desk: Desk) -> None:
+    """Asked for beside the groups' gaps, it starts as the page that has them."""
+    is_audit = desk.tabs.kind is Groups and audit.applies(desk.document.evaluation)
+    dialog = ReportDialog(desk.window, desk.document)
+    if is_audit and desk.document.project.report.reader is Reader.DECISION:
+        dialog.choices.readers[Reader.AUDIT].setChecked(True)
+    dialog.open()
 
 
 def _open_beside(desk: Desk) -> None:
@@ -115,7 +126,7 @@ def _file() -> list[Command]:
         Command(Action.SAVE_AS, lambda desk: desk.session.save_as(), "Save &as…", key="Ctrl+Shift+S"),
         Command(
             Action.REPORT,
-            opens(ReportDialog),
+            _report,
             "&Export report…",
             key="Ctrl+R",
             enabled=_has_cases,

@@ -61,7 +61,6 @@ def test_one_page_shows_each_gap_with_its_interval(window, tmp_path):
     assert f"| {young_men / reference:.2f} (" in row
 
     window.click("Report…")
-    window.click("An auditor")
     window.export(tmp_path / "audit.pdf", "PDF")
     (page,) = pages(tmp_path / "audit.pdf")
     for expected in (gap, *row.split(" | ")[2:4], f"({(rows.status != 'closed').sum()})", "0.5 or higher"):

@@ -38,7 +38,7 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     assert "+ 11 more files" in window.workspace.status.text()
     areas = [roc_auc_score(rows.left == "yes", rows.risk) for rows in months[:11]]
     assert "It got worse over time. Sensitivity, the share of “Churned” that it finds, dropped" in window.text()
-    assert "in 2026-08." in window.text()
+    assert "from 2026-08 on." in window.text()
     assert f"Outcomes are still coming in for 2026-12: {months[11].left.isna().sum()} of those 740" in window.text()
     window.choose(window.page.figure, "Area under")
     listed = [line for line in window.text().splitlines() if line.startswith("2026-")]
