@@ -8,6 +8,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.dataset import Fate, Result
 from core.evaluation import Evaluation, Rows, Scored
+from core.findings.gaps import Side
 from core.model import Model
 from core.project import Project, Words
 from core.stats.catalogue import METRICS
@@ -35,6 +36,14 @@ class Automation:
         return self.passing.estimate("precision")
 
     @property
+    def short_of_target(self) -> dict[str, Estimate]:
+        """The labels that are right clearly less often than the target when let through, allowing for their number."""
+        passing, names = self.passing, self.passing.dataset.group_names
+        samples = zip(names, passing.estimator.groups(passing.threshold), strict=False)
+        found = {name: sample.among(len(names)).estimate(METRICS["precision"]) for name, sample in samples}
+        return {name: each for name, each in found.items() if self.target and Side.of(each, self.target) is Side.LOWER}
+
+    @property
     def of_all(self) -> float:
         return float(self.passing.counts.prevalence)
 
@@ -51,6 +60,8 @@ def right_or_wrong(analysis: Analysis, model: int) -> Analysis:
             results=(Result(result.certainty),),
             fates=np.where(data.used & np.isnan(result.certainty), np.uint8(Fate.NO_RESULT), data.fates),
             amounts=None,
+            groups=result.values.clip(-1),
+            group_names=data.classes,
         )
     )
 

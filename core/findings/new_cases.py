@@ -144,7 +144,7 @@ def present_batch(evaluation: Evaluation) -> Batch | None:
 
 @dataclass(frozen=True)
 class Outlook:
-    """`right` allows for these cases' own luck. `saving` is the average from so many flags, against flagging nobody."""
+    """Both allow for these cases' own luck. `saving` is against flagging nobody."""
 
     right: Estimate
     saving: Estimate | None
@@ -161,7 +161,7 @@ def _with_luck(share: Estimate, cases: int, confidence: float) -> Estimate:
     return Estimate(value * cases, fewest, most, share.technique).within((0, cases))
 
 
-def _saving(evaluation: Rows, batch: Batch) -> Estimate:
+def _average_saving(evaluation: Rows, batch: Batch) -> Estimate:
     """So many flags do as the evaluated ones did, and so does each unit of their money where that is known."""
     setting, costed = evaluation.setting, evaluation.costed
     if batch.amount is None or not isinstance(costed, Valued) or setting.prevalence or setting.acts_on_negative:
@@ -174,6 +174,13 @@ def _saving(evaluation: Rows, batch: Batch) -> Estimate:
         return setting.cost(*map(flag_nobody, scaled)) - setting.cost(*scaled)
 
     return costed.estimate_of(figure)
+
+
+def _saving(evaluation: Rows, batch: Batch) -> Estimate:
+    """The new flags have luck of their own, which is to the evaluated flags' as the root of their numbers."""
+    average = _average_saving(evaluation, batch)
+    widening = math.sqrt(1 + evaluation.observed.flagged / batch.flagged)
+    return average.mapped(lambda total: (average.value or 0) + (total - (average.value or 0)) * widening)
 
 
 def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:

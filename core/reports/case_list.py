@@ -24,7 +24,7 @@ from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
 
-_MOST_SHOWN, _EXPECTED, _ACTS = 10, "expected value", ("flag", "clear")
+_MOST_SHOWN, _ACTS = 10, ("flag", "clear")
 
 
 class Order(Enum):
@@ -56,7 +56,7 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
         columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
     if evaluation.model.by_value:
         values = np.where(is_decided, abs(flagged.priority), np.nan).round(2)
-        columns[_EXPECTED] = lambda rows: pa.array(values[rows], mask=np.isnan(values[rows]))
+        columns[evaluation.model.name] = lambda rows: pa.array(values[rows], mask=np.isnan(values[rows]))
     if flagged.unreviewed is not None:
         columns["review"] = _named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
     if flagged.batch.excluded:
@@ -88,7 +88,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
     taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
     return Listing(
         [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
-        [*map(values.are_numbers, range(len(theirs))), *(name == _EXPECTED for name in own)],
+        [*map(values.are_numbers, range(len(theirs))), *(name == evaluation.model.name for name in own)],
         cells,
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.

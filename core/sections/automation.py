@@ -12,7 +12,7 @@ from core.quoting import quoted
 from core.sections import calibration
 from core.sections.blocks import Block, Figure, Heading, Notice, Paragraph, lead, paragraph
 from core.wording import decisions, numbers
-from core.wording.text import bold
+from core.wording.text import bold, joined
 from core.wording.vocabulary import Vocabulary
 
 
@@ -67,6 +67,10 @@ def answer(evaluation: Rows) -> list[Block]:
     blocks: list[Block] = [lead(text), Paragraph(detail)]
     if short := out_of_reach(found):
         blocks.append(Notice(words.say("{short}", short=short)))
+    if found.is_reached and (weak := found.short_of_target):
+        labels = [f"{quoted(name, 30)} ({numbers.rough_percent(right.value or 0)})" for name, right in weak.items()]
+        template = "Some labels are right clearly less often than the target when let through: {labels}."
+        blocks.append(Notice(words.say(template, labels=joined(labels, most=5))))
     if passing.has_both_classes and not beats_guessing(passing):
         blocks.append(Notice(words.say("Confident answers are not clearly right more often than the others.")))
     if found.without:

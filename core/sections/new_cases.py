@@ -61,12 +61,12 @@ def _outcome(evaluation: Rows, batch: Batch, words: Vocabulary) -> Text:
             **{key: _zone(evaluation, place) for key, place in zip(("lower", "middle", "upper"), Place, strict=True)},
         )
     if not isinstance(evaluation, ManyClasses):
-        template = "{flagged} of the {cases} in {name} are flagged as {positive}."
+        template = "{flagged} of the {all} {cases} in {name} are flagged as {positive}."
     elif evaluation.model.certainty:
-        template = "{flagged} of the {cases} in {name} go through unreviewed."
+        template = "{flagged} of the {all} {cases} in {name} go through unreviewed."
     else:
-        template = "{flagged} of the {cases} in {name} have a prediction."
-    return words.say(template, flagged=flagged, name=name)
+        template = "{flagged} of the {all} {cases} in {name} have a prediction."
+    return words.say(template, flagged=flagged, name=name, all=numbers.count(batch.with_result))
 
 
 def told(evaluation: Rows, batch: Batch, unknown: Sequence[str] = ()) -> list[Block]:

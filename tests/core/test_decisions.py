@@ -239,6 +239,14 @@ def test_the_lowest_confidence_that_meets_the_target_is_chosen(write, classes):
     assert "no sign that it is too sure" in said(*options)
 
 
+def test_a_label_that_misses_the_target_is_named_although_the_whole_meets_it(write):
+    rows = pd.DataFrame(tickets(size=4000))
+    options = ["--actual", "topic", "--predicted", "guess", "--certainty", "sure", "--choose", "accuracy=0.9"]
+    assert "less often than the target" not in said(write(**rows), *options)
+    rows.loc[(rows.guess == "refund") & (rows.index % 4 == 0), "topic"] = "other"
+    assert "when let through: “refund” (" in said(write(**rows), *options)
+
+
 def test_an_overconfident_model_is_told_so(write):
     rows = pd.DataFrame(tickets())
     path = write(**rows.assign(sure=(rows.sure**0.3).round(3)))

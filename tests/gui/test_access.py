@@ -113,7 +113,7 @@ def test_a_screen_reader_is_given_the_story_and_the_chosen_link(window):
 def test_a_box_and_an_empty_tick_box_stand_out_from_what_is_around_them(window, scheme):
     window.menu(f"scheme:{scheme}")
     window.menu("report")
-    for control in (window.dialog.author, window.dialog.sign_off):
+    for control in (window.dialog.choices.author, next(iter(window.dialog.choices.ticks.values()))):
         line = window.dialog.grab().toImage()
         start = control.mapTo(window.dialog, QPoint(-2, control.height() // 2))
         around, *across = (line.pixelColor(start + QPoint(step, 0)).name() for step in range(6))

@@ -68,7 +68,7 @@ def test_help_opens_on_the_tab_and_a_lesson_loads_its_example(window):
     window.go("Costs")
     window.menu("help")
     pane = window.shell.findChild(Help)
-    assert pane.text.toPlainText().startswith("Costs and prevalence")
+    assert pane.text.toPlainText().startswith("What is it worth?")
     pane.text.anchorClicked.emit(QUrl("lessons.md"))
     assert pane.text.toPlainText().startswith("Lessons")
     window.menu("scheme:Dark")  # This makes the panels again, and the lesson must reach the new ones.

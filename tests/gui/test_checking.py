@@ -185,7 +185,7 @@ def test_a_decline_is_found_dated_and_reported(window, write, tmp_path):
     window.click("Choose the dates")
     window.click("Apply")
     assert "It got worse over time. Sensitivity, the share of" in window.text()
-    assert "in 2022-08" in window.text()
+    assert "from 2022-08 on" in window.text()
     window.choose(window.page.figure, "Precision")
     window.choose(window.page.pending, "The last 2")
     assert "2022-11 (not all in)" in window.text()

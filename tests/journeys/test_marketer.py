@@ -56,5 +56,5 @@ def test_next_months_calls(window, tmp_path):
     calls = pd.read_excel(tmp_path / "calls.xlsx", dtype=str, engine="openpyxl")
     worth = (july.risk * july.value)[to_call].sort_values(ascending=False)
     assert list(calls["Customer ID"]) == list(july.customer[worth.index])
-    assert list(calls["expected value"].astype(float)) == list(worth.round(2))
+    assert list(calls["Churn score × Annual value"].astype(float)) == list(worth.round(2))
     assert set(calls.decision) == {"flag"}

@@ -151,8 +151,11 @@ def a_useless_result(generator, sizes, flag_rate):
     yield "A useless result changes the chance", one_case(evaluation).move is not Side.UNCLEAR
 
 
-@experiment([Design(40, 1), Design(200, 1), Design(1500, 1), Design(60, 1, 0.6)], [0.7, 0.9], [None, 0.9, 0.97])
-def confidences(generator, design, accuracy, target):
+ANSWERS = [Design(40, 1), Design(200, 1), Design(1500, 1), Design(60, 1, 0.6)]
+
+
+def _answers(generator, design, accuracy, target):
+    """What goes through, and the true shares of all answers that go through right and wrong."""
     world, (patient, _, (noise,)) = Binormal(0.85), design.rows(generator)
     is_right = (generator.random(design.patients) < accuracy)[patient]
     truth = generator.integers(0, 4, len(patient))
@@ -162,6 +165,18 @@ def confidences(generator, design, accuracy, target):
     project = replace(plain.project, models=(Model("m", certainty="sure", unreviewed=cut),))
     found = automation(evaluate(project, Analysis(replace(plain.dataset, results=(result,)))))
     right, wrong, *_ = worlds.shares(accuracy, world.rates(found.passing.threshold))
+    return found, right, wrong
+
+
+@verdict_experiment(ANSWERS, [0.9, 0.97])
+def equal_labels(generator, design, target):
+    found, right, wrong = _answers(generator, design, 0.7, target)
+    yield "One label misses the target", bool(found.short_of_target) and right >= target * (right + wrong)
+
+
+@experiment(ANSWERS, [0.7, 0.9], [None, 0.9, 0.97])
+def confidences(generator, design, accuracy, target):
+    found, right, wrong = _answers(generator, design, accuracy, target)
     at = "for a target" if target else "fixed"
     yield ("Share that goes through unreviewed", at), holds(found.share, right + wrong)
     yield ("Accuracy of what goes through", at), holds(found.expected, right / (right + wrong))
@@ -182,6 +197,25 @@ def flags_to_be_right(generator, design, size, rule):
     evaluation, flagged, outcomes = _new_cases(generator, design, Binormal(0.85), size, rule)
     if flagged and (found := new_cases.outlook(evaluation, flagged.batch)):
         yield "How many new flags are right", holds(found.right, (outcomes & (flagged.predictions == 0)).sum())
+
+
+@experiment(STUDIES[1:], [60, 3000], [False, True])
+def gain_from_flags(generator, design, size, is_by_value):
+    def drawn(design):
+        patient, truth, (noise,) = design.rows(generator)
+        chance = expit(worlds.log_odds(truth, noise, design.prevalence, 1.5))
+        plain = design.study(generator, patient, truth, noise + 1.5 * truth > 1.3, chance, setting=setting)
+        return _with_amounts(plain, _amounts(generator, patient, 1)), truth
+
+    setting = _setting(design)
+    (old, _), (new, outcomes) = drawn(design), drawn(Design(size, design.prevalence))
+    if not (old.has_both_classes and (ranked := amounts.by_value(old))):
+        return
+    model, values = ranked.valued if is_by_value else ranked.plain, new.dataset.amounts
+    flagged = new_cases.flag(model, replace(new.dataset, amounts=values if is_by_value else None), "new")
+    if (found := new_cases.outlook(model, flagged.batch)) and found.saving:
+        gains = SUCCESS * values * outcomes - setting.cost_action
+        yield "Gain from new flags", holds(found.saving, gains[flagged.predictions == 0].sum())
 
 
 @verdict_experiment(STUDIES, [20, 300, 5000])
