@@ -251,7 +251,13 @@ ROWS = Topic(
     "rows",
     "Account of rows",
     Rows,
-    (steps.table, account.rows, overview.one_class, flow.flow, account.labels),
+    (
+        steps.table,
+        lambda e: account.rows(e, e.project.report.names_cases),
+        overview.one_class,
+        flow.flow,
+        account.labels,
+    ),
     needs_all=False,
 )
 METHODS = Topic("methods", "Methods", Evaluation, (methods.methods, methods.provenance), needs_all=False)

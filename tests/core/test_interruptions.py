@@ -46,7 +46,9 @@ def command(setup, *arguments):
 def held(moment, *arguments):
     """A real run, which waits at that moment."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command(f"{HOLD}\n{moment}", *arguments), text=True, start_new_session=True, **pipes) as run:
+    # Tests that are run as a background job would pass on its deafness to Ctrl-C.
+    setup = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n{HOLD}\n{moment}"
+    with subprocess.Popen(command(setup, *arguments), text=True, start_new_session=True, **pipes) as run:
         try:
             assert run.stdout.readline() == "held\n"
             yield run

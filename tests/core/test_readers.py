@@ -318,7 +318,7 @@ def test_a_laboratory_gets_its_disagreements_as_they_were_written(report, specim
 def test_a_laboratory_names_specimens_only_when_asked(specimens):
     text = said(specimens, *ASSAY)
     assert "1 Detected Not Detected 2 Detected NEG 3 Not Detected Detected" in text
-    assert re.findall(r"S\d{3}|Row numbers", text) == []
+    assert re.findall(r"S\d{3}|Row numbers", text + said(specimens, *ASSAY, "--for", "everything")) == []
     assert len(set(re.findall(r"S\d{3}", said(specimens, *ASSAY, "--list-all")))) == 160
 
 

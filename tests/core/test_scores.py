@@ -172,7 +172,7 @@ def test_calibration_of_many_rows_matches_scikit_learn(boldness):
     generator = np.random.default_rng(2)
     log_odds = generator.normal(-1, 1, 400_000)
     truth, stated = generator.random(400_000) < 1 / (1 + np.exp(-log_odds)), 1 / (1 + np.exp(-boldness * log_odds))
-    fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(boldness * log_odds[:, None], truth)
+    fit = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(boldness * log_odds[:, None], truth)
     evaluation = scored(truth, stated)
     assert evaluation.estimate("calibration_slope").value == pytest.approx(fit.coef_[0, 0], abs=1e-6)
     assert evaluation.estimate("auc").value == pytest.approx(sklearn.roc_auc_score(truth, stated))

@@ -125,9 +125,10 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
             )
 
     def command():
-        if (each := rng.choice(TRIED)).enabled(window.document):
-            seen.add(each.action)
-            window.document.requested.emit(each.request)
+        enabled = [each for each in TRIED if each.enabled(window.document)]
+        each = rng.choice([each for each in enabled if each.action not in seen] or enabled)
+        seen.add(each.action)
+        window.document.requested.emit(each.request)
 
     def load():
         if (draw := rng.random()) < 0.25:

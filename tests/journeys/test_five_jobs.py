@@ -111,7 +111,7 @@ def test_a_churn_model(window, tmp_path):
         0
     ]
     assert verdict in first_page
-    assert f"a cost of {costs[cheapest]:,}" in first_page
+    assert f"expect {(score >= cheapest).sum()} flags" in first_page
 
 
 def test_a_rapid_test_against_pcr(window, write, tmp_path):

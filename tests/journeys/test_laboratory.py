@@ -79,7 +79,10 @@ def test_a_signed_report_lists_each_disagreement_as_written(window, tmp_path):
     text = " ".join(found)
     low, high = binomtest((infected & detected).sum(), infected.sum()).proportion_ci(method="wilson")
     assert f"({100 * low:.1f} to {high:.1%}) Met" in found[0]
-    assert all(part in found[0] for part in ("Laboratory Virology", "Every goal was met", "for 1 of the 3 run more"))
+    assert all(
+        part in found[0]
+        for part in ("Laboratory Virology", "Every goal was met", "1 had clear results that differed, and 2")
+    )
     listed = text.partition("Disagreements")[2].partition("Set aside as equivocal")[0]
     wrong = used[infected != detected]
     assert re.findall(r"SP-\d+ .*? K\d", listed) == list(
