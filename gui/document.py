@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -94,6 +95,7 @@ class Document(QObject):
         self.jobs, self.undo_stack = jobs, QUndoStack(self)
         self.state, self.evaluation = state, state.evaluation()
         self.dragging = False
+        self._steps = WeakSet[_Step]()
         self._gesture: tuple[object, State] | None = None
         self._wanted: dict[object, tuple[Callable[[], Any], Callable[[Any], object], State]] = {}
         self._working = False
@@ -109,6 +111,8 @@ class Document(QObject):
     def start(self, state: State) -> None:
         """Begin another piece of work. The history goes, and with it the last file's memory."""
         self.undo_stack.clear()
+        while self._steps:  # PySide keeps the steps that Qt has dropped, and so it would keep their rows.
+            vars(self._steps.pop()).clear()
         self._gesture = None
         self.adopt(state)
         QTimer.singleShot(50, self, lambda: gc.collect())
@@ -127,7 +131,8 @@ class Document(QObject):
             self._gesture = None if by is None else (by, self.state)
         is_rechosen = state.earlier_threshold is not None and state.analysis is not self.state.analysis
         if state != self.state:
-            self.undo_stack.push(_Step(text, self, state, self._gesture))
+            self._steps.add(step := _Step(text, self, state, self._gesture))
+            self.undo_stack.push(step)
         if is_rechosen:
             self.requested.emit(Action.RECHOSEN)
 
