@@ -67,14 +67,15 @@ class Choose(_OfScores):
         self.outlook = self.card(lambda e: threshold.on_new_data(e) + zones.how_chosen(e) + moving.rules(e))
         self.names = Switch(*(f"{names[0]} / {names[-1].lower()}" for names in ZONE_NAMES.values()))
         self.names.switched.connect(self._rename)
-        parts = self.card(zones.table, switch=self.names, title="What each zone means", steady=True)
-        return column(trade, alerts, charts, parts, self.outlook, None, stretch=(0, 0, 1000))
+        self.zones = self.card(zones.table, switch=self.names, title="What each zone means")
+        return column(trade, alerts, charts, self.zones, self.outlook, None, stretch=(0, 0, 1000))
 
     def _rename(self) -> None:
         self.document.edit("name zones", replace(self.document.project, zone_names=list(ZONE_NAMES)[self.names.index]))
 
     def refresh(self) -> None:
         self.names.select(list(ZONE_NAMES).index(self.document.project.zone_names))
+        self.zones.slow = topics.ZONES.applies(self.document.evaluation)  # Its intervals would slow a drag.
         super().refresh()
 
 

@@ -103,6 +103,7 @@ class ThresholdControls(QWidget):
             "Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE)
         )
         self.title = heading(name)
+        self._shown: object = None
         self._rule: Rule | None = None
         rows = (self.target_row, self._per_row, self._arriving_row, self.assured, self.note)
         self.setLayout(
@@ -196,6 +197,9 @@ class ThresholdControls(QWidget):
 
     def refresh(self) -> None:
         evaluation = self.evaluation
+        if self.document.dragging and self._shown == (evaluation.threshold, evaluation.rule):
+            return  # Something else is being dragged, and letting go refreshes everything.
+        self._shown = evaluation.threshold, evaluation.rule
         self.box.show_value(shown := decisions.threshold_text(evaluation, evaluation.threshold))
         self.slider.read_as(shown)
         if not self.slider.isSliderDown():

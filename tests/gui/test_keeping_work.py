@@ -1,6 +1,8 @@
 """Saving, prompting, and faults."""
 
+import gc
 import sys
+import weakref
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
@@ -158,3 +160,12 @@ def test_the_next_launch_leads_back_to_the_last_file(window, write):
     next_day.click("ward 3.csv")
     assert next_day.dialog.name == "ward 3.csv"
     next_day.close()
+
+
+def test_an_edited_files_rows_are_freed_when_other_work_starts(window, write):
+    window.open(write(y=[0, 1, 0, 1], p=[0.1, 0.9, 0.6, 0.7]))
+    window.click("Swap positive")
+    rows = weakref.ref(window.document.state.analysis.dataset)
+    window.example("hospital")
+    gc.collect()
+    assert rows() is None
