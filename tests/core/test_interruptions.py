@@ -13,7 +13,8 @@ from tests.conftest import DATA, refusal, results, typed
 
 START = "import sys; from core.cli import console; sys.exit(console())"
 COLUMNS = ("--actual", "sick", "--score", "risk")
-HOLD = "import os, sys; hold = lambda *_: (print('held', flush=True), sys.stdin.read())"
+# Short naps, since a signal that comes just before one long wait would not end it.
+HOLD = "import os, sys, time; hold = lambda *_: (print('held', flush=True), [time.sleep(0.05) for _ in range(2400)])"
 WHILE_WRITING = "os.fsync = hold"
 WHILE_LOADING = "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'numpy' and hold())"
 # Or the parent might end its reader before that could complain.

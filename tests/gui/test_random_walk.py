@@ -146,8 +146,11 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
         ].trigger()
 
     def turn_page():
-        tab = rng.choice(window.workspace.tabs.shown)
-        window.go(tab.title, rng.choice(tab.pages).name)
+        pages = [(tab, page) for tab in window.workspace.tabs.shown for page in tab.pages]
+        forms = {page: page.form(window.document.evaluation) for _, page in pages}
+        new = [(tab, page) for tab, page in pages if forms[page] and forms[page].__name__ not in seen]
+        tab, page = rng.choice(new or pages)
+        window.go(tab.title, page.name)
 
     def finish_dialog():
         dialog = window.dialog

@@ -40,7 +40,7 @@ def test_one_page_and_one_slide(window, tmp_path):
         studied, listed = (float(each.replace(",", "")) for each in re.findall(r"a gain of €([\d,]+)", text))
         assert studied == pytest.approx(gains[expected >= cut].sum(), rel=0.03)  # Less the threshold's optimism.
         assert listed == pytest.approx((0.3 * july.risk * july.value - 15)[to_call].sum(), rel=0.25)
-        assert re.search(rf"\b{to_call.sum()} of the \w+ in “july.csv”", text)
+        assert re.search(rf"\b{to_call.sum()} of the \d+ \w+ in “july.csv”", text)
     for text in (page, on_slide):
         assert all(part in text for part in ("Caution. Every sum assumes that acting works 30%", "“renewals.xlsx”"))
     assert len(on_slide.split()) < 170
