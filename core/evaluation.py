@@ -11,7 +11,7 @@ from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
 from core.estimator.periods import Calendar, calendar
-from core.files.cells import parse_number
+from core.files.cells import label_key, parse_number
 from core.model import Combination
 from core.project import Project
 from core.source import Condition, Period, Test
@@ -312,8 +312,9 @@ class Scored(Rows):
     @property
     def checked_from(self) -> float | None:
         """A cut on this score that decided who was checked is the threshold that was in use."""
-        wanted = (self.model.column, Test.AT_MOST if self.model.lower_is_positive else Test.AT_LEAST)
-        cuts = [by for by in self.source.sampled_by if isinstance(by, Condition) and (by.column, by.test) == wanted]
+        wanted = (label_key(self.model.column), Test.AT_MOST if self.model.lower_is_positive else Test.AT_LEAST)
+        conditions = (by for by in self.source.sampled_by if isinstance(by, Condition))
+        cuts = [by for by in conditions if (label_key(by.column), by.test) == wanted]
         is_plain = not (self.model.has_notation or self.model.by_value)
         return parse_number(cuts[0].values[0]) if cuts and is_plain else None
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -17,7 +18,8 @@ from core.wording.text import plain
 
 _COLUMNS = 7
 _LETTERS_ACROSS = 135
-_ROWS_PER_INCH = 5
+_FIRST_WIDTH, _WIDTH = 38, 17  # In letters.
+_LINE = 16  # In points. Every row has a stated height, since pictures stretch with rows that find their own.
 _PAPERS = {"A4": 9, "Letter": 1}
 _SUFFIXES = {1: ("",), 2: (": from", ": to"), 3: ("", ": lower limit", ": upper limit")}
 
@@ -36,8 +38,9 @@ class _Sheet:
     def __init__(self, sheet: Any, look: Any, report: Report) -> None:
         self.sheet, self.look, self.report, self.row = sheet, look, report, 0
         sheet.hide_gridlines(2)
-        sheet.set_column(0, 0, 38)
-        sheet.set_column(1, 40, 17)
+        sheet.set_column(0, 0, _FIRST_WIDTH)
+        sheet.set_column(1, 40, _WIDTH)
+        sheet.set_default_row(_LINE)
         sheet.set_paper(_PAPERS[report.paper])
         if not report.is_one_page:
             sheet.set_landscape()
@@ -54,48 +57,54 @@ class _Sheet:
         self.sheet.set_row(self.row, min(15 * scale * lines + 4, 409))
         self.row += 1
 
-    def cell(self, column: int, cell: Cell) -> None:
+    def text(self, first: int, last: int, text: str, **look: Any) -> int:
+        """Gives the number of lines that it takes across those columns."""
+        wrapped = self.look(text_wrap=True, indent=int(first > 0 and look["align"] == "left"), **look)
+        if last > first:
+            self.sheet.merge_range(self.row, first, self.row, last, "", wrapped)
+        self.sheet.write_string(self.row, first, text, wrapped)
+        letters = (_WIDTH if first else _FIRST_WIDTH) + (last - first) * _WIDTH
+        return sum(len(textwrap.wrap(line, letters)) for line in text.splitlines())
+
+    def figures(self, column: int, cell: Cell) -> None:
         for at, value in enumerate(cell.values):
+            look = self.look(num_format=_number_format(value, cell.unit), bold=cell.bold, align="right", valign="top")
             if math.isfinite(value):
-                self.sheet.write_number(
-                    self.row, column + at, value, self.look(num_format=_number_format(value, cell.unit), bold=cell.bold)
-                )
+                self.sheet.write_number(self.row, column + at, value, look)
             else:
-                self.sheet.write_string(self.row, column + at, "∞", self.look(align="right"))
-        if not cell.values:
-            self.sheet.write_string(
-                self.row,
-                column,
-                cell.text,
-                self.look(
-                    bold=cell.bold, align="right" if cell.unit else "left", indent=int(column > 0 and not cell.unit)
-                ),
-            )
+                self.sheet.write_string(self.row, column + at, "∞", look)
+
+    def end_row(self, lines: int) -> None:
+        if lines > 1:
+            self.sheet.set_row(self.row, min(_LINE * lines, 409))
+        self.row += 1
 
     def table(self, table: Table) -> None:
-        starts, column = [], 0
+        """A cell of figures takes a column for each. A last column of long texts takes the rest of the page."""
+        spans, lines, column = [], [1], 0
         for at, header in enumerate(table.headers):
-            starts.append(column)
             width = max((len(row[at].values) for row in table.rows if len(row) > at), default=0) or 1
+            is_numeric, first = table.is_numeric(at), column
+            is_long = any(len(row[at].text) > _WIDTH for row in table.rows if len(row) > at)
+            takes_rest = at == len(table.headers) - 1 and is_long and not is_numeric
             for suffix in _SUFFIXES[width]:
-                look = self.look(
-                    bold=True,
-                    bg_color=PRINT.window,
-                    bottom=1,
-                    text_wrap=True,
-                    align="right" if table.is_numeric(at) else "left",
-                    indent=int(at > 0 and not table.is_numeric(at)),
-                )
-                self.sheet.write_string(self.row, column, header + suffix, look)
-                column += 1
+                last = max(column, _COLUMNS - 1) if takes_rest else column
+                look = {"bold": True, "bg_color": PRINT.window, "bottom": 1, "align": "right" if is_numeric else "left"}
+                lines.append(self.text(column, last, header + suffix, **look))
+                column = last + 1
+            spans.append((first, last if takes_rest else first))
+        self.end_row(max(lines))
         for row in table.rows:
-            self.row += 1
-            for start, cell in zip(starts, row, strict=False):
-                self.cell(start, cell)
-            for start in starts[len(starts) - table.blanks :]:
-                self.sheet.set_row(self.row, 28)
-                self.sheet.write_blank(self.row, start, None, self.look(border=1, text_wrap=True))
-        self.row += 2
+            lines = [2 if table.blanks else 1]
+            for (first, last), cell in zip(spans if len(row) > 1 else [(0, column - 1)], row, strict=False):
+                self.figures(first, cell)
+                if not cell.values:
+                    align = "right" if cell.unit else "left"
+                    lines.append(self.text(first, last, cell.text, bold=cell.bold, align=align, valign="top"))
+            for first, _ in spans[len(spans) - table.blanks :]:
+                self.sheet.write_blank(self.row, first, None, self.look(border=1, text_wrap=True))
+            self.end_row(max(lines))
+        self.row += 1
 
     def add(self, block: Printed) -> None:
         match block:
@@ -113,7 +122,7 @@ class _Sheet:
                     self.row, 0, "chart.png", {"image_data": io.BytesIO(png), "description": printable(chart.heading)}
                 )
                 image = Image.open(io.BytesIO(png))
-                self.row += int(image.height * _ROWS_PER_INCH / image.info["dpi"][1]) + 2
+                self.row += int(image.height / image.info["dpi"][1] * 72 / _LINE) + 2
                 if caption:
                     self.prose(caption)
 

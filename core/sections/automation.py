@@ -7,6 +7,7 @@ from core.charts.lines import LineChart, Series
 from core.evaluation import Evaluation, Rows
 from core.findings.automation import Automation, automation
 from core.findings.calibration import calibrated
+from core.findings.decision import Course, decision
 from core.findings.guessing import beats_guessing
 from core.quoting import quoted
 from core.sections import calibration
@@ -56,7 +57,7 @@ def answer(evaluation: Rows) -> list[Block]:
         right=bold(numbers.rough_percent(found.accuracy.value), "tp"),
     )
     detail = words.say(
-        "These {cases} chose that threshold, so on new ones expect {expected} (plausibly {span}). "
+        "The confidence needed was fitted to these {cases}, so on new ones expect {expected} (plausibly {span}). "
         "Of all the answers, {all} are right."
         if found.expected != found.accuracy
         else "That is plausibly {span}. Of all the answers, {all} are right.",
@@ -79,7 +80,9 @@ def answer(evaluation: Rows) -> list[Block]:
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
-    return [Heading("What can go unreviewed"), *answer(evaluation)]
+    blocks, advice = answer(evaluation), decision(evaluation.as_used())
+    is_the_advice = advice.course is Course.BY_CONFIDENCE and not advice.standing and len(blocks) > 1
+    return [Heading("What can go unreviewed"), *(blocks[1:] if is_the_advice else blocks)]
 
 
 def curve(evaluation: Rows) -> list[Block]:

@@ -1,6 +1,6 @@
 """A laboratory's validation: what was tested, and one conclusion over its goals."""
 
-from core.evaluation import Evaluation, Rows, Scored
+from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.acceptance import Acceptance, acceptance
 from core.findings.goals import Verdict, goals
 from core.findings.reruns import reruns
@@ -81,7 +81,7 @@ def conclusion(evaluation: Evaluation) -> list[Block]:
     return [
         lead(overall(evaluation)),
         *(study.goals(evaluation) if evaluation.project.goals else ()),
-        *map(Notice, cautions.cautions(evaluation)),
+        *map(Notice, cautions.cautions(evaluation, in_full=not isinstance(evaluation, ManyClasses))),
         *_reversals(evaluation),
         paragraph(scope, muted=True),
     ]

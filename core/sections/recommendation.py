@@ -43,8 +43,10 @@ def total(found: Recommendation) -> Text:
     words, money = Vocabulary(found.best.project), Money(found.best)
     worth = _worth(found.costs, money)
     if not found.is_to_use:
+        best = found.best
         return words.say(
-            "Over {which}, {other} comes to {its}, and the {subject} to {total} ({span}).",
+            "Over {which}, {other} comes to {its}, and the {subject}{at} to {total} ({span}).",
+            at=f", at {decisions.threshold_text(best, best.threshold)}," if isinstance(best, Scored) else "",
             which=money.which,
             other=UNAIDED[found.otherwise],
             its=money.total(found.costs.unaided[found.otherwise]),

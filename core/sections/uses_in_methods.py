@@ -26,7 +26,9 @@ def how_set(model: Scored) -> str:
         return f"chosen from the data for {decisions.rule_aim(model)}"
     if model.model.set_beforehand:
         return "set beforehand, and not from these data"
-    return "the default" if model.model.threshold is None else "set by hand"
+    if model.model.threshold is not None:
+        return "set by hand"
+    return "the default" if model.checked_from is None else "the one that decided who was checked"
 
 
 def _zones(evaluation: Evaluation) -> Iterator[str]:

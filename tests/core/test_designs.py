@@ -1,5 +1,7 @@
 """Repeated rows, partial checking and weights, through the command line."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn import metrics as sklearn
@@ -255,3 +257,26 @@ def test_a_patient_is_noticed_in_files_linked_by_visit(write):
     options = (write(**columns), "--join", truths, "--on", "visit", "--actual", "ill", *RISK)
     assert "only 150 different values of “Patient ID”" in refusal(*options)
     assert results(*options, "--repeats", "together")["rows"]["cases"] == 150
+
+
+def _audited_payments(write):
+    """Three frauds found among the few cleared payments that were checked stand for about a hundred."""
+    generator, size = np.random.default_rng(4), 30_000
+    fraud = generator.random(size) < 0.02
+    risk = (1 / (1 + np.exp(4.5 - 1.5 * (generator.normal(size=size) + 2.2 * fraud)))).round(4)
+    checked = (risk >= 0.1) | (generator.random(size) < 0.03)
+    found, amount = np.where(checked, fraud.astype(int).astype(str), ""), generator.lognormal(4.5 + fraud).round(2)
+    return [write(fraud=found, Risk=risk, amount=amount), "--actual", "fraud", "--score", "risk"]
+
+
+def test_the_cut_that_decided_who_was_checked_is_not_called_set_by_hand(write):
+    text = said(*_audited_payments(write), "--sampled-by", "risk>=0.1")
+    assert "The threshold is the one that decided who was checked." in text
+    assert "was 0.1 or higher. That threshold was the one that decided who was checked." in text
+
+
+def test_a_total_that_is_too_unsure_to_advise_names_its_threshold(write):
+    options = [*_audited_payments(write), "--sampled-by", "risk>=0.1", "--amount", "amount", "--cost-action", 5]
+    cheapest = results(*options, "--choose", "cost")["models"][0]["threshold"]
+    assert "The model does not clearly beat flagging everybody." in (text := said(*options))
+    assert float(re.search(r"and the model, at ([\d.]+), to a gain", text)[1]) == pytest.approx(cheapest, abs=1e-3)

@@ -19,6 +19,7 @@ from sklearn.metrics import roc_auc_score
 from tests import awkward
 from tests.conftest import refusal, run, said, typed
 from tests.reports import DOCUMENTS, pages, read_back
+from tests.simulated import tickets
 
 BIOPSY = ("--actual", "biopsy", "--positive", "cancer")
 MARKER = (*BIOPSY, "--score", "marker", "--threshold", 55)
@@ -334,6 +335,20 @@ def test_a_laboratory_names_specimens_only_when_asked(specimens):
 )
 def test_the_worst_goal_decides_a_laboratorys_conclusion(specimens, goals, conclusion):
     assert conclusion in said(specimens, *ASSAY, *(part for goal in goals for part in ("--goal", goal)))
+
+
+def test_reports_on_many_classes_say_each_thing_once_and_judge_no_single_class(write):
+    options = (write(**tickets()), "--actual", "topic", "--predicted", "guess", "--certainty", "sure")
+    assert said(*options).split("The evidence")[0].count("go through unreviewed") == 1
+    assert "accuracy says little" not in said(*options, "--for", "laboratory")
+
+
+def test_a_long_text_in_a_workbooks_table_wraps_in_a_row_that_holds_it(report, specimens):
+    sheet = openpyxl.load_workbook(report(".xlsx", specimens, *ASSAY[:-1], "paper")).worksheets[-1]
+    merged = {span.start_cell.coordinate for span in sheet.merged_cells.ranges}
+    long = [cell for cell in sheet["B"] if len(cell.value or "") > 34 and cell.coordinate not in merged]
+    assert long
+    assert all(cell.alignment.wrap_text and sheet.row_dimensions[cell.row].height >= 45 for cell in long)
 
 
 def test_every_page_has_the_title_and_its_number(report, specimens):

@@ -19,7 +19,7 @@ from core.files.cases.lookalikes import find_lookalikes
 from core.files.cases.replay import Places, Replay
 from core.files.cases.roles import Hints, assign_roles
 from core.files.cases.slips import find_slips, refuse_slips
-from core.files.cells import label_key, parse_number
+from core.files.cells import label_key
 from core.files.cleaning.scales import with_scales
 from core.files.cleaning.typed_table import find_typed_table
 from core.files.formats.opening import open_table
@@ -28,7 +28,7 @@ from core.files.steps.values import Values
 from core.model import Model
 from core.project import MOST_MODELS, Project
 from core.quoting import printable, quoted
-from core.source import Condition, Repeats, Source, Test
+from core.source import Repeats, Source
 
 
 def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
@@ -103,17 +103,9 @@ def _checked(dataset: Dataset, values: Values, source: Source, models: Sequence[
     return replace(dataset, account=replace(dataset.account, notes=(*dataset.account.notes, note)))
 
 
-def _at_the_cut_in_use(model: Model, source: Source) -> Model:
-    """Where a score decided who was checked, that cut is the threshold that was really used."""
-    rules = (by for by in source.sampled_by if isinstance(by, Condition) and by.test is Test.AT_LEAST)
-    cut = next((parse_number(by.values[0]) for by in rules if label_key(by.column) == label_key(model.column)), None)
-    is_open = model.scored and model.threshold is None and not (model.rule or model.lower_is_positive or model.order)
-    return replace(model, threshold=cut) if is_open and not model.by_value else model
-
-
 def assemble(columns: Columns, source: Source, models: Sequence[Model]) -> tuple[Project, Dataset]:
     """`source.roles` must give every label a role. Columns take the names that they have in the file."""
-    models = [_at_the_cut_in_use(model, source) for model in models if not model.combines]
+    models = [model for model in models if not model.combines]
     dataset = _checked(build_dataset(columns, source, models), columns.values, source, models)
     named = [replace(model, column=column.name) for model, column in zip(models, columns.results, strict=True)]
     words = naming.words_for(dataset, columns.actual.name, named)
