@@ -3,6 +3,8 @@
 import codecs
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, cast
@@ -142,3 +144,11 @@ def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def label_counts(cells: Iterable[str]) -> Counter[str]:
+    return Counter(key for key in map(label_key, cells) if not is_missing(key))
+
+
+def are_mostly_numbers(keys: Counter[str]) -> bool:
+    return 2 * sum(times for key, times in keys.items() if is_number(key)) > keys.total()

@@ -8,13 +8,12 @@ import pyarrow as pa
 from core.errors import InputError, Progress
 from core.files.formats.delimited_rows import lines_of
 from core.files.formats.isolation import isolated
-from core.files.formats.table import NO_DATA, Table, check_size, from_arrow, text_array
+from core.files.formats.table import MOST_CELLS, NO_DATA, Table, check_size, from_arrow, text_array
 from core.files.formats.text import Text
 from core.source import ReadOptions
 
 _TOKEN = re.compile(r"""%.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]|[^\s,{}%]+""")
 _WEIGHT = "Weight of the row"
-_MOST_CELLS = 50_000_000
 
 
 def _value(token: str) -> str:
@@ -50,8 +49,8 @@ def _load(text: Text) -> tuple[pa.Table, str | None]:
             continue
         if is_data:
             rows.append(_row(tokens, defaults, number))
-            if len(rows) * len(names) > _MOST_CELLS:
-                raise InputError(f"The file has more than {_MOST_CELLS:,} cells. Save only the columns that you need.")
+            if len(rows) * len(names) > MOST_CELLS:
+                raise InputError(f"The file has more than {MOST_CELLS:,} cells. Save only the columns that you need.")
         elif tokens[0].lower() == "@attribute" and len(tokens) > 2:
             names.append(_value(tokens[1]))
             defaults.append(_value(tokens[3]) if tokens[2] == "{" and tokens[3:] else "0")

@@ -15,7 +15,7 @@ import pyarrow as pa
 from core.errors import InputError, Progress
 from core.files.cells import as_text
 from core.files.formats.isolation import isolated
-from core.files.formats.table import NO_DATA, Table, check_size, from_arrow, text_array
+from core.files.formats.table import MOST_CELLS, NO_DATA, Table, check_size, from_arrow, text_array
 from core.files.formats.text import Text
 from core.source import ReadOptions
 
@@ -23,7 +23,6 @@ _NOT_ROWS = "The JSON does not hold one list of cases. Save it with one object f
 _SPACE = re.compile(r"\s*")
 _LONGEST_LIST = 10  # Each class's probability is worth a column. An embedding is not.
 _MOST_INNER_COLUMNS = 200
-_MOST_CELLS = 50_000_000
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -85,8 +84,8 @@ class _Columns:
             raise InputError(_NOT_ROWS)
         self._spread(case, "")
         self.rows += 1
-        if self.rows * len(self.cells) > _MOST_CELLS:
-            raise InputError(f"The JSON has more than {_MOST_CELLS:,} cells. Save only the columns that you need.")
+        if self.rows * len(self.cells) > MOST_CELLS:
+            raise InputError(f"The JSON has more than {MOST_CELLS:,} cells. Save only the columns that you need.")
 
     def _spread(self, values: Any, prefix: str) -> None:
         for key, value in values.items() if type(values) is dict else enumerate(values):

@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import InputError, Remedy
-from core.files.cells import is_doubtful, is_missing, is_number, label_key, name_key, polarity, tidy
+from core.files.cells import (
+    are_mostly_numbers,
+    is_doubtful,
+    is_missing,
+    is_number,
+    label_counts,
+    label_key,
+    name_key,
+    polarity,
+    tidy,
+)
 from core.files.formats.table import EMPTY, Rows, check_size
 
 _MOST_EXTRA_HEADERS = 3
@@ -45,10 +55,8 @@ class _Body:
         self.keys: list[Counter[str]] = []
         self.numeric: list[bool] = []
         for at in range(min(max(map(len, rows), default=0), 200)):
-            keys = Counter(label_key(row[at]) for row in rows if at < len(row))
-            keys = Counter({key: times for key, times in keys.items() if not is_missing(key)})
-            self.keys.append(keys)
-            self.numeric.append(2 * sum(times for key, times in keys.items() if is_number(key)) > keys.total())
+            self.keys.append(keys := label_counts(row[at] for row in rows if at < len(row)))
+            self.numeric.append(are_mostly_numbers(keys))
 
     def resemblance(self, row: Sequence[str]) -> list[bool]:
         """For each filled cell, whether it is like those below: a number above numbers, or a label that recurs."""

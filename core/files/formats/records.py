@@ -2,13 +2,12 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from core.errors import InputError
-from core.files.cells import is_missing, is_number, label_key, polarity
+from core.files.cells import are_mostly_numbers, is_missing, is_number, label_counts, label_key, polarity
 from core.files.formats.table import Rows
 
 LONGEST_ROW = 1 << 23
@@ -90,8 +89,8 @@ class _Kind:
     """What a column holds: numbers, a few labels, or free text."""
 
     def __init__(self, cells: Sequence[str]) -> None:
-        self.keys = Counter(key for key in map(label_key, cells) if not is_missing(key))
-        self.is_numeric = 2 * sum(times for key, times in self.keys.items() if is_number(key)) > self.keys.total()
+        self.keys = label_counts(cells)
+        self.is_numeric = are_mostly_numbers(self.keys)
         self.is_labels = 0 < 2 * len(self.keys) <= self.keys.total()
         self.fits = lru_cache(1000)(self._fits)
 

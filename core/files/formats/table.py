@@ -19,6 +19,7 @@ from core.stats.threads import cached
 
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
+MOST_CELLS = 50_000_000  # For the formats that are read in Python.
 PREVIEW_CELLS = 50_000
 PREVIEW_ROWS = 1000
 BATCH_ROWS = 131_072

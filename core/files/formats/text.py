@@ -14,7 +14,6 @@ from core.quoting import quoted
 NOT_A_TABLE = "The file is not a table of a kind that Fourfold reads. Save the data as CSV or .xlsx."
 # Tables are mostly digits, so even chardet's right guesses score low. Below this they are no better than chance.
 _LEAST_CONFIDENCE = 0.01
-_NOT_CONTROLS = b"\t\n\r" + bytes(range(ord(" "), 256))
 
 
 @dataclass(frozen=True)
@@ -44,32 +43,15 @@ def codec(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def _is_plainly_utf8(start: bytes) -> bool:
-    """Control characters suggest another encoding or none, and a web page may name its own."""
-    if start.translate(None, _NOT_CONTROLS) or start.lstrip().startswith(b"<"):
-        return False
-    try:
-        start.decode()
-    except UnicodeDecodeError:  # Perhaps only cut off in the middle of a letter, which chardet allows for.
-        return False
-    return True
-
-
-def _detected(start: bytes) -> str:
-    if _is_plainly_utf8(start):
-        return "utf-8"
-    import chardet  # It takes longer to load its models than we do to read a small file.
-
-    guess = chardet.detect(start, max_bytes=BLOCK, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if guess["encoding"] is None:
-        raise InputError(NOT_A_TABLE)
-    return guess["encoding"] if guess["confidence"] >= _LEAST_CONFIDENCE else "ascii"
-
-
 def text_of(content: Content, encoding: str | None) -> Text:
     start = content.start()
     if encoding is None:
-        encoding = _detected(start)
+        import chardet  # Slow to load, and a workbook needs none.
+
+        guess = chardet.detect(start, max_bytes=BLOCK, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        if guess["encoding"] is None:
+            raise InputError(NOT_A_TABLE)
+        encoding = guess["encoding"] if guess["confidence"] >= _LEAST_CONFIDENCE else "ascii"
     # Plain ASCII at the top says nothing about the rest, and is valid UTF-8.
     encoding = {"ascii": "utf-8", "utf-8-sig": "utf-8"}.get(name := codec(encoding), name)
     is_short = content.size <= len(start)
