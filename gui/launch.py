@@ -1,5 +1,6 @@
 """The window appears as soon as Qt is loaded. The slower libraries follow on another thread."""
 
+import builtins
 import gc
 import os
 import sys
@@ -36,6 +37,8 @@ def run(path: Path | None, advice: str) -> int:
             print(advice, file=sys.stderr, flush=True)
             os._exit(1)
 
+    # PySide would read the source of each module imported, in search of a feature that Fourfold does not use.
+    builtins.__import__ = vars(builtins)["__orig_import__"]
     qInstallMessageHandler(instead_of_aborting)
     application = _Application(["fourfold"])
     qInstallMessageHandler(None)

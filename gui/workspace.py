@@ -1,6 +1,7 @@
 """Assembles the window."""
 
 import gc
+import time
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -36,8 +37,9 @@ _FURTHER_WINDOWS: list[Shell] = []  # A window has no parent to keep it alive.
 
 def _load_ahead(_: object) -> None:
     """What the first screen does without, and the window would otherwise stall to load."""
+    time.sleep(0.25)  # The first chart is being drawn, and would have to share the interpreter.
     choices_to_json(Project(counts=Counts(0, 0, 0, 0)))
-    for name in ("scipy.special", "core.files.formats.delimited"):
+    for name in ("chardet", "core.files.formats.delimited", "scipy.special"):
         import_module(name)
 
 

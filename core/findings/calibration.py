@@ -64,7 +64,7 @@ def _bins(ranking: Ranking, estimator: Estimator, prevalence: float | None) -> l
         band = estimator.band(*part.ranked).at(prevalence)
         stated = float(np.average(part.stated, weights=band.table[:2]))
         happened = band.estimate(METRICS["precision"])
-        # Only a bin that stands out by itself needs the wider, exact limits, whose library is slow to load.
+        # Only a bin that stands out by itself needs the wider limits.
         if (side := Side.of(happened, stated)) is not Side.UNCLEAR:
             side = Side.of(band.among(len(parts)).estimate(METRICS["precision"]), stated)
         found.append(Bin(stated, happened, band.observed.tp, band.observed.flagged, side))

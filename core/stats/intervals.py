@@ -129,6 +129,23 @@ def clopper_pearson(hits: float, trials: float, confidence: float) -> Limits:
     return Limits(float(low), float(high), Technique.EXACT)
 
 
+def pratt(hits: float, trials: float, confidence: float) -> Limits:
+    """The exact limits in a closed form that needs no scipy. With few hits they are a little wider."""
+    z = z_score(confidence)
+
+    def low(hits: float) -> float:
+        of_one = -math.expm1(math.log1p(-(1 - confidence) / 2) / trials) if hits >= 1 else 0.0
+        others = trials - hits + 1
+        spread = 9 * hits * others * (9 * trials + 5 - z * z) + trials + 1
+        scale = 81 * hits**2 - 9 * hits * (2 + z * z) + 1
+        if hits <= 1 or min(spread, scale) <= 0:
+            return of_one
+        root = (81 * hits * others - 9 * trials - 8 + 3 * z * math.sqrt(spread)) / scale
+        return max(1 / (1 + (hits / others) ** 2 * root**3), of_one)
+
+    return Limits(low(hits), 1 - low(trials - hits), Technique.PRATT)
+
+
 def koopman(hits_a: float, trials_a: float, hits_b: float, trials_b: float, confidence: float) -> Limits:
     """The score interval for a ratio of two proportions."""
     z, hits = z_score(confidence), hits_a + hits_b

@@ -15,6 +15,17 @@ from core.stats.threads import cached, in_parallel
 # Where a result ranks that is a word ("Undetermined") or infinite: past every measured value.
 BEYOND = 1e300
 _CURVE_POINTS = 400
+_MANY = 1_000_000
+
+
+def sorted_in_place(values: Floats) -> Floats:
+    """One class is often most of the rows. Parted at its median, it keeps two cores busy."""
+    if len(values) < _MANY:
+        values.sort()
+    else:
+        values.partition(middle := len(values) // 2)
+        in_parallel(np.ndarray.sort, np.split(values, [middle]))
+    return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +39,7 @@ class ClassScores:
     def sort(cls, values: Floats, weights: NDArray[Any] | None) -> ClassScores:
         """Takes ownership of `values`."""
         if weights is None:
-            values.sort()
-            return cls(values)
+            return cls(sorted_in_place(values))
         order = np.argsort(values)
         return cls(values[order], np.concatenate(([0], np.cumsum(weights[order]))))
 

@@ -131,7 +131,9 @@ class Sample:
         return None
 
     def proportion(self, hits: float, trials: float) -> Limits:
-        if self.rigour is Rigour.EXACT or self.method.family == "classic":
+        if self.rigour is Rigour.EXACT:
+            return intervals.pratt(hits, trials, self.method.confidence)
+        if self.method.family == "classic":
             return intervals.clopper_pearson(hits, trials, self.method.confidence)
         score = intervals.wilson_corrected if self.rigour is Rigour.GUARDED else intervals.wilson
         return score(hits, trials, self.method.confidence)

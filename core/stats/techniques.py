@@ -19,6 +19,7 @@ class Reference(Enum):
     NEWCOMBE = "Newcombe 1998a"
     NEWCOMBE_PAIRED = "Newcombe 1998b"
     NEWCOMBE_AUC = "Newcombe 2006"
+    PRATT = "Pratt 1968"
     RUBIN = "Rubin 1981"
     SIMEL = "Simel 1991"
     VICKERS = "Vickers 2006"
@@ -30,6 +31,7 @@ class Technique(Enum):
 
     WILSON = "Wilson", "Wilson’s score method", Reference.WILSON
     EXACT = "Clopper–Pearson", "the exact method", Reference.CLOPPER
+    PRATT = "Pratt", "Pratt’s form of the exact limits", Reference.PRATT
     WILSON_CORRECTED = (
         "Wilson, continuity-corrected",
         "Wilson’s method with the continuity correction",

@@ -65,6 +65,15 @@ class BlocksView(QWidget):
                 else:
                     self.views[at].present(block)
 
+    @property
+    def has_chart(self) -> bool:
+        return any(isinstance(block, Figure) for block in self.blocks)
+
+    def present_charts(self, blocks: Sequence[Block]) -> None:
+        """The rest stays as it is."""
+        charts = (block for block in blocks if isinstance(block, Figure))
+        self.present([next(charts, block) if isinstance(block, Figure) else block for block in self.blocks])
+
     def _view_for(self, block: Block) -> QWidget:
         if isinstance(block, Figure):
             figure = FigureView(self.switch, self.chart_height, self.can_enlarge)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -22,6 +23,9 @@ from gui.widgets.layouts import column, configured, row
 from gui.widgets.surface import Surface
 
 Part = Callable[[Any], list[Block]]  # Of the kind of evaluation that its page is about.
+# Nobody can read sixty new sentences a second. In a drag, charts follow every step and words take turns.
+_TURNS, _AT_REST = 4, 50  # Steps, and milliseconds.
+_next_turn = count()
 
 
 class Card(Surface):
@@ -62,15 +66,33 @@ class Card(Surface):
         self._veil = configured(QLabel(self, alignment=Qt.AlignmentFlag.AlignCenter), objectName="veil", visible=False)
         self._patience = QTimer(self, singleShot=True, interval=120)
         self._patience.timeout.connect(self._draw_veil)
+        self._turn, self._catching_up = next(_next_turn), QTimer(self, singleShot=True, interval=_AT_REST)
+        self._catching_up.timeout.connect(self._refresh_all)
 
     def refresh(self) -> None:
+        self._turn += 1
+        if self.document.dragging and self._turn % _TURNS and not self.waiting:
+            self._catching_up.start()
+            if self.view.has_chart and self._is_in_sight():
+                self.view.present_charts(self._quick_blocks() or [])
+        else:
+            self._refresh_all()
+
+    def _is_in_sight(self) -> bool:
+        return not (self.isVisible() and self.visibleRegion().isEmpty())
+
+    def _quick_blocks(self) -> list[Block] | None:
+        is_quick = self.document.is_current and not self.slow
+        return attempt(partial(self.part, self.document.evaluation)) if is_quick else None
+
+    def _refresh_all(self) -> None:
         document = self.document
-        if document.dragging and self.isVisible() and self.visibleRegion().isEmpty():
-            return  # It is scrolled out of sight, and letting go refreshes it.
+        self._catching_up.stop()
+        if document.dragging and not self._is_in_sight():
+            return  # Letting go refreshes it.
         if self.steady:
             self.setMinimumHeight(self.height() if document.dragging else 0)
-        is_quick = document.is_current and not self.slow
-        if is_quick and (blocks := attempt(partial(self.part, document.evaluation))) is not None:
+        if (blocks := self._quick_blocks()) is not None:
             self._present(blocks)
             return
         if not self.waiting:
@@ -81,6 +103,11 @@ class Card(Surface):
             document.compute(self, self.part, self._present)
         else:
             document.forget(self)
+
+    def leave(self) -> None:
+        """Its page is no longer on show, and may not apply to what comes next."""
+        self._catching_up.stop()
+        self.document.forget(self)
 
     def _present(self, blocks: list[Block]) -> None:
         self.document.forget(self)
@@ -110,7 +137,7 @@ class Card(Surface):
         large = Card(document, self._chart_alone, slow=self.slow, bare=True)
         dialog = Dialog(self, "Chart", column(Surface.around(large)))
         document.changed.connect(large.refresh)
-        dialog.finished.connect(lambda: document.forget(large))
+        dialog.finished.connect(large.leave)
         dialog.resize(self.window().size() * 0.92)
         large.refresh()
         dialog.open()

@@ -75,7 +75,7 @@ class Page(QScrollArea):
 
     def leave(self) -> None:
         for card in self.cards:
-            card.document.forget(card)
+            card.leave()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         ways = QBoxLayout.Direction

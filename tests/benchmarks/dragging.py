@@ -1,4 +1,4 @@
-"""Prints, as JSON, the processor time that a step of each drag takes, from a real X event to the finished paint.
+"""Prints, as JSON, the processor time that each step of each drag takes, from a real X event to the finished paint.
 
 It also runs inside version 0.2.0, so it uses only what both windows have. `releases.py` starts it.
 """
@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 from desk import real_window
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
@@ -25,7 +26,7 @@ PAGES = {
 }
 
 
-def step_time(window, widget, start, y):
+def step_times(window, widget, start, y):
     """xdotool moves the pointer sixty times a second, there and back, whether or not the window keeps up."""
 
     def move(x):
@@ -43,16 +44,16 @@ def step_time(window, widget, start, y):
     window.document.changed.disconnect(counting)
     window.settle()
     assert len(steps) > 5, "the drag missed its widget"
-    return (steps[-1] - steps[0]) / (len(steps) - 1)
+    return [after - before for before, after in pairwise(steps)]
 
 
 def drags(window):
     def slide():
         slider = window.sidebar.threshold.slider
-        return step_time(window, slider, 8 + (slider.width() - 16) * slider.value() // slider.maximum(), 10)
+        return step_times(window, slider, 8 + (slider.width() - 16) * slider.value() // slider.maximum(), 10)
 
     def drag(chart):
-        return step_time(window, chart, chart.width() // 2, chart.height() // 3)
+        return step_times(window, chart, chart.width() // 2, chart.height() // 3)
 
     def go(page):
         window.go(*PAGES[page][IS_OLD])

@@ -11,11 +11,12 @@ import tempfile
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from tests.benchmarks.command_line import COLUMNS, FEW
 from tests.benchmarks.files import FOLDER, MILLION, file
 from tests.benchmarks.frozen_start import launch, virtual_screen
-from tests.benchmarks.measure import chosen, in_turn, line, process, ratio, share
+from tests.benchmarks.measure import chosen, in_turn, line, percentile, process, ratio, share, taken
 
 HERE = Path(__file__).parent
 NOW, BEFORE = HERE.parents[1], FOLDER / "0.2.0"
@@ -29,10 +30,10 @@ def install():
         subprocess.run(["tar", "-x"], input=subprocess.check_output(["git", "archive", "cc70388"]), cwd=BEFORE)
     libraries = subprocess.check_output(["uv", "export", "-q", "--frozen", "--no-dev", "--no-emit-project"], cwd=NOW)
     for version, home in ENVIRONMENTS.items():
-        if not home.exists():
-            process("uv", "venv", "--python", sys.executable, home)
-            command = ["uv", "pip", "install", "-q", "--python", home, "-e", version, "-r", "-"]
-            subprocess.run(command, input=libraries, check=True)
+        # Afresh each time: one left over could hold other libraries, or point to another checkout.
+        process("uv", "venv", "-q", "--clear", "--python", sys.executable, home)
+        command = ["uv", "pip", "install", "-q", "--python", home, "-e", version, "-r", "-"]
+        subprocess.run(command, input=libraries, check=True)
         process(program(version, "python"), "-m", "compileall", "-q", "core", "gui", "resources", cwd=version)
 
 
@@ -109,7 +110,9 @@ def drags():
     with _desktop(scale=2) as (environment, _):
         now, before = both(_script("dragging.py", environment, file("clean", 1000)))
     for drag in now[0]:
-        line(f"A step of dragging {drag}", share(*([run[drag] for run in runs] for runs in (now, before))), "0.5")
+        means = ([fmean(run[drag]) for run in runs] for runs in (now, before))
+        slowest = percentile([step for run in now for step in run[drag]], 90)
+        line(f"A step of dragging {drag}", share(*means), f"nine in ten within {taken(slowest)}", "0.5")
 
 
 if __name__ == "__main__":

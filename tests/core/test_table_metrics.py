@@ -5,11 +5,12 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 from sklearn.metrics import fbeta_score
 
 from core.stats.catalogue import METRICS
 from core.stats.counts import OUTCOMES, Counts
-from core.stats.intervals import Method
+from core.stats.intervals import Method, pratt
 from core.stats.sample import Sample
 from tests.conftest import cells, reference, results, typed
 
@@ -74,6 +75,17 @@ def test_projection_matches_mercaldo(table):
 def test_worked_examples(counts, expected):
     keys = ("sensitivity", "specificity", "precision", "balanced_accuracy", "f1")
     assert [estimate(counts, key).value for key in keys] == pytest.approx(expected, abs=5e-5)
+
+
+@pytest.mark.parametrize("looks", [2, 10, 200])
+@pytest.mark.parametrize("trials", [1, 2, 7, 40, 1000])
+def test_the_limits_for_several_looks_keep_to_the_exact_tails(trials, looks):
+    allowed = 0.025 / looks
+    for hits in range(trials + 1):
+        low, high, _ = pratt(hits, trials, 1 - 2 * allowed)
+        tails = [binom.sf(hits - 1, trials, low)] * (hits > 0) + [binom.cdf(hits, trials, high)] * (hits < trials)
+        assert max(tails) < 1.01 * allowed
+        assert min(tails) > 0.8 * allowed or min(hits, trials - hits) < 15
 
 
 def test_hospital_precision_at_one_percent():

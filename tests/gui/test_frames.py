@@ -39,8 +39,13 @@ def test_a_drag_leaves_nothing_behind(window, tmp_path, place):
         for _ in range(3):
             QTest.mouseMove(slider, QPoint(rng.randrange(slider.width()), 10))
             window.settle()
+        QTest.qWait(120)  # The words catch up once the pointer rests.
+        window.settle()
         pictures.append(on_the_screen(window))
         assert pictures[-1] == redrawn(window)
         assert all(QLabel.heightForWidth(each, each.width()) <= each.height() for each in visible(window.shell, Prose))
+    while_held = window.text()
     QTest.mouseRelease(slider, LEFT)
+    window.settle()
     assert pictures[0] != pictures[1]
+    assert while_held.splitlines()[0] == window.text().splitlines()[0]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError
 from core.files.cells import UNCALCULATED, UNREAD, as_text, label_key, tidy
-from core.files.formats.table import as_numpy, is_text, python_values, text_bytes, unknown_letters
+from core.files.formats.table import BATCH_ROWS, as_numpy, is_text, python_values, text_bytes, unknown_letters
 from core.quoting import quoted
 from core.stats.threads import ahead
 
@@ -53,7 +53,9 @@ class Labels:
         return int(np.argmax(self.codes == self.labels.index(label)))
 
     def translate(self, meaning: Mapping[str, int], otherwise: int) -> NDArray[np.int8]:
-        return np.array([meaning.get(label.key, otherwise) for label in self.labels], np.int8)[self.codes]
+        meanings = np.array([meaning.get(label.key, otherwise) for label in self.labels], np.int8)
+        blocks = np.array_split(self.codes, len(self.codes) // BATCH_ROWS + 1)  # Each stays in the processor's cache.
+        return np.concatenate([meanings.take(block, mode="clip") for block in blocks])
 
 
 def encode(chunk: pa.Array) -> tuple[list[Any], Any]:
