@@ -27,10 +27,7 @@ def _chart_faults(canvas):
     axes = canvas._axes
     if axes is None:  # Not yet scrolled into view.
         return
-    sheet, texts = axes.figure.bbox.padded(2), [*axes.texts]
-    for axis in (axes.xaxis, axes.yaxis) if axes.axison else ():
-        low, high = sorted(axis.get_view_interval())
-        texts += [axis.label, *(tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high)]
+    sheet, texts = axes.figure.bbox.padded(2), axes.texts
     boxes = [(text, Text.get_window_extent(text)) for text in texts if text.get_text() and text.get_visible()]
     for text, box in boxes:
         if not (sheet.contains(box.x0, box.y0) and sheet.contains(box.x1, box.y1)):

@@ -92,31 +92,43 @@ class Axis:
         is_zero = abs(value) < (self.high - self.low) * 1e-12 and not self.log
         return numbers.exact(0 if is_zero else numbers.significant(value, 9)).replace("-", "−")
 
-    def apply(self, axes: Axes, which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
-        from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, MultipleLocator, NullLocator
+    def ticks(self, pixels: float, which: Literal["x", "y"]) -> list[float]:
+        from matplotlib.ticker import LogLocator, MaxNLocator
 
-        axes.set(**{f"{which}scale": "log" if self.log else "linear", f"{which}lim": (self.low, self.high)})
-        axis = axes.xaxis if which == "x" else axes.yaxis
-        room = (axes.bbox.width / 38 if which == "x" else axes.bbox.height / 22) * PIXELS_PER_INCH / axes.figure.dpi
+        room = pixels / (38 if which == "x" else 22)
         if self.words:
-            axis.set_major_locator(FixedLocator(range(1, len(self.words) + 1), max(int(room / 2), 2)))
-        elif self.log:
+            count = len(self.words)
+            return list(range(1, count + 1, math.ceil(count / max(int(room / 2), 2))))
+        if (self.low, self.high) == (0, 1):
+            return [0, 0.25, 0.5, 0.75, 1] if room >= 4 else [0, 0.5, 1]
+        locator: Any = MaxNLocator(min(max(int(room), 2), 5), steps=[1, 2, 2.5, 5, 10])
+        if self.log:
             letters = len(self.tick_text(10 ** math.ceil(math.log10(self.low))))
             fitting = min(max(int(room * 5 / max(letters, 5)), 2), 7)
             subs = (1, 3) if self.high < min(500, 3**fitting) * self.low else (1,)
-            axis.set_major_locator(LogLocator(subs=subs, numticks=fitting))
-        elif (self.low, self.high) == (0, 1):
-            axis.set_major_locator(MultipleLocator(0.25 if room >= 4 else 0.5))
-        else:
-            axis.set_major_locator(MaxNLocator(min(max(int(room), 2), 5), steps=[1, 2, 2.5, 5, 10]))
-        axis.set_minor_locator(NullLocator())
-        axis.set_major_formatter(lambda value, _: (text or self.tick_text)(value))
-        axis.set_label_text(_fitted(self.label, axes, which))
+            locator = LogLocator(subs=subs, numticks=fitting)
+        return [
+            float(at) for at in locator.tick_values(self.low, self.high) if self.at(-1e-9) <= at <= self.at(1 + 1e-9)
+        ]
+
+    def apply(
+        self,
+        axes: Axes,
+        style: Style,
+        which: Literal["x", "y"],
+        text: Callable[[float], str] | None = None,
+        grid: bool = False,
+    ) -> None:
+        from core.charts.rulers import rule
+
+        axes.set(**({f"{which}scale": "log"} if self.log else {}), **{f"{which}lim": (self.low, self.high)})
+        pixels = pixel_size(axes)[which == "y"]
+        ticks = {at: (text or self.tick_text)(at) for at in self.ticks(pixels, which)}
+        rule(axes, style, which, ticks, _fitted(self.label, pixels), grid)
 
 
-def _fitted(label: str, axes: Axes, which: Literal["x", "y"]) -> str:
+def _fitted(label: str, pixels: float) -> str:
     """On a small chart, a long label does without what it has in brackets."""
-    pixels = (axes.bbox.width if which == "x" else axes.bbox.height) * PIXELS_PER_INCH / axes.figure.dpi
     letters = int((pixels + 36) / 5.8)
     return label if len(label) <= letters else shortened(label.partition(" (")[0], letters)
 
@@ -167,11 +179,16 @@ class Chart:
         raise NotImplementedError
 
 
+def pixel_size(axes: Axes) -> tuple[float, float]:
+    """In the screen's pixels, whatever the resolution."""
+    scale = PIXELS_PER_INCH / axes.figure.dpi
+    return axes.bbox.width * scale, axes.bbox.height * scale
+
+
 def pixel_axes(axes: Axes) -> tuple[float, float]:
     """Make a blank sheet measured in screen pixels from the top left, and give its size."""
-    width, height = (side * PIXELS_PER_INCH / axes.figure.dpi for side in (axes.bbox.width, axes.bbox.height))
+    width, height = pixel_size(axes)
     axes.set(xlim=(0, width), ylim=(height, 0))
-    axes.set_axis_off()
     return width, height
 
 

@@ -50,9 +50,11 @@ class DotPlot(Chart):
         return self.y, self.names, self.threshold, *(scores.tobytes() for scores in self.scores)
 
     def draw(self, axes: Axes, style: Style) -> None:
-        self.y.apply(axes, "y")
+        from core.charts.rulers import rule
+
+        self.y.apply(axes, style, "y")
         axes.set(xlim=(-0.6, 1.6), ylim=(self.y.at(-0.03), self.y.at(1.03)))
-        axes.set_xticks([0, 1], self.names)
+        rule(axes, style, "x", dict(enumerate(self.names)))
         for at, (scores, median) in enumerate(zip(self.scores, self.medians, strict=True)):
             heights, colour = self.y.share(scores), style.colour("tn" if at else "tp")
             look: dict[str, Any] = {

@@ -35,9 +35,8 @@ class Forest(Chart):
         return self.x, tuple(line.name for line in self.lines)
 
     def draw(self, axes: Axes, style: Style) -> None:
-        self.x.apply(axes, "x")
-        axes.set(ylim=(len(self.lines) - 0.5, -0.5), yticks=[])
-        axes.grid(axis="x")
+        self.x.apply(axes, style, "x", grid=True)
+        axes.set(ylim=(len(self.lines) - 0.5, -0.5))
         for at, line in enumerate(self.lines):
             place = axes.get_yaxis_transform()
             axes.text(-0.015, at, shortened(line.name, 32), transform=place, ha="right", va="center", color=style.text)

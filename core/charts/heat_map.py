@@ -45,7 +45,7 @@ class HeatMap(Chart):
         colours = LinearSegmentedColormap.from_list("", [style.surface, style.accent])
         edges = np.arange(size + 1) - 0.5
         axes.pcolormesh(edges, edges, depth, cmap=colours, vmin=0, vmax=1, edgecolors=style.window, linewidth=0.3)
-        axes.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), xticks=[], yticks=[])
+        axes.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5))
         look: dict[str, Any] = {"ha": "right", "va": "center", "color": style.text, "size": 8.5 if size <= 25 else 7.5}
         for at, name in enumerate(shortened(name, _LABEL) for name in self.names):
             axes.annotate(name, (-0.5, at), (-4, 0), textcoords="offset points", annotation_clip=False, **look)

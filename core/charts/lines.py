@@ -86,11 +86,10 @@ class LineChart(Chart):
         )
 
     def draw(self, axes: Axes, style: Style) -> None:
-        self.x.apply(axes, "x")
-        self.y.apply(axes, "y")
+        self.x.apply(axes, style, "x")
+        self.y.apply(axes, style, "y", grid=True)
         # A little room, so that a line along the very top or the very left is not cut in half.
         axes.set(xlim=(self.x.at(-0.01 if self.square else 0), self.x.high), ylim=(self.y.low, self.y.at(1.015)))
-        axes.grid(axis="y")
         for series in self.series:
             if not series.moving:
                 series.plot(axes, style)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.charts.chart import PIXELS_PER_INCH, Axis, Chart, Data, Key, Margins, round_up, stroke
+from core.charts.chart import Axis, Chart, Data, Key, Margins, pixel_size, round_up, stroke
 from core.charts.style import Style
 from core.findings.trend import History, Spell, Trend
 from core.quoting import shortened
@@ -35,10 +35,12 @@ class _ByPeriod(Chart):
 
     def room(self, axes: Axes) -> float:
         """For one period, in pixels."""
-        return float(axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi / (self.places[-1] - self.places[0] + 1))
+        return pixel_size(axes)[0] / (self.places[-1] - self.places[0] + 1)
 
     def draw(self, axes: Axes, style: Style) -> None:
-        self.y.apply(axes, "y")
+        from core.charts.rulers import rule
+
+        self.y.apply(axes, style, "y", grid=True)
         names = [shortened(name, 12) for name in self.names]
         least = (7.2 * max(map(len, names)) + 14) / self.room(axes)
         apart = next((step for step in (1, 2, 3, 4, 6, 12, 24) if step >= least), least)
@@ -46,9 +48,8 @@ class _ByPeriod(Chart):
         for place, name in zip(self.places, names, strict=True):
             if place - max(ticks) >= apart:
                 ticks[place] = name
-        axes.set_xticks(list(ticks), list(ticks.values()), parse_math=False)
+        rule(axes, style, "x", ticks)
         axes.set_xlim(self.places[0] - 0.5, self.places[-1] + 0.5)
-        axes.grid(axis="y")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

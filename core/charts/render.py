@@ -24,7 +24,7 @@ from core.wording.text import capitalised
 
 _VECTORS = ("svg", "pdf")
 _COMPRESSION: dict[str, dict[str, Any]] = {"png": {"compress_level": 4}, "tiff": {"compression": "tiff_lzw"}}
-_LETTER, _LINE = 6, 17  # Pixels, about, for legends.
+_LETTER, _LINE = 6, 20  # Pixels, about, for legends.
 OTHER_SCRIPTS = (
     *("DejaVu Sans", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
     *("Arial Unicode MS", "Hiragino Sans", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
@@ -85,11 +85,7 @@ def new_axes(
     box = (left + spare_across / 2, bottom + below + spare_up / 2, across - spare_across, up - spare_up)
     axes = figure.add_axes((box[0] / width, box[1] / height, box[2] / width, box[3] / height), facecolor="none")
     axes.set_autoscale_on(False)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color(style.axis)
-    axes.tick_params(color=style.axis, labelcolor=style.muted, length=3, grid_color=style.border, grid_alpha=0.5)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.label.set_color(style.muted)
+    axes.set_axis_off()  # `rulers` draws them.
     chart.draw(axes, style)
     return axes
 

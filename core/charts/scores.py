@@ -1,13 +1,13 @@
 """Where the scores fall: the axis that the slider and the charts share, and the two distributions."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from core.charts.chart import PIXELS_PER_INCH, Axis, Chart, Data, Key, Margins, Tag, area
+from core.charts.chart import Axis, Chart, Data, Key, Margins, Tag, area, pixel_size
 from core.charts.lines import handle
 from core.charts.style import Style
 from core.evaluation import Scored
@@ -36,13 +36,8 @@ class _Titres(Axis):
     def tick_text(self, value: float) -> str:
         return self.words[int(abs(np.array(self.places) - value).argmin())]
 
-    def apply(self, axes: Axes, which: Literal["x", "y"], text: Callable[[float], str] | None = None) -> None:
-        from matplotlib.ticker import FixedLocator
-
-        super().apply(axes, which, text)
-        pixels = axes.bbox.width * PIXELS_PER_INCH / axes.figure.dpi
-        every = math.ceil(len(self.places) * 8 * max(map(len, self.words)) / pixels)
-        axes.xaxis.set_major_locator(FixedLocator(self.places[::every]))
+    def ticks(self, pixels: float, which: Literal["x", "y"]) -> list[float]:
+        return list(self.places[:: math.ceil(len(self.places) * 8 * max(map(len, self.words)) / pixels)])
 
 
 def _titres(evaluation: Scored, label: str, scores: Floats) -> Axis:
@@ -154,11 +149,11 @@ class Distributions(Chart):
 
     def draw(self, axes: Axes, style: Style) -> None:
         """The words get a band of their own above and below the bars, so that they can never collide."""
-        self.x.apply(axes, "x")
-        height, band = axes.bbox.height * PIXELS_PER_INCH / axes.figure.dpi, _LINE * (2 if style.on_screen else 1) + 4
+        self.x.apply(axes, style, "x")
+        height, band = pixel_size(axes)[1], _LINE * (2 if style.on_screen else 1) + 4
         room = (self.y.high - self.y.low) * band / max(height - 2 * band, band)
         y = replace(self.y, low=self.y.low - room, high=self.y.high + room)
-        y.apply(axes, "y", lambda value: y.tick_text(abs(value)) if y.percent or value % 1 == 0 else "")
+        y.apply(axes, style, "y", lambda value: y.tick_text(abs(value)) if y.percent or value % 1 == 0 else "")
         axes.axhline(0, color=style.muted, linewidth=0.6)
         handle(axes, style, None, self.pinned)
         for tag in () if style.on_screen else _headings(self.sides):
