@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.dataset import MISSING, Dataset, Fate, Result
-from core.design import Design
+from core.design import Design, unchecked_rows
 from core.stats import areas, comparison
 from core.stats.counts import Equivocal, Floats, Mask, Matrix
 from core.stats.intervals import Estimate
@@ -153,6 +153,17 @@ class Analysis:
     @row_pass
     def ranking(self, lens: Lens) -> Ranking:
         return self._rank(lens, *self.truth(lens))
+
+    @row_pass
+    def everyone(self, lens: Lens) -> Ranking | None:
+        """Where only some were checked: every row with a score, checked or not, as one class."""
+        data, result = self.dataset, self.result(lens.model)
+        if data.strata is None:
+            return None
+        rows = (data.used | unchecked_rows(data)) & ~np.isnan(result.values)
+        given = [each for each in (data.weights, data.sampling_weights) if each is not None]
+        weights = np.nan_to_num(np.prod(given, axis=0)) if given else None
+        return Ranking.of(self.scores(lens), rows, np.zeros_like(rows), weights, lens.sign, result.reporting_limits)
 
     @row_pass
     def amount_ranking(self, lens: Lens) -> Ranking:

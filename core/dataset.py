@@ -95,6 +95,7 @@ class Account:
     untested: tuple[int, ...] = ()  # For each condition, how many of the rows that it excluded had no value.
     skips: tuple[Skip, ...] = ()
     skipped_tests: int = 0  # Rows that a first test settled, whose missing second counts as the same.
+    different_ids: int = 0  # Among all the rows of data, where one row of each ID was taken.
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +166,7 @@ class Dataset:
     actual_written: Written | None = None
     origins: Origins | None = None
     reasons: NDArray[np.int8] | None = None  # The place in `Source.keep` of the condition that excluded it, or −1.
+    has_no_value: NDArray[np.bool_] | None = None  # Whether that condition's column was empty.
     ratings: tuple[NDArray[np.int8], ...] = ()  # Each rater's classes, where `actual` is their majority.
     amounts: NDArray[np.float64] | None = None
     # The study's design. `weights` above are counts of observed cases, which is another thing.

@@ -112,6 +112,10 @@ class Evaluation:
     def optimism(self) -> Optimism | None:
         return None
 
+    def flags(self, is_projected: bool = True) -> float:
+        """How many of the cases there are to act on."""
+        return float((self.projected.table if is_projected else self.counts).flagged)
+
     @cached
     def judged(self) -> Sample:
         """What verdicts rest on."""
@@ -291,6 +295,7 @@ class Scored(Rows):
         self.can_choose = self.ranking.has_both_classes and is_whole
         self.rule = (Rule("youden") if is_unset else model.rule) if self.can_choose else None
         self.optimum: Optimum | None = None
+        self._everyone = self.analysis.everyone(self.lens)
         self._origin = None if model.set_while_swapped == project.swapped else Scored(project.swap(), self.analysis)
         if self._origin:
             self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
@@ -300,7 +305,9 @@ class Scored(Rows):
             if self._priced and self.rule.kind == "cost":
                 found = self._priced.cheapest(setting)
             else:
-                found = thresholds.choose(self.ranking, self._applied or self._nearest, setting)
+                is_counted = self.rule.kind == "top" and not (self.rule.per and setting.prevalence)
+                ranking = (is_counted and self._everyone) or self.ranking
+                found = thresholds.choose(ranking, self._applied or self._nearest, setting)
             self.optimum = found if self._applied else replace(found, reached=False)
             self.threshold = found.threshold
         elif given is not None:
@@ -308,6 +315,11 @@ class Scored(Rows):
         else:  # There is nothing to choose by, so start in the middle.
             scores, (low, high) = self.ranking.curve[0], self.ranking.reporting_limits
             self.threshold = min(max(0.5 if in_range else float(scores[len(scores) // 2]), low), high)
+
+    @property
+    def is_percent(self) -> bool:
+        """Whether the file writes the scores so."""
+        return self.dataset.results[self.project.shown].is_percent and not self.model.by_value
 
     @property
     def checked_from(self) -> float | None:
@@ -330,8 +342,7 @@ class Scored(Rows):
         elif rule.per:
             return None
         if project.reviews_between:
-            blocked = Scored(project.exchanged(), self.analysis)
-            most += (blocked.projected.table if rule.per else blocked.counts).flagged
+            most += Scored(project.exchanged(), self.analysis).flags(is_projected=bool(rule.per))
         return replace(rule, target=most)
 
     @property
@@ -344,6 +355,11 @@ class Scored(Rows):
         """The file's own, if they are of this length."""
         found = calendar(self.analysis, self.source)
         return found if found and found.timeline.period is length else None
+
+    def flags(self, is_projected: bool = True) -> float:
+        """A row that was never checked still has its score, so these are counted where the table only estimates."""
+        everyone = None if is_projected and self.setting.prevalence else self._everyone
+        return float(everyone.counts_at(self.threshold).flagged) if everyone else super().flags(is_projected)
 
     @property
     def budget(self) -> float | None:

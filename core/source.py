@@ -22,6 +22,12 @@ Shape = Literal["rows", "table", "two_columns"]
 MOST_STEPS = 100  # Of each kind.
 
 
+def case_noun(column: str) -> str | None:
+    """What an ID column of this name identifies, in the plural."""
+    noun = next((noun for noun in CASE_NOUNS if noun in column.casefold()), None)
+    return noun and {"person": "people"}.get(noun, f"{noun}s")
+
+
 class HiddenRows(StrEnum):
     SKIP = "skip"
     USE = "use"
@@ -134,12 +140,14 @@ class Repeats(StrEnum):
 
     TOGETHER = "together"
     FIRST = "first"
+    FIRST_CLEAR = "first-clear"  # As a laboratory runs a specimen again after an invalid result.
     LAST = "last"
     HIGHEST = "highest"
     INDEPENDENT = "independent"
 
 
-ONE_ROW = (Repeats.FIRST, Repeats.LAST, Repeats.HIGHEST)
+BY_ORDER = (Repeats.FIRST, Repeats.FIRST_CLEAR, Repeats.LAST)
+ONE_ROW = (*BY_ORDER, Repeats.HIGHEST)
 
 
 class Period(StrEnum):
@@ -235,7 +243,7 @@ class Source:
 
     @property
     def ordered_by(self) -> str | None:
-        return self.repeats_by if self.repeats in (Repeats.FIRST, Repeats.LAST) else None
+        return self.repeats_by if self.repeats in BY_ORDER else None
 
     @property
     def takes_row_first(self) -> bool:

@@ -66,7 +66,7 @@ def run(path: Path | None, advice: str) -> int:
 
         watch_for_errors()
         application.focusWindowChanged.connect(watch_for_errors)
-        application.opened.connect(lambda path: in_front().shell.dropped.emit(path))
+        application.opened.connect(lambda path: in_front().shell.dropped.emit([path]))
         gc.freeze()  # Spares every later collection a walk through the libraries.
         QTimer.singleShot(0, shell, lambda: workspace.begin(requested[-1] if requested else None))
 

@@ -12,6 +12,7 @@ from core.dataset import Dataset
 from core.examples import EXAMPLES
 from core.files.cases.design import with_design
 from core.files.cases.design_questions import Question, unasked
+from core.files.cases.several import in_order_of_time
 from core.files.disk import PROJECT_SUFFIX, fingerprint
 from core.files.project_file import open_project
 from core.project import Project
@@ -28,7 +29,7 @@ from gui.document import Document, State
 from gui.recovery import Remains, Saved
 from gui.shell import Shell
 from gui.widgets.dialog import Waiting
-from gui.widgets.file_choice import choose_source, remember
+from gui.widgets.file_choice import DATA_AND_PROJECTS, choose_source, choose_sources, remember
 from gui.widgets.messages import ask, tell
 
 _ROUNDED = (
@@ -144,12 +145,18 @@ class Session(QObject):
             self.once_safe(partial(Waiting, self.shell, "Simulating…", load, self._start))
 
     def choose_and_open(self) -> None:
-        if path := choose_source(self.shell, "Open"):
-            self.open(path)
+        if paths := choose_sources(self.shell, "Open", DATA_AND_PROJECTS):
+            self.open(*paths)
 
-    def open(self, path: Path) -> None:
-        opener = self._open_project if path.suffix.lower() == PROJECT_SUFFIX else self._open_data
-        self.once_safe(partial(opener, path.absolute()))
+    def open(self, *paths: Path) -> None:
+        """Several data files are opened as one."""
+        first, *others = in_order_of_time([path.absolute() for path in paths])
+        if not any(path.suffix.lower() == PROJECT_SUFFIX for path in paths):
+            self.once_safe(partial(self._open_data, first, others))
+        elif others:
+            tell(self.shell, "A project opens by itself. Choose just that file, or only data files.")
+        else:
+            self.once_safe(partial(self._open_project, first))
 
     def _open_project(self, path: Path) -> None:
         def read(_: object) -> tuple[State, Saved, Question | None]:
@@ -179,15 +186,15 @@ class Session(QObject):
 
         Waiting(self.shell, "Opening…", read, lambda answer: opened(*answer))
 
-    def _open_data(self, path: Path) -> None:
+    def _open_data(self, path: Path, others: list[Path]) -> None:
         def opened(state: State) -> None:
             remember(path)
-            self._start(state, safe=not dialog.took_effort)
+            self._start(state, safe=not (dialog.took_effort or others))
             self._protect(path)  # A typed table keeps no source of its own.
 
-        if self._recover_one(remains for remains in recovery.remains() if remains.data == path):
+        if not others and self._recover_one(remains for remains in recovery.remains() if remains.data == path):
             return
-        dialog = ImportDialog(self.shell, path, opened)
+        dialog = ImportDialog(self.shell, path, opened, others=others)
         dialog.open()
 
     def paste_rows(self, text: str) -> None:

@@ -12,7 +12,7 @@ from gui.jobs import Jobs
 
 class Shell(QMainWindow):
     painted = Signal()
-    dropped = Signal(object)
+    dropped = Signal(list)
     wants_another = Signal(object)  # A window, with this file open in it if there is one.
 
     @staticmethod
@@ -40,9 +40,9 @@ class Shell(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, so that the program it came from is not held up by any question of ours.
-        QTimer.singleShot(0, self, lambda: self.dropped.emit(path))
+        QTimer.singleShot(0, self, lambda: self.dropped.emit(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_close())

@@ -101,9 +101,9 @@ class Workspace(QObject):
         theme.apply()
         self._furnish(self.tabs.kind)
 
-    def _open_dropped(self, path: Path) -> None:
+    def _open_dropped(self, paths: list[Path]) -> None:
         if QApplication.activeModalWidget() is None:
-            self.session.open(path)
+            self.session.open(*paths)
 
     def _describe(self) -> None:
         evaluation = self.document.evaluation

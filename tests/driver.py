@@ -247,9 +247,9 @@ class Driver:
             getSaveFileName=lambda *_: answer,
         )
 
-    def open(self, path, confirm=True):
+    def open(self, path, *others, confirm=True):
         self.discarding()
-        with self.choosing(path):
+        with self.choosing(path, *others):
             self.menu("open")
         if confirm and isinstance(self.dialog, ImportDialog):
             self.click("Open")

@@ -67,9 +67,9 @@ def _chart(title: str, bars: list[Bar], legend: tuple[Key, ...] = ()) -> Chart:
     )
 
 
-def choices(found: Recommendation) -> Chart:
+def choices(found: Recommendation, as_studied: bool = False) -> Chart:
     """Gains go to the right. Where there are only costs, those do."""
-    best, money = found.best, Money(found.best)
+    best, money = found.best, Money(found.best, 1 if as_studied else None)
     names = decisions.choices(best.counts, Vocabulary(best.project))
     totals = [found.costs.expected.value or 0, *(found.costs.unaided[way] for way in Unaided)]
     sign = -1 if min(totals) < 0 else 1
@@ -77,14 +77,15 @@ def choices(found: Recommendation) -> Chart:
         Bar(name, capitalised(money.total(total)) if total else "Nothing", ((sign * total, "tn" if at else "tp"),))
         for at, (name, total) in enumerate(zip(names, totals, strict=True))
     ]
-    return _chart(f"Each choice, over {money.which}", bars)
+    studied = Vocabulary(best.project).text("the {n} earlier {cases}", n=numbers.count(best.counts.total))
+    return _chart(f"Each choice, over {studied if as_studied else money.which}", bars)
 
 
 def zones(found: Zones) -> Chart:
     """Like the sentences beside it, it shows what to expect of new cases."""
     strict, words, edges = found.strict, Vocabulary(found.strict.project), (found.strict, found.loose)
     reached = {
-        words.text("All {cases}"): [each.projected.table.flagged / each.projected.table.total for each in edges],
+        words.text("All {cases}"): [each.flags() / each.projected.table.total for each in edges],
         words.text("Those in {positive}"): [each.judged.counts.tp / each.judged.counts.positives for each in edges],
     }
     if money := list(filter(None, map(caught, edges))):

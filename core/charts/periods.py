@@ -15,6 +15,7 @@ from core.stats.catalogue import METRICS
 from core.stats.intervals import Estimate
 from core.stats.metric import Metric
 from core.wording import numbers
+from core.wording.text import period_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -120,7 +121,7 @@ def _frame(spells: Sequence[Spell], texts: Sequence[str]) -> dict[str, Any]:
         [f"{a.name}: {b}" for a, b in zip(spells, texts, strict=True)],
     )
     return {
-        "names": tuple(spell.name for spell in spells),
+        "names": tuple(period_name(spell.name) for spell in spells),
         "places": places,
         "margins": _MARGINS,
         "summary": "; ".join(said),

@@ -85,10 +85,10 @@ def score_axis(evaluation: Scored) -> Axis:
         start = max(above_zero[len(above_zero) // 25], high / 1e6)
         is_spread = evaluation.is_probability and medians[-1] > 0.3  # The other class makes use of the whole scale.
         if medians[0] < high / 15 and high > 50 * start and not is_spread:
-            return Axis(f"{label} (log scale)", float(start), high, percent=False, log=True)
+            return Axis(f"{label} (log scale)", float(start), high, percent=evaluation.is_percent, log=True)
     if evaluation.is_probability and high - low > 0.3:
         low, high = min(low, 0), max(high, 1)
-    return Axis(label, low, high, percent=False, words=evaluation.model.order)
+    return Axis(label, low, high, percent=evaluation.is_percent and low >= 0, words=evaluation.model.order)
 
 
 def pointed_threshold(evaluation: Scored, value: float) -> float:

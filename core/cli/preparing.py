@@ -10,7 +10,19 @@ from core.files.cells import parse_number
 from core.files.disk import fingerprint
 from core.model import Combination, untested_for
 from core.quoting import printable, quoted
-from core.source import ONE_ROW, DateOrder, HiddenRows, Link, OtherFile, Period, ReadOptions, Repeats, Source, Untested
+from core.source import (
+    BY_ORDER,
+    ONE_ROW,
+    DateOrder,
+    HiddenRows,
+    Link,
+    OtherFile,
+    Period,
+    ReadOptions,
+    Repeats,
+    Source,
+    Untested,
+)
 
 STEP_OPTIONS = (
     *("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats"),
@@ -62,7 +74,7 @@ def with_files(source: Source, arguments: argparse.Namespace) -> tuple[Source, d
     source = replace(source, sha256=fingerprint(arguments.file)) if added else source
     repeats, order = arguments.repeats and Repeats(arguments.repeats), arguments.dates and DateOrder(arguments.dates)
     source = replace(source, added=added, link=link, repeats=repeats, date_order=order)
-    if repeats not in (Repeats.FIRST, Repeats.LAST):
+    if repeats not in BY_ORDER:
         refuse(arguments, ["repeats_by"], "an analysis with no --repeats first or last")
     if repeats not in ONE_ROW or not arguments.keep:
         refuse(arguments, ["repeats_before_keep"], "an analysis that lacks --keep, or one row for each ID")

@@ -111,6 +111,7 @@ def to_parquet(dataset: Dataset) -> pa.Buffer:
         "id": dataset.identifiers,
         "written_actual": dataset.actual_written and dataset.actual_written.codes,
         "reason": dataset.reasons,
+        "no_value": dataset.has_no_value,
         "case": dataset.case_codes,
         "weight": dataset.sampling_weights,
         "amount": dataset.amounts,
@@ -255,6 +256,7 @@ def from_parquet(content: bytes, most: int, facts: DataFacts, project: Project) 
         amounts=column("amount", np.float64, 0, int(MOST_COST) + 1) if source.amount else None,
         origins=origins,
         reasons=column("reason", np.int8, WOULD_BE_EXCLUDED, len(source.keep)) if source.keep else None,
+        has_no_value=optional("no_value", np.bool_),
         ratings=tuple(column(f"rater_{at}", np.int8, INDETERMINATE, classes) for at in raters),
     )
     _require(dataset.groups is not None or not facts.group_names, "groups with no rows")

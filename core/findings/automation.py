@@ -57,7 +57,7 @@ def right_or_wrong(analysis: Analysis, model: int) -> Analysis:
             data,
             classes=("right", "wrong"),
             actual=np.where(data.actual < 0, data.actual, result.values != data.actual).astype(np.int8),
-            results=(Result(result.certainty),),
+            results=(Result(result.certainty, is_percent=result.is_percent),),
             fates=np.where(data.used & np.isnan(result.certainty), np.uint8(Fate.NO_RESULT), data.fates),
             amounts=None,
             groups=result.values.clip(-1),

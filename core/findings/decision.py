@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from operator import neg
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
@@ -12,6 +13,7 @@ from core.findings.guessing import Guessing, against_guessing, table_beats_guess
 from core.findings.recommendation import recommendation
 from core.findings.validation import validations
 from core.findings.zones import three_zones
+from core.stats.intervals import Estimate
 from core.stats.memo import once
 
 _FAILED = (Change.WORSE, Change.TRADED)
@@ -43,6 +45,7 @@ class Standing:
     key: str
     ahead_of: int
     others: int
+    lead: tuple[Rows, Estimate] | None = None  # Of two, the one behind and by how much.
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,9 @@ def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
 
     better = [model for model in shown.models if shown in beaten_by(model)]
     leader = max(better, key=lambda model: len(beaten_by(model)), default=shown)
-    return leader, Standing(key, len(beaten_by(leader)), len(shown.models) - 1)
+    beaten, gap = beaten_by(leader), pairs[0].gaps[key].estimate
+    lead = (beaten[0], gap if leader is pairs[0].a else gap.mapped(neg)) if beaten and len(pairs) == 1 else None
+    return leader, Standing(key, len(beaten), len(shown.models) - 1, lead)
 
 
 def _course(evaluation: Evaluation) -> Course:

@@ -198,3 +198,13 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
     if not (is_priced and evaluation.sample.is_whole and strict.counts.flagged):
         return Outlook(right, None)
     return Outlook(right, _saving(strict, batch))
+
+
+def gains(evaluation: Rows, flagged: Flagged) -> Floats | None:
+    """Where the ranking is by expected value: the outlook's saving, shared among the flags by that. NaN for others."""
+    found = outlook(evaluation, flagged.batch) if evaluation.model.by_value else None
+    if found is None or found.saving is None or found.saving.value is None or evaluation.setting.has_mistake_costs:
+        return None
+    values, cost = np.where(flagged.wanting, abs(flagged.priority), np.nan), evaluation.setting.cost_action or 0
+    each: Floats = values / (np.nansum(values) or 1) * (found.saving.value + cost * flagged.batch.flagged) - cost
+    return None if flagged.batch.between else each

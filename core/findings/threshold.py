@@ -1,6 +1,7 @@
 """What a threshold chosen from the data will do on new cases."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -62,3 +63,26 @@ def assurance(evaluation: Scored) -> Assurance | None:
         origin.counts.positives if rule.kind == "sensitivity" else origin.counts.negatives,
         thresholds.cases_to_assure(rule.target, origin.project.method.confidence),
     )
+
+
+class Origin(Enum):
+    """Where a threshold came from."""
+
+    RULE = auto()
+    BEFOREHAND = auto()
+    HAND = auto()
+    CHECKING = auto()
+    USUAL = auto()
+    START = auto()
+
+
+def origin_of(evaluation: Scored) -> Origin:
+    if evaluation.optimum:
+        return Origin.RULE
+    if evaluation.model.set_beforehand:
+        return Origin.BEFOREHAND
+    if evaluation.model.threshold is not None:
+        return Origin.HAND
+    if evaluation.checked_from is not None:
+        return Origin.CHECKING
+    return Origin.USUAL if evaluation.as_set.threshold == 0.5 else Origin.START

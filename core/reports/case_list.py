@@ -15,7 +15,7 @@ from core.files.cases.new_cases import NewCases
 from core.files.cells import as_text, name_key
 from core.files.formats.table import index_array, python_values, text_array
 from core.files.steps.values import Values
-from core.findings.new_cases import NO_RESULT, Flagged
+from core.findings.new_cases import NO_RESULT, Flagged, gains
 from core.findings.zones import Place
 from core.quoting import shortened
 from core.reports.rows import Listing, export_rows
@@ -24,7 +24,7 @@ from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
 
-_MOST_SHOWN, _ACTS = 10, ("flag", "clear")
+_MOST_SHOWN, _ACTS, _GAIN = 10, ("flag", "clear"), "expected gain"
 
 
 class Order(Enum):
@@ -46,6 +46,10 @@ def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
     return lambda rows: text_array(names).take(index_array(codes[rows].astype(np.int64) % len(names)))
 
 
+def _money(values: Any) -> Callable[[Any], Any]:
+    return lambda rows: pa.array(values[rows].round(2), mask=np.isnan(values[rows]))
+
+
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
     project, dataset, is_decided = evaluation.as_used().project, new.dataset, flagged.predictions != NO_RESULT
     between = zone_name(project, Place.BETWEEN).lower()
@@ -55,8 +59,9 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
         columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
     if evaluation.model.by_value:
-        values = np.where(is_decided, abs(flagged.priority), np.nan).round(2)
-        columns[evaluation.model.name] = lambda rows: pa.array(values[rows], mask=np.isnan(values[rows]))
+        columns[evaluation.model.name] = _money(np.where(is_decided, abs(flagged.priority), np.nan))
+    if (each := gains(evaluation, flagged)) is not None:
+        columns[_GAIN] = _money(each)
     if flagged.unreviewed is not None:
         columns["review"] = _named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
     if flagged.batch.excluded:
@@ -88,7 +93,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
     taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
     return Listing(
         [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
-        [*map(values.are_numbers, range(len(theirs))), *(name == evaluation.model.name for name in own)],
+        [*map(values.are_numbers, range(len(theirs))), *(name in (evaluation.model.name, _GAIN) for name in own)],
         cells,
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.

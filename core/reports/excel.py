@@ -32,6 +32,10 @@ def _number_format(value: float, unit: str) -> str:
     return formats.get(unit, f"#,##0.000{extra}")
 
 
+def _lines(text: str, letters_across: int) -> int:
+    return sum(len(textwrap.wrap(line, letters_across)) or 1 for line in text.splitlines())
+
+
 class _Sheet:
     """Text goes in by `write_string` alone, since `write` would turn "=1+1" into a formula."""
 
@@ -53,7 +57,7 @@ class _Sheet:
         self.sheet.merge_range(self.row, 0, self.row, _COLUMNS - 1, "", wrapped)
         self.sheet.write_string(self.row, 0, text[:32_767], wrapped)
         scale = look.get("font_size", 11) / 11
-        lines = sum(len(line) * scale // _LETTERS_ACROSS + 1 for line in text.splitlines())
+        lines = _lines(text, int(_LETTERS_ACROSS / scale))
         self.sheet.set_row(self.row, min(15 * scale * lines + 4, 409))
         self.row += 1
 
@@ -63,8 +67,7 @@ class _Sheet:
         if last > first:
             self.sheet.merge_range(self.row, first, self.row, last, "", wrapped)
         self.sheet.write_string(self.row, first, text, wrapped)
-        letters = (_WIDTH if first else _FIRST_WIDTH) + (last - first) * _WIDTH
-        return sum(len(textwrap.wrap(line, letters)) for line in text.splitlines())
+        return _lines(text, (_WIDTH if first else _FIRST_WIDTH) + (last - first) * _WIDTH)
 
     def figures(self, column: int, cell: Cell) -> None:
         for at, value in enumerate(cell.values):

@@ -30,7 +30,7 @@ _FATES = {
     Fate.REPEAT: "Excluded: another row of its ID",
     Fate.TIED: "Left out: the raters tied",
 }
-_EXAMPLES = 6
+_EXAMPLES, _HIDDEN = 6, "hidden in the sheet"
 
 
 def fate_name(evaluation: Rows, fate: Fate) -> str:
@@ -40,19 +40,20 @@ def fate_name(evaluation: Rows, fate: Fate) -> str:
     return "Not checked" if is_unchecked else Vocabulary(evaluation.project).text(_FATES[fate])
 
 
-def reason(evaluation: Rows, at: int) -> str:
-    """By the condition at this place, or with −1 by the sheet."""
+def reasons(evaluation: Rows, at: int) -> dict[str, Mask]:
+    """The rows that the condition at this place excluded, or with −1 the sheet, by why."""
+    dataset = evaluation.dataset
+    rows = dataset.excluded_rows(at)
     if at < 0:
-        return "hidden in the sheet"
-    kept, dataset = evaluation.source.keep[at], evaluation.dataset
-    gaps = dataset.account.untested[at]
-    if gaps and gaps == dataset.excluded_by[at]:
-        return steps.no_value(kept)
-    return f"{steps.reason(kept)}, or {steps.no_value(kept)}" if gaps else steps.reason(kept)
+        return {_HIDDEN: rows}
+    kept, is_empty = evaluation.source.keep[at], dataset.has_no_value
+    gaps = np.zeros_like(rows) if is_empty is None else rows & is_empty
+    return {steps.reason(kept): rows & ~gaps, steps.no_value(kept): gaps}
 
 
 def exclusion(evaluation: Rows, at: int) -> str:
-    return f"Excluded: {reason(evaluation, at)}"
+    found = reasons(evaluation, at)
+    return "Excluded: " + ", or ".join([why for why, rows in found.items() if rows.any()] or list(found)[:1])
 
 
 def _line(dataset: Dataset, title: str, rows: Mask) -> tuple[Cell, ...]:
@@ -76,8 +77,8 @@ def _lines(evaluation: Rows) -> Iterator[tuple[Cell, ...]]:
             yield Cell(_FATES[fate]), figure(dataset.tally[fate], "count"), Cell()
         elif fate is Fate.EXCLUDED:
             for at in range(-1, len(evaluation.source.keep)):
-                if (found := dataset.excluded_rows(at)).any():
-                    yield _line(dataset, exclusion(evaluation, at), found)
+                found = reasons(evaluation, at).items()
+                yield from (_line(dataset, f"Excluded: {why}", rows) for why, rows in found if rows.any())
         else:
             yield _line(dataset, fate_name(evaluation, fate), dataset.fates == fate.value)
 

@@ -12,7 +12,7 @@ from core.findings.spread import Quartiles, quartiles
 from core.findings.validation import expected, validations
 from core.quoting import quoted, shortened
 from core.sections import classes, model_tables, overview, subgroups
-from core.sections.blocks import Block, Cell, Heading, Table, estimated, figure, paragraph
+from core.sections.blocks import Block, Cell, Heading, Table, difference, estimated, figure, paragraph
 from core.sections.new_data import original_name
 from core.stats.catalogue import METRICS
 from core.stats.counts import Floats
@@ -246,8 +246,8 @@ def validation(evaluation: Rows) -> list[Block]:
         if not isinstance(evaluation, ManyClasses):
             rows.append((Cell("Positives"), *(figure(each.observed.positives, "count") for each in sets), Cell()))
         for metric in (found.metrics[key] for key in usual(evaluation) if key in found.metrics and "lr_" not in key):
-            estimates = (*(expected(each).estimate(metric) for each in sets), found.gap(metric).estimate)
-            rows.append((Cell(words.name(metric)), *(estimated(estimate, metric.unit) for estimate in estimates)))
+            figures = (estimated(expected(each).estimate(metric), metric.unit) for each in sets)
+            rows.append((Cell(words.name(metric)), *figures, difference(found.gap(metric).estimate, metric.unit, "")))
         title = words.text(
             "{first} against validation in {name}{projected}, with {level} confidence intervals",
             first=original_name(evaluation),

@@ -6,7 +6,7 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.gaps import Side
 from core.findings.guessing import beats_guessing, positives_against_negatives, table_beats_guessing
 from core.quoting import quoted
-from core.sections import overview
+from core.sections import overview, recommendation
 from core.sections.blocks import Block, Heading, Notice, Paragraph, lead, side_by_side
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
@@ -107,6 +107,8 @@ def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:
     counts, setting = evaluation.counts, evaluation.setting
     if has_rivals := len(evaluation.project.models) > 1 or evaluation.project.kept:
         yield link("Which model is better?", Action.PAGE.of("Models"))
+    if isinstance(evaluation, Rows) and evaluation.source.time:
+        yield link("Has it changed over time?", Action.PAGE.of("Over time"))
     if isinstance(evaluation, Rows) and evaluation.dataset.groups is not None:
         yield link("Does it work as well in every group?", Action.PAGE.of("Groups"))
     if isinstance(evaluation, Scored):
@@ -134,6 +136,7 @@ def what_happened(evaluation: Evaluation, scaled: bool) -> list[Block]:
     questions = list(_questions(evaluation, words))[:_MOST_QUESTIONS]
     return [
         *map(Paragraph, told),
+        *recommendation.money_caught(evaluation),
         *map(Notice, cautions.cautions(evaluation)),
         Heading("Next"),
         Paragraph(tuple(span for question in questions for span in (Span("\n"), question))[1:]),

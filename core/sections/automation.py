@@ -7,7 +7,6 @@ from core.charts.lines import LineChart, Series
 from core.evaluation import Evaluation, Rows
 from core.findings.automation import Automation, automation
 from core.findings.calibration import calibrated
-from core.findings.decision import Course, decision
 from core.findings.guessing import beats_guessing
 from core.quoting import quoted
 from core.sections import calibration
@@ -80,9 +79,7 @@ def answer(evaluation: Rows) -> list[Block]:
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
-    blocks, advice = answer(evaluation), decision(evaluation.as_used())
-    is_the_advice = advice.course is Course.BY_CONFIDENCE and not advice.standing and len(blocks) > 1
-    return [Heading("What can go unreviewed"), *(blocks[1:] if is_the_advice else blocks)]
+    return [Heading("What can go unreviewed"), *answer(evaluation)]
 
 
 def curve(evaluation: Rows) -> list[Block]:
@@ -130,6 +127,6 @@ def honesty(evaluation: Rows) -> list[Block]:
             "Not everywhere. Where it says about {said}, it is right about {right} of the time (plausibly {span}).",
             said=bold(numbers.rough_percent(worst.stated)),
             right=bold(numbers.rough_percent(worst.happened.value or 0)),
-            span=numbers.interval(worst.happened, "percent"),
+            span=numbers.rough_interval(worst.happened),
         )
     return [heading, Paragraph(said), *calibration.reliability(passing)]

@@ -12,7 +12,7 @@ from core.sections.account import exclusion, fate_name
 from core.stats.counts import OUTCOMES, Outcome
 from core.stats.memo import once
 from core.stats.threads import cached
-from core.wording import numbers
+from core.wording import numbers, steps
 from core.wording.selections import Listed, Selection
 from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from core.sections.case_columns import Column
 
 _SEARCHED = 500_000  # Rows at a time.
-# A row's code is its place among the four outcomes, then the fates, then the conditions that exclude.
+# A row's code is its place among the four outcomes, then the fates, then two for each condition that excludes.
 _FIRST_FATE = len(OUTCOMES)
 _FIRST_REASON = _FIRST_FATE + len(Fate)
 _RIGHT, _WRONG = 0, 1  # In place of the four, among many classes.
@@ -44,7 +44,8 @@ def _codes(evaluation: Rows, over_all_classes: bool) -> Any:
         cell = (~positive).view(np.uint8) + 2 * (~flagged).view(np.uint8)
     codes = np.where(dataset.used, cell, dataset.fates + _FIRST_FATE)
     if dataset.reasons is not None:
-        np.copyto(codes, dataset.reasons.view(np.uint8) + _FIRST_REASON, where=dataset.reasons >= 0)
+        is_empty = 0 if dataset.has_no_value is None else dataset.has_no_value
+        np.copyto(codes, 2 * dataset.reasons.view(np.uint8) + _FIRST_REASON + is_empty, where=dataset.reasons >= 0)
     return codes
 
 
@@ -116,7 +117,7 @@ class Cases:
     @cached
     def mask(self) -> Any:
         dataset, (kind, places) = self.evaluation.dataset, self.selection
-        every = range(_FIRST_REASON + len(self.evaluation.source.keep))
+        every = range(_FIRST_REASON + 2 * len(self.evaluation.source.keep))
         if kind is Listed.CELL:
             predicted = self.evaluation.analysis.result(self.evaluation.lens.model).values
             return dataset.used & (dataset.actual == places[0]) & (predicted == places[1])
@@ -151,7 +152,9 @@ class Cases:
             outcomes[:2] = words.text("Right", "Agreed"), words.text("Wrong", "Differed")
         fates = {fate: fate_name(evaluation, fate) for fate in Fate}
         fates |= {Fate.USED: "Stands for no cases", Fate.EXCLUDED: exclusion(evaluation, -1)}
-        reasons = (exclusion(evaluation, at) for at in range(len(evaluation.source.keep)))
+        reasons = (
+            f"Excluded: {why(kept)}" for kept in evaluation.source.keep for why in (steps.reason, steps.no_value)
+        )
         cells = case_columns.named(self._codes, [*outcomes, *map(fates.__getitem__, Fate), *reasons])
         if self.sheet:
             others = list(case_columns.of_files(evaluation, self.sheet))

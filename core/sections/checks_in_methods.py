@@ -65,8 +65,8 @@ def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     yield (
         f"The {_named(evaluation, found[0].main)} there and in the {first} data{corrected} were compared as "
         f"independent samples, by {using(Technique.INDEPENDENT)}, with Bonferroni’s allowance for the number of sets "
-        f"and figures. It was said to hold up if none was clearly lower and a drop of over {numbers.points(TOLERATED)} "
-        f"points{in_auc} was ruled out."
+        f"and figures. Performance was taken as maintained if none was clearly lower and a drop of over "
+        f"{numbers.points(TOLERATED)} points{in_auc} was ruled out."
     )
     if has("case_mix"):
         yield "The shift in results was measured by the population stability index."

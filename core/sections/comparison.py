@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.dataset import Fate
 from core.evaluation import ManyClasses, Rows, Scored
 from core.findings import models
+from core.findings.concordance import concordance
 from core.findings.costs import costs
 from core.findings.gaps import Side
 from core.findings.guessing import runs_backwards
@@ -160,6 +161,9 @@ def in_full(evaluation: Rows) -> list[Block]:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):
         notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")
+    if found := concordance(evaluation):
+        same, kappa = numbers.rough_percent(found.same.value or 0), numbers.with_interval(found.kappa, "number")
+        notes.append(f"The two give the same answer {same} of the time, and their kappa is {kappa}.")
     can_combine = not (evaluation.project.combination or evaluation.dataset.is_multiclass)
     text = say(
         "{notes} {combine}" if can_combine else "{notes}",

@@ -4,6 +4,8 @@ import math
 import textwrap
 from typing import NamedTuple
 
+import numpy as np
+
 from core.charts.chart import Margins
 from core.charts.flow import Flow
 from core.dataset import Fate
@@ -31,14 +33,20 @@ class Stage(NamedTuple):
 
 
 @once
-def _unchecked(evaluation: Rows) -> list[tuple[str, int]]:
-    """By their result, since who went unchecked is the point."""
+def unchecked(evaluation: Evaluation) -> tuple[int, int]:
+    """The flagged and the cleared whose true class was never checked. They stay in the study, under their result."""
+    if not isinstance(evaluation, Rows):
+        return evaluation.project.unchecked
+    if not evaluation.source.sampled_by or isinstance(evaluation, ManyClasses):
+        return 0, 0
     dataset, analysis, lens = evaluation.dataset, evaluation.analysis, evaluation.lens
-    unchecked, flagged = dataset.fates == Fate.NO_ACTUAL, analysis.flagged(lens, evaluation.threshold)
-    return [
-        ("flagged but not checked", dataset.cases(unchecked & flagged)),
-        ("not flagged and not checked", dataset.cases(unchecked & ~flagged)),
-    ]
+    has_clear_result = ~np.isnan(analysis.result(lens.model).strength(isinstance(evaluation, Scored), False))
+    rows, flagged = (dataset.fates == Fate.NO_ACTUAL) & has_clear_result, analysis.flagged(lens, evaluation.threshold)
+    return dataset.cases(rows & flagged), dataset.cases(rows & ~flagged)
+
+
+def _analysed(evaluation: Evaluation) -> str:
+    return "With a result" if any(unchecked(evaluation)) else "With both results"
 
 
 def _without_result(evaluation: Rows, cases: int) -> list[tuple[str, int]]:
@@ -57,9 +65,8 @@ def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
         return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
 
     alone = [("only in the first file", having(Fate.NO_PARTNER)), ("only in the linked file", having(Fate.ONLY_LINKED))]
-    is_sampled = evaluation.source.sampled_by and not isinstance(evaluation, ManyClasses)
     gaps = [
-        *(_unchecked(evaluation) if is_sampled else [(words.text("no {actual}"), having(Fate.NO_ACTUAL))]),
+        (words.text("no {actual}"), having(Fate.NO_ACTUAL) - sum(unchecked(evaluation))),
         ("the raters tied", having(Fate.TIED)),
         *_without_result(evaluation, having(Fate.NO_RESULT)),
         ("otherwise equivocal", having(Fate.INDETERMINATE) - evaluation.set_aside),
@@ -67,7 +74,7 @@ def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
     return [
         Stage("No partner", alone, "Linked"),
         Stage("Excluded", steps.exclusions(evaluation, in_cases=True), "Eligible"),
-        Stage("Left out", gaps, "With both results"),
+        Stage("Left out", gaps, _analysed(evaluation)),
     ]
 
 
@@ -83,13 +90,15 @@ def losses(evaluation: Evaluation, with_screening: bool = True) -> list[Stage]:
     stages = [Stage("Excluded at screening", screened, _start(evaluation))]
     if isinstance(evaluation, Rows):
         stages += _in_the_files(evaluation, Vocabulary(project))
-    else:
-        stages.append(Stage("Left out", [("not checked", sum(project.unchecked))], "With both results"))
     return [stage for stage in stages if stage.lost]
 
 
 def with_both_results(evaluation: Evaluation) -> int:
     return int(evaluation.observed.total) + evaluation.set_aside
+
+
+def with_a_result(evaluation: Evaluation) -> int:
+    return with_both_results(evaluation) + sum(unchecked(evaluation))
 
 
 def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> list[tuple[str, str]]:
@@ -105,25 +114,25 @@ def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> l
         subject = shortened(evaluation.model.name, 18 if unclear else 28)
     if isinstance(evaluation, Scored) and math.isfinite(evaluation.threshold):
         rule = f"\n({shortened(decisions.flagged_scores(evaluation), 24)})"
-    results = [(f"positive{rule}", counts.tp, counts.fp), ("negative", counts.fn, counts.tn)]
-    results[1:1] = [("equivocal", unclear.positives, unclear.negatives)] if unclear else []
-    return [
-        (
-            f"{subject} {name}\nn = {count(positives + negatives)}",
-            f"{words.terms['actual_axis']}:\n{positive} (n = {count(positives)})\n{negative} (n = {count(negatives)})",
-        )
-        for name, positives, negatives in results
-    ]
+    flagged, cleared = unchecked(evaluation)
+    results = [(f"positive{rule}", counts.tp, counts.fp, flagged), ("negative", counts.fn, counts.tn, cleared)]
+    results[1:1] = [("equivocal", unclear.positives, unclear.negatives, 0)] if unclear else []
+
+    def division(positives: int, negatives: int, unknown: int) -> str:
+        parts = [(positive, positives), (negative, negatives), *([("not checked", unknown)] if unknown else [])]
+        return "\n".join((f"{words.terms['actual_axis']}:", *(f"{name} (n = {count(n)})" for name, n in parts)))
+
+    return [(f"{subject} {name}\nn = {count(sum(cases))}", division(*cases)) for name, *cases in results]
 
 
 def flow(evaluation: Evaluation, all_classes: bool = False, cohort: str = "") -> list[Block]:
     """`cohort` names a set of new data."""
-    words, analysed = Vocabulary(evaluation.project), with_both_results(evaluation)
+    words, analysed = Vocabulary(evaluation.project), with_a_result(evaluation)
     stages = losses(evaluation, with_screening=not cohort)
     left = entered = analysed + sum(stage.lost for stage in stages)
     is_screened = not cohort and any(each.cases for each in evaluation.project.report.screened_out)
     boxes, branches = [], _branches(evaluation, words, all_classes)
-    for stage in stages or [Stage("Left out", [], "With both results")]:
+    for stage in stages or [Stage("Left out", [], _analysed(evaluation))]:
         left -= stage.lost
         reasons = (
             textwrap.fill(f"• {shortened(why, 100)} (n\xa0=\xa0{count(n)})", 38, subsequent_indent="   ")
@@ -132,14 +141,17 @@ def flow(evaluation: Evaluation, all_classes: bool = False, cohort: str = "") ->
         )
         loss = "\n".join((f"{stage.title} (n = {count(stage.lost)})", *reasons)).replace("\xa0", " ")
         boxes.append((loss, f"{stage.remaining} (n = {count(left)})"))
-    if units := design.rows_of_cases(evaluation):
+    start = f"{'Screened' if is_screened else _start(evaluation)} (n = {count(entered)})"
+    if people := None if is_screened else design.people_entered(evaluation):
+        start += f", from {people}"
+    if (units := design.rows_of_cases(evaluation)) and not any(unchecked(evaluation)):
         boxes[-1] = boxes[-1][0], f"{boxes[-1][1]}: {units}"
     chart = Flow(
         title=words.text("Flow of {cases} in {name}" if cohort else "Flow of {cases}", name=quoted(cohort, 40)),
-        summary=f"{count(entered)} entered and {count(analysed)} had both results ({percent(analysed / entered, 0)}).",
+        summary=f"{count(entered)} entered and {count(analysed)} were analysed ({percent(analysed / entered, 0)}).",
         margins=Margins(4, 4, 4, 4),
         height=Flow.height_for(boxes, branches),
-        entered=f"{'Screened' if is_screened else _start(evaluation)} (n = {count(entered)})",
+        entered=start,
         stages=tuple(boxes),
         branches=tuple(branches),
     )

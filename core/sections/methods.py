@@ -8,7 +8,6 @@ from datetime import date
 
 import resources
 from core import __version__
-from core.dataset import Fate
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
 from core.findings.groups import groups
@@ -109,13 +108,13 @@ class _Writer:
         evaluation = self.evaluation
         source = evaluation.source if isinstance(evaluation, Rows) else None
         if rows := design.rows_of_cases(evaluation):
-            yield f"There were {rows}, and rows that shared an ID were resampled together in every interval and test."
+            yield f"To allow for clustering ({rows}), each ID’s rows were resampled together."
         if source and source.weight:
             yield f"Rows were weighted by {quoted(source.weight)}, taken as sampling weights."
         if by := source.sampling if source else any(evaluation.project.unchecked) and "the result":
             yield (
-                f"Only some cases had the true class checked, depending on {by}. Within each such stratum, the checked "
-                f"cases were weighted up to all cases{self.cite(Reference.BEGG)}."
+                f"Verification by the reference standard was partial, and depended on {by}. Within each such stratum, "
+                f"the verified cases were weighted up to all cases{self.cite(Reference.BEGG)}."
             )
         elif source and source.unchecked_at_random:
             yield "The true class was taken to be missing completely at random."
@@ -124,20 +123,26 @@ class _Writer:
         dataset = evaluation.dataset
         names = joined([quoted(each.model.name) for each in self.models if not each.model.combines])
         truth = "the raters’ majority" if evaluation.source.raters else quoted(evaluation.source.actual)
-        yield f"The values in {names} were compared with {truth}."
+        yield self.words.text(
+            "Results in {names} were evaluated against {truth} as the reference standard.",
+            "Results in {names} were set against {truth} as the comparator.",
+            names=names,
+            truth=truth,
+        )
         yield from steps.in_methods(evaluation)
-        used = count(dataset.tally[Fate.USED])
-        if dataset.left_out and dataset.strata is None:
-            lacking = one_or_many(dataset.left_out, "1 with a missing value was", "{} with missing values were")
-            lacking = lacking.format(count(dataset.left_out))
-            yield f"Of the rows, {used} were analysed and {lacking} left out, with no imputation."
-        elif dataset.left_out:
-            yield f"Of the rows, {used} had both a result and a true class, and {count(dataset.left_out)} did not."
-        else:
-            yield f"Of the rows, {used} were analysed and none had missing values."
+        if dataset.strata is not None:  # The sentences on the design say what became of those.
+            return
+        left_out = one_or_many(
+            dataset.left_out, "The 1 record with a missing value was", "The {} records with missing values were"
+        )
+        yield (
+            f"{left_out.format(count(dataset.left_out))} left out, with no imputation."
+            if dataset.left_out
+            else "No value was missing."
+        )
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:
-        hows = list(map(uses_in_methods.how_set, scored))
+        hows = list(map(decisions.how_set, scored))
         are_alike = len(hows) > 1 and len(set(hows)) == 1
         for model, how in zip(scored, hows, strict=True):
             values = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
@@ -236,8 +241,13 @@ def full_references() -> dict[str, str]:
 
 def methods(evaluation: Evaluation, reported: Reported = EVERYTHING) -> list[Block]:
     writer, known = _Writer(evaluation, reported), full_references()
-    text = paragraph(" ".join(writer.sentences()))
-    references = [paragraph(known[each.value], muted=True) for each in Reference if each in writer.cited]
+    sentences = " ".join(writer.sentences())
+    entries = [known[each.value] for each in Reference if each in writer.cited]
+    if not {Reference.NEWCOMBE, Reference.NEWCOMBE_PAIRED} <= writer.cited:  # The letters only tell those two apart.
+        sentences, *entries = (
+            re.sub(r"(?<=Newcombe 1998)[ab]|(?<=Med 1998)[ab]", "", each) for each in (sentences, *entries)
+        )
+    text, references = paragraph(sentences), [paragraph(each, muted=True) for each in entries]
     return [text, Heading("References"), *references] if references else [text]
 
 

@@ -165,8 +165,9 @@ def explanation(evaluation: Evaluation, metric: Metric) -> list[Block]:
     if estimate.reason:
         sureness = words.say("It is undefined here, because {why}.", why=estimate.reason)
     elif estimate.span:
+        method = link(estimate.method or "", Action.HELP.of("getting-started#Why does an interval have a name?"))
         template = "The true figure could plausibly be {span} ({level} interval, {method})."
-        sureness = words.say(template, span=span.text, method=estimate.method or "")
+        sureness = words.say(template, span=span.text, method=method)
     else:
         sureness = words.say("It has no interval here.")
     blocks = [*answer(evaluation, metric), Paragraph(sureness)]

@@ -70,7 +70,7 @@ def _worth(found: Move, words: Vocabulary) -> Span:
 def _rate(metric: Metric, sample: Sample) -> str:
     """With no interval, which would slow the drag."""
     value = float(metric.value(sample.table)) if sample.is_whole else math.nan
-    return numbers.DASH if math.isnan(value) else numbers.rough_percent(value)
+    return numbers.DASH if math.isnan(value) else numbers.percent(value)
 
 
 def trade(evaluation: Scored) -> list[Block]:

@@ -6,7 +6,7 @@ from core.charts import periods
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings.change import Change
 from core.findings.trend import History, followable, followed, history
-from core.quoting import quoted, shortened
+from core.quoting import quoted
 from core.sections import needs
 from core.sections.blocks import (
     Block,
@@ -26,7 +26,7 @@ from core.stats.catalogue import METRICS
 from core.stats.metric import Metric
 from core.wording import decisions, numbers
 from core.wording.actions import Action
-from core.wording.text import Text, joined, link, one_or_many, run_on, say
+from core.wording.text import Text, joined, link, one_or_many, period_name, run_on, say
 from core.wording.trend import besides, doubt, in_people, judgement, move
 from core.wording.vocabulary import Vocabulary
 
@@ -43,7 +43,7 @@ def _pending(found: History, words: Vocabulary) -> list[Block]:
     if not (spells := found.pending):
         return []
     awaiting, cases = sum(spell.awaiting for spell in spells), sum(spell.awaiting + spell.known for spell in spells)
-    when = one_or_many(len(spells), "for {first}", "from {first} on").format(first=shortened(spells[0].name, 20))
+    when = one_or_many(len(spells), "for {first}", "from {first} on").format(first=period_name(spells[0].name))
     share = words.text(
         ": {n} of those {all} {cases} have none yet", n=numbers.count(awaiting), all=numbers.count(cases)
     )
@@ -118,7 +118,7 @@ def sureness(evaluation: Rows) -> Text:
     """Of a change that was found."""
     found = _of(evaluation)
     sure = say("The change is more than chance would explain.")
-    waiting = [shortened(spell.name, 20) for spell in found.pending]
+    waiting = [period_name(spell.name) for spell in found.pending]
     left_out = say("Outcomes are still coming in for {when}.", when=joined(waiting, most=3)) if waiting else ()
     return run_on(sure, doubt(found), left_out)
 
@@ -158,7 +158,7 @@ def table(evaluation: Rows) -> list[Block]:
     has_gaps = any(spell.awaiting for spell in found.spells)
     rows = tuple(
         (
-            Cell(shortened(spell.name, 20) + (" (not all in)" if spell.is_pending else "")),
+            Cell(period_name(spell.name) + (" (not all in)" if spell.is_pending else "")),
             figure(spell.known + spell.awaiting, "count"),
             *([figure(spell.awaiting, "count")] if has_gaps else []),
             estimated(spell.flag_rate, "percent"),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
 from core.findings.automation import automation
+from core.findings.concordance import concordance
 from core.findings.goals import goals
 from core.findings.groups import groups
 from core.findings.spread import quartiles
@@ -69,15 +70,17 @@ class _Writer:
 
     def losses(self, evaluation: Evaluation) -> Iterator[str]:
         stages = flow.losses(evaluation, with_screening=evaluation is self.evaluation)
-        if lost := sum(stage.lost for stage in stages):
-            reasons = "; ".join(f"{why}: {count(n)}" for stage in stages for why, n in stage.reasons if n)
+        lost, people = sum(stage.lost for stage in stages), design.people_entered(evaluation)
+        everyone = count(flow.with_a_result(evaluation) + lost)
+        if people and not evaluation.project.report.screened_out:
+            yield f"The data held {everyone} records of {people}."
+        if lost:
+            reasons = "; ".join(f"{why}, n = {count(n)}" for stage in stages for why, n in stage.reasons if n)
             template = one_or_many(
-                lost,
-                "Of {all} {cases}, 1 was not analysed ({why}).",
-                "Of {all} {cases}, {n} were not analysed ({why}).",
+                lost, "Of {all} {what}, 1 was not analysed ({why}).", "Of {all} {what}, {n} were not analysed ({why})."
             )
-            everyone = flow.with_both_results(evaluation) + lost
-            yield self.words.text(template, all=count(everyone), n=count(lost), why=reasons)
+            what = "records" if people else self.words.terms["cases"]
+            yield self.words.text(template, all=everyone, what=what, n=count(lost), why=reasons)
         complete = flow.with_both_results(evaluation)
         if aside := complete - evaluation.observed.total:
             yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
@@ -90,13 +93,17 @@ class _Writer:
             yield f"The analysis included {analysed}, in {len(evaluation.order)} classes."
         else:
             yield words.text(
-                "The analysis included {analysed}, of which {n} ({share}) had {positive} as their {actual}.",
+                "The {actual} was obtained for {analysed}, and was {positive} in {n} ({share})."
+                if any(flow.unchecked(evaluation))
+                else "The analysis included {analysed}. The {actual} was {positive} in {n} ({share}).",
                 analysed=analysed,
                 n=count(seen.positives),
                 share=numbers.percent(seen.prevalence),
             )
         if evaluation.is_weighted:
-            yield words.text("They were weighted to stand for {n} {cases}.", n=count(evaluation.counts.total))
+            prevalence = self.observed("prevalence") if not isinstance(evaluation, ManyClasses) else ""
+            text = words.text("These were weighted to stand for all {n}", n=count(evaluation.counts.total))
+            yield f"{text}, in which {prevalence}." if prevalence else f"{text}."
 
     def medians(self, model: Scored) -> Iterator[str]:
         first, second = (quartiles(model, side) for side in (True, False))
@@ -154,6 +161,9 @@ class _Writer:
                 parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
             a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
             yield f"For {a} minus {b}, the difference {joined(parts)}."
+        if found := concordance(shown):
+            same, kappa = (self.stated(*each) for each in ((found.same, "percent"), (found.kappa, "number")))
+            yield f"The two gave the same result for {same} of all those tested, with a kappa of {kappa}."
 
     def groups(self, evaluation: Rows) -> Iterator[str]:
         if (found := groups(evaluation)) is None:
@@ -211,11 +221,13 @@ class _Writer:
                 at=", at the same threshold" if isinstance(evaluation, Scored) else "",
                 figures=self.figures(figures, None if isinstance(new, ManyClasses) else new),
             )
-            yield plain(of_one(found, self.words))
+            yield plain(of_one(found, self.words, is_formal=True))
 
-    def sentences(self) -> Iterator[str]:
+    def paragraphs(self) -> list[Iterator[str]]:
+        return [self.cases(), self.of_the_test(), self.further()]
+
+    def of_the_test(self) -> Iterator[str]:
         evaluation, has = self.evaluation, self.sections.__contains__
-        yield from self.cases()
         if isinstance(evaluation, Scored) and has("medians"):
             yield from self.medians(evaluation)
         yield from self.accuracy()
@@ -229,6 +241,9 @@ class _Writer:
             yield from self.goals()
         if isinstance(evaluation, Scored) and has("calibration"):
             yield from self.calibration(evaluation)
+
+    def further(self) -> Iterator[str]:
+        evaluation, has = self.evaluation, self.sections.__contains__
         if isinstance(evaluation, Rows) and has("models"):
             yield from self.comparisons(evaluation)
         if isinstance(evaluation, Rows) and has("groups"):
@@ -241,8 +256,8 @@ class _Writer:
 
 def results(evaluation: Evaluation, sections: Collection[str]) -> list[Block]:
     """`sections` are the keys of those that the paper has."""
-    text = paragraph(" ".join(_Writer(evaluation, sections).sentences()))
-    blocks: list[Block] = [text, *map(Notice, cautions.reversed_score(evaluation))]
+    texts = filter(None, map(" ".join, _Writer(evaluation, sections).paragraphs()))
+    blocks: list[Block] = [*map(paragraph, texts), *map(Notice, cautions.reversed_score(evaluation))]
     if isinstance(evaluation, Rows) and "new_data" in sections:
         # New data that could not be used, or that share cases, must not pass unseen.
         blocks += [block for block in new_data.answer(evaluation) if isinstance(block, Notice)]

@@ -24,13 +24,18 @@ def _worth(found: Costs, money: Money) -> dict[str, str]:
 
 
 def _flags(evaluation: Evaluation, money: Money) -> str:
-    return numbers.count(evaluation.projected.table.flagged * money.scale)
+    return numbers.count(evaluation.flags() * money.scale)
 
 
 def step(found: Recommendation) -> str:
     best, words = found.best, Vocabulary(found.best.project)
     if not found.is_to_use:
         is_worse = found.saving.side is Side.LOWER
+        if not is_worse and best.unchecked[1] and (found.saving.estimate.value or 0) > 0:
+            template = (
+                "Check more of the cleared {cases}: too few were checked to show that the {subject} beats {other}."
+            )
+            return words.text(template, other=UNAIDED[found.otherwise])
         template = "Simply {other} does better." if is_worse else "The {subject} does not clearly beat {other}."
         return words.text(template, other=UNAIDED[found.otherwise])
     if isinstance(best, Scored):
@@ -166,7 +171,7 @@ def money_caught(evaluation: Evaluation, where: str = "") -> list[Block]:
         catches="should catch" if evaluation.optimism else "catches",
         money=bold(numbers.rough_percent(found.expected.value)),
         column=quoted(source.amount or "", 40),
-        span=numbers.interval(found.expected, "percent"),
+        span=numbers.rough_interval(found.expected),
         share=numbers.rough_percent(found.of_cases.value or 0),
     )
     return [Paragraph(text)]

@@ -11,7 +11,7 @@ from core.design import has_repeats
 from core.evaluation import Rows
 from core.findings.preparing import raters_kappa, second_tests
 from core.quoting import listed, quoted, shortened
-from core.sections.account import reason
+from core.sections.account import reasons
 from core.sections.blocks import Block, Cell, Heading, Table, figure
 from core.source import ONE_ROW, DateOrder, Repeats, Untested, sampling_phrase
 from core.stats.counts import Mask
@@ -236,12 +236,7 @@ def exclusions(evaluation: Rows, in_cases: bool = False) -> list[tuple[str, int]
     def size(rows: Mask) -> int:
         return dataset.cases(rows) if in_cases else int(np.count_nonzero(rows))
 
-    found = [(reason(evaluation, -1), size(dataset.excluded_rows(-1)))]
-    for at, (kept, gaps) in enumerate(zip(source.keep, dataset.account.untested, strict=True)):
-        if (total := size(dataset.excluded_rows(at))) == dataset.excluded_by[at]:
-            found += [(steps.reason(kept), total - gaps), (steps.no_value(kept), gaps)]
-        else:  # The gaps are counted in rows, and these are cases.
-            found.append((reason(evaluation, at), total))
+    found = [(why, size(rows)) for at in range(-1, len(source.keep)) for why, rows in reasons(evaluation, at).items()]
     repeats = steps.other_rows(source), size(dataset.fates == Fate.REPEAT)
     found.insert(1 if source.takes_row_first else len(found), repeats)
     return [(why, number) for why, number in found if number]
@@ -263,8 +258,9 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
     if source.repeats in ONE_ROW:
         choices.append(f"For each {quoted(source.case_column or '')}, only {steps.rows_used(source)} was used.")
     yield from reversed(choices) if source.takes_row_first else choices
-    if reasons := exclusions(evaluation):
-        yield f"Exclusions came to {count(dataset.excluded)}: {'; '.join(f'{why} ({count(n)})' for why, n in reasons)}."
+    if excluded := exclusions(evaluation):
+        each = "; ".join(f"{why} ({count(n)})" for why, n in excluded)
+        yield f"Exclusions came to {count(dataset.excluded)}: {each}."
     if source.positive_when:
         yield f"The reference was positive where it was {steps.phrase(source.positive_when)}."
     if kappa := raters_kappa(evaluation):
@@ -274,7 +270,7 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
             yield f"Their agreement, as Fleiss’ kappa, was {with_interval(kappa, 'number')}."
     yield from (plain(steps.scale(model)) for model in project.models if model.order)
     if limits := list(dict.fromkeys(limit.text for result in dataset.results for limit in result.limits)):
-        yield f"Results reported as {listed(limits, 4)} were ranked just beyond that limit."
+        yield f"Results outside the reporting range ({listed(limits, 4)}) were kept, and ranked next to its limit."
     if project.combination:
         yield f"The tests were also combined. {plain(decisions.combination(evaluation))}"
     if dataset.account.skipped_tests:

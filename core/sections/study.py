@@ -69,6 +69,12 @@ def _row(found: JudgedGoal, words: Vocabulary) -> tuple[Cell, ...]:
     )
 
 
+def title(evaluation: Evaluation) -> str:
+    if not evaluation.project.goals:
+        return "Equivocal results"
+    return "Goals and equivocal results" if evaluation.set_aside else "Goals"
+
+
 def goals(evaluation: Evaluation) -> list[Block]:
     words, judged = Vocabulary(evaluation.project), findings.goals(evaluation)
     notes = [note for found in judged for note in _notes(evaluation, found, words)]

@@ -23,6 +23,7 @@ from core.sections.blocks import (
     paragraph,
 )
 from core.stats.catalogue import METRICS
+from core.stats.counts import Counts
 from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
 from core.wording.scores import score_text
@@ -33,8 +34,13 @@ from core.wording.zones import band_names
 _TABLE_POINTS = 100
 
 
+def wants_shares(counts: Counts) -> bool:
+    """Whether a histogram of counts would hide a rare class."""
+    return bool(min(counts.positives, counts.negatives) < 0.05 * counts.total)
+
+
 def distributions(evaluation: Scored) -> list[Block]:
-    return [Figure(scores.distributions(evaluation))]
+    return [Figure(scores.distributions(evaluation, wants_shares(evaluation.counts)))]
 
 
 def trade_off(evaluation: Scored, with_precision: bool = False) -> list[Block]:

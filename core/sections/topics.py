@@ -51,7 +51,7 @@ class Topic[Evidence: Evaluation]:
     """It applies to evidence of type `about`, `when` that holds. A report has it once it `has_news` too."""
 
     key: str
-    title: str
+    title: str | Callable[[Evaluation], str]
     about: type[Evidence]
     parts: tuple[Callable[[Evidence], list[Block]], ...]
     when: Callable[[Evidence], object] = _always
@@ -62,6 +62,9 @@ class Topic[Evidence: Evaluation]:
     def applies(self, evaluation: Evaluation) -> bool:
         is_known = evaluation.sample.is_whole or not self.needs_all
         return is_known and isinstance(evaluation, self.about) and bool(self.when(evaluation))
+
+    def title_for(self, evaluation: Evaluation) -> str:
+        return self.title if isinstance(self.title, str) else self.title(evaluation)
 
     def blocks(self, evaluation: Evidence) -> list[Block]:
         return [block for part in self.parts for block in part(evaluation)]
@@ -91,7 +94,7 @@ CLASSES = Topic(
 )
 STUDY = Topic(
     "study",
-    "Goals and equivocal results",
+    study.title,
     Evaluation,
     (study.goals, study.equivocal),
     lambda e: e.project.goals or e.set_aside,

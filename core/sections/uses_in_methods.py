@@ -20,22 +20,11 @@ from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores
 
 
-def how_set(model: Scored) -> str:
-    """Ends a sentence about its threshold."""
-    if model.rule:
-        return f"chosen from the data for {decisions.rule_aim(model)}"
-    if model.model.set_beforehand:
-        return "set beforehand, and not from these data"
-    if model.model.threshold is not None:
-        return "set by hand"
-    return "the default" if model.checked_from is None else "the one that decided who was checked"
-
-
 def _zones(evaluation: Evaluation) -> Iterator[str]:
     if not (isinstance(evaluation, Scored) and evaluation.second and (found := zones(evaluation))):
         return
     at = decisions.threshold_text(evaluation.second, evaluation.second.threshold)
-    yield f"A second threshold, {at}, was {how_set(evaluation.second)}."
+    yield f"A second threshold, {at}, was {decisions.how_set(evaluation.second)}."
     if not found.is_needless:
         each = [f"{zone_name(evaluation.project, at).lower()} ({zone_scores(found, at)})" for at in found.parts]
         yield f"Together they made three zones: {joined(each)}."
@@ -52,7 +41,7 @@ def _confidence(evaluation: Evaluation) -> Iterator[str]:
         f"{decisions.flagged_scores(passing)}."
     )
     if found.target is None:
-        yield f"That cut was {how_set(passing)}."
+        yield f"That cut was {decisions.how_set(passing)}."
     elif found.is_reached:
         yield f"That cut was the lowest at which {stated_percent(found.target)} of those answers were right."
     else:

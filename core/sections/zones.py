@@ -47,7 +47,7 @@ def let_through(evaluation: Scored) -> list[Block]:
         "{share} of the {cases} in {positive} go to “{zone}” (plausibly {span})",
         share=bold(numbers.rough_percent(missed.value), "fn"),
         zone=zone_name(evaluation.project, Place.NEGATIVE).lower(),
-        span=numbers.interval(missed, "percent"),
+        span=numbers.rough_interval(missed),
     )
     if (money := caught(found.loose)) and money.expected.value is not None:
         column = quoted(evaluation.source.amount or "", 40)

@@ -72,12 +72,12 @@ class Technique(Enum):
     AUC_UNPAIRED = "Hanley–McNeil, unpaired", "each area’s own variance"
     UNITS = (
         "draws of whole cases",
-        "a Bayesian bootstrap of whole cases, with half an unseen case against each limit",
+        "a Bayesian bootstrap of independent units, with a conservative prior of half a case",
         Reference.RUBIN,
     )
     PAIRED_DRAWS = (
         "paired draws",
-        "a paired Bayesian bootstrap, with half an unseen case against each limit",
+        "a paired Bayesian bootstrap, with a conservative prior of half a case",
         Reference.RUBIN,
     )
     REMATCHED = "paired bootstrap", "a paired Bayesian bootstrap that matched the threshold again in each draw"

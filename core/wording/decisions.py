@@ -5,7 +5,7 @@ import math
 from core.dataset import Fate
 from core.errors import InputError, Remedy
 from core.evaluation import Rows, Scored, in_order_of_use
-from core.findings.threshold import Assurance, assurance
+from core.findings.threshold import Assurance, Origin, assurance, origin_of
 from core.model import Combination
 from core.quoting import quoted
 from core.stats.catalogue import METRICS
@@ -21,6 +21,13 @@ from core.wording.text import Text, bold, joined, link, one_or_many, say
 from core.wording.vocabulary import Vocabulary
 
 NOBODY = "flag nobody"
+_ORIGINS = {
+    Origin.BEFOREHAND: "set beforehand",
+    Origin.HAND: "set by hand",
+    Origin.CHECKING: "the one that decided who was checked",
+    Origin.USUAL: "the usual one for a probability",
+    Origin.START: "only a starting point",
+}
 
 
 def threshold_text(evaluation: Scored, threshold: float) -> str:
@@ -29,7 +36,7 @@ def threshold_text(evaluation: Scored, threshold: float) -> str:
         return NOBODY
     model = evaluation.model
     value = threshold if model.has_notation else evaluation.ranking.shortest(threshold)
-    return score_text(model, value, evaluation.lens.sign > 0)
+    return stated_percent(value) if evaluation.is_percent else score_text(model, value, evaluation.lens.sign > 0)
 
 
 def flagged_scores(evaluation: Scored) -> str:
@@ -204,26 +211,24 @@ def out_of_reach(evaluation: Scored) -> str | None:
 
 
 def _flagged_by_budget(evaluation: Scored) -> str:
-    counts, budget = evaluation.as_set.counts, evaluation.budget or 0
+    counts, flags, budget = evaluation.as_set.counts, evaluation.as_set.flags(False), evaluation.budget or 0
     does = "With the blocked, that flags" if evaluation.project.reviews_between else "That flags"
-    text = (
-        f"{does} {count(counts.flagged)} in all, and reaches {count(counts.tp)} of the {count(counts.positives)} "
-        "positives."
-    )
-    return f"{text} Equal scores are never split." if counts.flagged < min(int(budget), counts.total) else text
+    text = f"{does} {count(flags)} in all, and reaches {count(counts.tp)} of the {count(counts.positives)} positives."
+    return f"{text} Equal scores are never split." if flags < min(int(budget), counts.total) else text
+
+
+def how_set(evaluation: Scored) -> str:
+    """Ends a sentence about its threshold."""
+    origin = origin_of(evaluation)
+    return f"chosen from the data for {rule_aim(evaluation)}" if origin is Origin.RULE else _ORIGINS[origin]
 
 
 def how_chosen(evaluation: Scored) -> Text:
     if evaluation.optimum is None:
-        if evaluation.model.set_beforehand:
-            return say("The threshold was set beforehand.")
-        if evaluation.model.threshold is not None:
-            return say("The threshold is set by hand.")
-        if evaluation.checked_from is not None:
-            return say("The threshold is the one that decided who was checked.")
-        if evaluation.as_set.threshold == 0.5:
-            return say("The threshold is the usual one for a probability.")
-        return say("The threshold is only a starting point.")
+        template = (
+            "The threshold was {how}." if origin_of(evaluation) is Origin.BEFOREHAND else "The threshold is {how}."
+        )
+        return say(template, how=how_set(evaluation))
     text = say("The threshold was {chosen} for {aim}.", chosen=bold("chosen from the data"), aim=rule_aim(evaluation))
     if not evaluation.is_fitted:
         return text + say(" {reach}", reach=_flagged_by_budget(evaluation))

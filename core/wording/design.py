@@ -1,11 +1,13 @@
 """What was done about repeated rows, weights and unchecked cases."""
 
-import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from core.dataset import NOT_DATA, Fate
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.quoting import quoted
-from core.source import CASE_NOUNS
+from core.source import case_noun
 from core.stats.counts import Outcome
 from core.wording.actions import Action
 from core.wording.numbers import count, rough_percent
@@ -15,8 +17,7 @@ from core.wording.vocabulary import Vocabulary
 
 def whose(column: str) -> str:
     """What an ID column identifies, in the plural."""
-    noun = next((noun for noun in CASE_NOUNS if re.search(noun, column, re.IGNORECASE)), None)
-    return f"{noun}s" if noun else f"IDs in {quoted(column)}"
+    return case_noun(column) or f"IDs in {quoted(column)}"
 
 
 def rows_of_cases(evaluation: Evaluation) -> str | None:
@@ -26,6 +27,17 @@ def rows_of_cases(evaluation: Evaluation) -> str | None:
     cases, rows = whose(evaluation.source.case_column or ""), Vocabulary(evaluation.project).terms["cases"]
     size = count(evaluation.observed.total)
     return f"{size} {'rows' if rows in (cases, 'cases') else rows} of {count(design.number_of_cases)} {cases}"
+
+
+def people_entered(evaluation: Evaluation) -> str | None:
+    """Such as "320 patients", where the files have several rows for some of them."""
+    if not isinstance(evaluation, Rows):
+        return None
+    dataset = evaluation.dataset
+    people = dataset.account.different_ids if dataset.tally[Fate.REPEAT] else 0
+    if dataset.case_codes is not None:
+        people = int(np.count_nonzero(np.bincount(dataset.case_codes[~np.isin(dataset.fates, NOT_DATA)])))
+    return f"{count(people)} {whose(evaluation.source.case_column or '')}" if people else None
 
 
 def _stand_ins(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:

@@ -178,6 +178,11 @@ def interval(estimate: Estimate, unit: str) -> str:
     return f"{_text(low)} to {_text(high, unit)}"
 
 
+def rough_interval(share: Estimate) -> str:
+    """To stand beside a `rough_percent`."""
+    return " to ".join(map(rough_percent, share.span[1:])) if share.span else DASH
+
+
 def with_interval(estimate: Estimate, unit: str) -> str:
     return point(estimate, unit) + (f" ({interval(estimate, unit)})" if estimate.span else "")
 

@@ -20,6 +20,7 @@ _DATE_PHRASES = PHRASES | {
 }
 _REPEATS = {
     Repeats.FIRST: "the first row in the file",
+    Repeats.FIRST_CLEAR: "the first clear result in the file",
     Repeats.LAST: "the last row in the file",
     Repeats.HIGHEST: "the row with the most positive result",
     Repeats.TOGETHER: "every row, as belonging together",
@@ -61,15 +62,20 @@ def rows_used(source: Source) -> str:
     """Of each ID."""
     assert source.repeats
     if source.ordered_by:
-        return f"the {source.repeats} row by {quoted(source.ordered_by, 30)}"
+        which = "first clear result" if source.repeats is Repeats.FIRST_CLEAR else f"{source.repeats} row"
+        return f"the {which} by {quoted(source.ordered_by, 30)}"
     return _REPEATS[source.repeats]
 
 
 def other_rows(source: Source) -> str:
     """Why the rest were excluded."""
-    which = "most positive" if source.repeats is Repeats.HIGHEST else source.repeats
     row, case = (shortened(name, 30) for name in (source.ordered_by or "row", source.case_column or "ID"))
-    return shortened(source.repeats_reason, 60) or f"not the {which} {row} for that {case}"
+    names: dict[Repeats | None, str] = {
+        Repeats.HIGHEST: f"most positive {row}",
+        Repeats.FIRST_CLEAR: "first clear result",
+    }
+    which = names.get(source.repeats, f"{source.repeats} {row}")
+    return shortened(source.repeats_reason, 60) or f"not the {which} for that {case}"
 
 
 def combination(project: Project) -> Text:

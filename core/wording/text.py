@@ -1,11 +1,15 @@
 """Sentences as runs of plain text. No markup is ever parsed, so users' text stays text."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from string import Formatter
 
+from core.quoting import shortened
 from core.stats.counts import Outcome
 from core.wording.numbers import count
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,9 @@ def joined(parts: list[str], last: str = "and", most: int | None = None) -> str:
     if most and len(parts) > most:
         parts = [*parts[:most], f"{count(len(parts) - most)} more"]
     return f" {last} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def period_name(name: str) -> str:
+    """Such as "Aug 2026" for "2026-08". Any other period is named as it is."""
+    found = re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])", name)
+    return f"{_MONTHS[int(found[2]) - 1]} {found[1]}" if found else shortened(name, 20)

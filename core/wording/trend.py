@@ -6,11 +6,10 @@ import numpy as np
 
 from core.findings.change import Change
 from core.findings.trend import Direction, History, Trend
-from core.quoting import shortened
 from core.stats.drift import Drift, Shape
 from core.stats.metric import Metric
 from core.wording import numbers
-from core.wording.text import Text, bold, joined, say
+from core.wording.text import Text, bold, joined, period_name, say
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -46,12 +45,12 @@ def move(name: str, trend: Trend, metric: Metric, found: History, is_headline: b
     if drift := trend.drift:
         before, after = (numbers.figure(end, metric.unit) for end in _ends(drift, metric))
         about = "" if is_headline or drift.around[0] == drift.around[1] else "about "
-        since, template = bold(shortened(trend.spells[drift.since].name, 20)), _MOVES[drift.shape, trend.direction]
+        since, template = bold(period_name(trend.spells[drift.since].name)), _MOVES[drift.shape, trend.direction]
         return say(template, name=name, before=before, after=after, about=about, since=since)
     if spell := trend.lapse:
         value = numbers.with_interval(spell.sample.estimate(metric), metric.unit)
         template = "{name} was clearly lower in {when} than in the rest, at {value}."
-        return say(template, name=name, when=bold(shortened(spell.name, 20)), value=value)
+        return say(template, name=name, when=bold(period_name(spell.name)), value=value)
     if trend.slope.span is None:
         return say("{name} cannot be followed, because {reason}.", name=name, reason=trend.slope.reason or "")
     template = "{name} shows no clear trend or step: its change per {period} is {slope}."
@@ -64,7 +63,7 @@ def doubt(found: History) -> Text:
     trend = found.dating
     if trend is None or (drift := trend.drift) is None or (drift.around[0] == drift.around[1] and drift.is_shape_clear):
         return ()
-    first, last = (shortened(trend.spells[at].name, 20) for at in drift.around)
+    first, last = (period_name(trend.spells[at].name) for at in drift.around)
     if first == last:
         return say("The change may have been sudden or gradual.")
     template = "The change could have begun at any time from {first} to {last}"
@@ -105,7 +104,7 @@ def judgement(found: History, words: Vocabulary) -> Text:
     return say(
         "{opening} From {first} to {last}, there is no clear trend or step in {figures}.",
         opening=bold("No clear change over time."),
-        first=shortened(settled[0], 20),
-        last=shortened(settled[-1], 20),
+        first=period_name(settled[0]),
+        last=period_name(settled[-1]),
         figures=joined([short_name(words, metric, is_within=True) for metric in found.main], "or"),
     )

@@ -29,6 +29,13 @@ _OF_ONE = {
     Change.BETTER: "It held up on {name}, and did better.",
     Change.HELD: "It held up on {name}.",
 }
+_FORMALLY = {
+    Change.WORSE: "Performance was not maintained in {name}.",
+    Change.TRADED: "The balance of errors at that threshold was not maintained in {name}.",
+    Change.UNCLEAR: "There were too few {cases} to show whether performance was maintained in {name}.",
+    Change.BETTER: "Performance was better in {name}.",
+    Change.HELD: "Performance was maintained in {name}.",
+}
 _OF_SEVERAL = {
     Change.WORSE: "It is clearly worse on {names}.",
     Change.TRADED: "The balance of mistakes has shifted on {names}.",
@@ -106,8 +113,10 @@ def _grounds(found: Validation, words: Vocabulary) -> str:
     return f"There is no clear drop in {rates}, and one of over {numbers.points(TOLERATED)} points is ruled out."
 
 
-def of_one(found: Validation, words: Vocabulary) -> Text:
-    verdict = bold(words.text(_OF_ONE[found.verdict()], name=quoted(found.cohort.name, 40)))
+def of_one(found: Validation, words: Vocabulary, is_formal: bool = False) -> Text:
+    verdict = bold(
+        words.text((_FORMALLY if is_formal else _OF_ONE)[found.verdict()], name=quoted(found.cohort.name, 40))
+    )
     grounds = _grounds(found, words) + _borderline(found, words) + _classes(found)
     return say("{verdict} {grounds}", verdict=verdict, grounds=grounds)
 

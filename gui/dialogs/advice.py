@@ -24,7 +24,7 @@ class Advice(Dialog):
             "equal": "They are about as bad",
         }
         self.worse = Choice("Which mistake is worse?", {key: words.text(text) for key, text in answers.items()}, 28)
-        share = document.project.setting.prevalence or counts.positives / (counts.total or 1)
+        share = document.project.setting.prevalence or (counts.total and counts.prevalence)
         self.rare = configured(
             QCheckBox("Yes, fewer than about one in seven"),
             checked=bool(0 < share < _RARE),

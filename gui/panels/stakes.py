@@ -143,7 +143,7 @@ class Stakes(Surface):
             and evaluation.source.shape == "rows"
             and not isinstance(evaluation, ManyClasses)
         )
-        self.amount.setVisible(is_acting and has_columns)
+        self.amount.setVisible(has_columns and (is_acting or not setting.has_costs))
         self.amount.show_column(amount or None)
         self._labels["volume"].say(words.text("Give totals for this many {cases}"))
         self.currency.show_value(project.words.currency)

@@ -20,13 +20,11 @@ from gui.widgets.layouts import column, configured, holding, row
 from gui.widgets.surface import Surface
 
 _LARGE_CHART, _SMALL_CHART = 330, 142
-_TOO_RARE_FOR_COUNTS = 0.05
 
 
 def _counts_or_shares(counts: Counts) -> Switch:
-    """It starts at shares where counts would hide a rare class."""
     switch = Switch("Counts", "Shares")
-    switch.select(bool(min(counts.positives, counts.negatives) < _TOO_RARE_FOR_COUNTS * counts.total))
+    switch.select(threshold.wants_shares(counts))
     return switch
 
 

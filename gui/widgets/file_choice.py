@@ -46,14 +46,17 @@ def _filters(name: str, *suffixes: str) -> str:
     return f"{name} ({' '.join(f'*.{suffix}' for suffix in suffixes)});;All files (*)"
 
 
-def choose_sources(parent: QWidget, title: str) -> list[Path]:
-    chosen, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), _filters("Data", *DATA_SUFFIXES))
+_DATA = _filters("Data", *DATA_SUFFIXES)
+DATA_AND_PROJECTS = _filters("Data and projects", *DATA_SUFFIXES, PROJECT_SUFFIX[1:])
+
+
+def choose_sources(parent: QWidget, title: str, filters: str = _DATA) -> list[Path]:
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), filters)
     return list(map(Path, chosen))
 
 
 def choose_source(parent: QWidget, title: str) -> Path | None:
-    filters = _filters("Data and projects", *DATA_SUFFIXES, PROJECT_SUFFIX[1:])
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_last_folder()), filters)
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_last_folder()), DATA_AND_PROJECTS)
     return Path(chosen) if chosen else None
 
 

@@ -278,5 +278,17 @@ def test_the_cut_that_decided_who_was_checked_is_not_called_set_by_hand(write):
 def test_a_total_that_is_too_unsure_to_advise_names_its_threshold(write):
     options = [*_audited_payments(write), "--sampled-by", "risk>=0.1", "--amount", "amount", "--cost-action", 5]
     cheapest = results(*options, "--choose", "cost")["models"][0]["threshold"]
-    assert "The model does not clearly beat flagging everybody." in (text := said(*options))
+    assert "too few were checked to show that the model beats flagging everybody" in (text := said(*options))
     assert float(re.search(r"and the model, at ([\d.]+), to a gain", text)[1]) == pytest.approx(cheapest, abs=1e-3)
+
+
+@pytest.mark.parametrize("most", [300, 4000])
+def test_a_capacity_counts_the_rows_that_were_never_checked(write, most):
+    generator = np.random.default_rng(8)
+    risk = generator.beta(1, 12, 20_000).round(6)
+    is_checked = (risk >= 0.25) | (generator.random(20_000) < 0.02)
+    fraud = np.where(is_checked, np.where(generator.random(20_000) < risk, "yes", "no"), "")
+    options = [write(fraud=fraud, risk=risk), "--actual", "fraud", "--score", "risk", "--sampled-by", "risk>=0.25"]
+    options += ["--choose", f"top={most}"]
+    assert (risk >= results(*options)["models"][0]["threshold"]).sum() == most
+    assert f"That flags {most:,} in all" in said(*options)

@@ -233,7 +233,7 @@ def test_many_classes_keep_their_places(write, kinds):
 def test_a_threshold_set_beforehand_is_called_so_until_it_moves(first, tmp_path):
     assert "--threshold" in refusal(first, *COLUMNS, "--choose", "youden", "--set-beforehand")
     path = tmp_path / "p.fourfold"
-    assert "was set beforehand, and not from these data" in said(
+    assert "That threshold was set beforehand" in said(
         first, *COLUMNS, "--threshold", 0.4, "--set-beforehand", "--save", path
     )
     assert "set beforehand" in said(path)

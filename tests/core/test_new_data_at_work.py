@@ -160,4 +160,4 @@ def test_every_reader_is_told_of_a_failure(write, tmp_path, reader):
     new, page = write(name="second.csv", **valued(2, separation=0.8)), tmp_path / "r.html"
     said(write(**FIRST), *COLUMNS, *ZONE, *MONEY, "--validate", new, "--report", page, "--for", reader)
     text = page.read_text("utf-8")
-    assert "It did not hold up" in text or "was lower" in text
+    assert any(part in text for part in ("It did not hold up", "was lower", "was not maintained"))

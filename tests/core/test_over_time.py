@@ -52,7 +52,7 @@ def test_a_steady_model_is_not_called_the_same_or_worse(write):
 def test_one_bad_month_is_named_and_is_no_lasting_change(write):
     text = said(write(**customers(1, 6000, np.where(PERIOD == 4, 0.3, 2)), month=MONTH), *COLUMNS, "--time", "month")
     assert "No lasting change is clear. Sensitivity" in text
-    assert "AUC was clearly lower in 2022-05 than in the rest" in text
+    assert "AUC was clearly lower in May 2022 than in the rest" in text
 
 
 def test_a_small_month_with_nothing_found_is_no_lapse_among_sixty(write):
@@ -172,7 +172,7 @@ def test_periods_that_await_outcomes_are_shown_and_make_no_trend(write, tmp_path
     assert (last["cases"], last["no_outcome"], last["estimate"]["value"]) == (500, 500, None)
     assert last["flag_rate"]["value"] == pytest.approx((STEADY["risk"][-500:] >= 0.5).mean())
     assert results(tmp_path / "p.fourfold")["models"][0]["trend"] == found
-    assert "Outcomes are still coming in from 2022-10 on" in said(tmp_path / "p.fourfold")
+    assert "Outcomes are still coming in from Oct 2022 on" in said(tmp_path / "p.fourfold")
 
 
 def test_copies_of_a_row_are_no_evidence_of_a_trend(write):

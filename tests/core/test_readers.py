@@ -126,7 +126,7 @@ def test_a_paper_says_what_became_of_words_limits_and_the_unchecked(write):
     data = cohort(1, size=400)
     data["marker"][:7] = ["haemolysed"] * 2 + [""] * 3 + ["<20"] * 2
     paper = said(write(**data), *MARKER, "--missing", "haemolysed", "--for", "paper")
-    assert all(part in paper for part in ("result “haemolysed”: 2", "no result: 3", "reported as “<20” were ranked"))
+    assert all(part in paper for part in ("result “haemolysed”, n = 2", "no result, n = 3", "range (“<20”) were kept"))
     data = cohort(1, size=400)
     data["marker"] = ["<45" if score < 45 else score for score in data["marker"]]
     assert "(<45 to " in said(write(**data), *MARKER, "--for", "paper")  # A quartile is never rounded up to the limit.
@@ -134,7 +134,7 @@ def test_a_paper_says_what_became_of_words_limits_and_the_unchecked(write):
     skipped = [at for at, score in enumerate(data["marker"]) if score < 55 and at % 2]
     data["biopsy"] = ["" if at in skipped else each for at, each in enumerate(data["biopsy"])]
     paper = said(write(**data), *MARKER, "--sampled-by", "marker>=55", "--for", "paper")
-    assert f"(not flagged and not checked: {len(skipped)})" in paper
+    assert f"The reference result was obtained for {400 - len(skipped)} cases" in paper
     assert "as observed" not in paper
 
 
@@ -221,8 +221,8 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
             lower, median, upper = statistics.quantiles(of_ill, method="inclusive")
             told = re.search(r"was ([\d.]+) \(interquartile range ([\d.]+) to ([\d.]+)\)", text).groups()
             assert list(map(float, told)) == pytest.approx([median, lower, upper], abs=0.051)
-    assert "Of 212 cases, 22 were not analysed (Declined: 12; age is under 18: 10)" in text
-    assert "Of 200 cases, 10 were not analysed (age is under 18: 10)" in text
+    assert "Of 212 cases, 22 were not analysed (Declined, n = 12; age is under 18, n = 10)" in text
+    assert "Of 200 cases, 10 were not analysed (age is under 18, n = 10)" in text
     assert "held up on “second”" in text
     assert "Flow of cases in “second”" in text
     assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.

@@ -62,5 +62,5 @@ def test_a_cut_off_is_chosen_once_and_validated(window, tmp_path):
     window.click("A paper")
     window.export(tmp_path / "paper.docx", "Word")
     paper = read_back(tmp_path / "paper.docx")
-    for expected in (f"{tp}/{tp + fn}", f"{tn}/{tn + fp}", areas[1], "which was not chosen again", "not hold up"):
+    for expected in (f"{tp}/{tp + fn}", f"{tn}/{tn + fp}", areas[1], "which was not chosen again", "not maintained"):
         assert expected in paper

@@ -72,6 +72,8 @@ def test_every_exclusion_has_its_reason_and_count(window, tmp_path):
         "no value for Age": rows.age.isna().sum(),
         "A later visit": len(adults) - len(eligible),
     }
+    outcomes = data.listed("Outcome")
+    assert {why: outcomes.count(f"Excluded: {why}") for why in reasons} == reasons
     window.go("Data", "Flow of cases")
     (excluded, left), (gaps, analysed) = window.charts()["Flow of cases"].chart.stages
     assert excluded.splitlines()[1:] == [f"• {why} (n = {number})" for why, number in reasons.items()]
@@ -83,4 +85,5 @@ def test_every_exclusion_has_its_reason_and_count(window, tmp_path):
     window.export(tmp_path / "paper.docx", "Word")
     text = " ".join(part.text for part in docx.Document(tmp_path / "paper.docx").paragraphs)
     assert "; ".join(f"{why} ({number})" for why, number in reasons.items()) in text
+    assert f"{len(rows)} records of 320 patients" in text
     assert "positive where it was 6.5 or more" in text

@@ -15,10 +15,7 @@ from tests.simulated import customers
 @both_ways
 def test_one_page_and_one_slide(window, tmp_path):
     rows, july = pd.DataFrame(customers()), pd.DataFrame(customers(500, seed=9))
-    window.open(scores_file(rows, tmp_path / "scores.csv"), confirm=False)
-    with window.choosing(renewals_file(rows, tmp_path / "renewals.xlsx")):
-        window.click("Link the other file…")
-    window.click("Open")
+    window.open(scores_file(rows, tmp_path / "scores.csv"), renewals_file(rows, tmp_path / "renewals.xlsx"))
     window.set_costs(cost_action="€15", success_rate="30")
     window.click("Take each amount from a column…")
     window.choose(window.page.stakes.amount.box, "From the column “Annual value”")
@@ -35,13 +32,14 @@ def test_one_page_and_one_slide(window, tmp_path):
     [page], [slide] = pages(tmp_path / "board.pdf"), pptx.Presentation(tmp_path / "board.pptx").slides
     on_slide = " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
     for text in (page.partition("Each choice")[0], on_slide):
-        advised = float(re.search(r"Flag the .*? is ([\d.]+) or higher", text)[1])
-        assert list(expected >= advised) == list(expected >= cut)
-        studied, listed = (float(each.replace(",", "")) for each in re.findall(r"a gain of €([\d,]+)", text))
-        assert studied == pytest.approx(gains[expected >= cut].sum(), rel=0.03)  # Less the threshold's optimism.
+        step = rf"Act on {to_call.sum()} of the 500 customers in “july.csv”: those whose .*? is ([\d.]+) or higher"
+        assert list(expected >= float(re.search(step, text)[1])) == list(expected >= cut)
+        (listed,) = (float(each.replace(",", "")) for each in re.findall(r"a gain of €([\d,]+)", text))
         assert listed == pytest.approx((0.3 * july.risk * july.value - 15)[to_call].sum(), rel=0.25)
-        assert re.search(rf"\b{to_call.sum()} of the \d+ \w+ in “july.csv”", text)
+        assert f"after €{15 * to_call.sum():,} spent on acting" in text
+    studied = float(re.search(r"A gain of €([\d,]+)", page)[1].replace(",", ""))
+    assert studied == pytest.approx(gains[expected >= cut].sum(), rel=0.03)  # Less the threshold's optimism.
     for text in (page, on_slide):
         assert all(part in text for part in ("Caution. Every sum assumes that acting works 30%", "“renewals.xlsx”"))
-    assert len(on_slide.split()) < 170
+    assert len(on_slide.split()) < 135
     assert "costs €15" in slide.notes_slide.notes_text_frame.text

@@ -151,7 +151,7 @@ def test_a_rapid_test_against_pcr(window, write, tmp_path):
     window.go("Compare", "Groups")
     assert "Süd" in window.text()
     window.go("Overview")
-    window.click("Which cases are the disagreements?")
+    window.click("Which specimens are the disagreements?")
     model = window.page.table.cases
     assert [model.text(at, 1) for at in range(model.rowCount())] == [f"{at:04}" for at in range(94, 102)]
     window.click("Report…")

@@ -42,13 +42,14 @@ def test_approve_review_and_block(window, tmp_path):
     assert "5% to “review”" in window.text()
 
     window.go("Costs")
-    window.click("What acting saves")
     window.click("Take each amount from a column…")
     window.choose(window.page.stakes.amount.box, "From the column “Amount”")
     stands_for = checked * np.where(alerted, 1, (~alerted).sum() / (checked & ~alerted).sum()) * fraud
     cases, money = (np.average(risk >= approve, weights=stands_for * worth) for worth in (1, amount))
     caught = f"catches {cases:.0%} of the cases in “Fraud”, and {money:.0%} of their “Amount”"
     assert caught in window.text()
+    assert window.page.stakes.currency.text() == "$"
+    assert caught in window.text(window.go("Overview"))
 
     window.export(tmp_path / "bands.pdf", "PDF")
     (page,) = pypdf.PdfReader(tmp_path / "bands.pdf").pages

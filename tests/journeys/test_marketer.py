@@ -3,6 +3,7 @@
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 
 from tests.data_tab import both_ways
 from tests.simulated import customers
@@ -58,3 +59,6 @@ def test_next_months_calls(window, tmp_path):
     assert list(calls["Customer ID"]) == list(july.customer[worth.index])
     assert list(calls["Churn score × Annual value"].astype(float)) == list(worth.round(2))
     assert set(calls.decision) == {"flag"}
+    each = calls["expected gain"].astype(float)
+    assert each.sum() == pytest.approx(promised, abs=1)
+    assert np.corrcoef(each, worth)[0, 1] == pytest.approx(1)

@@ -28,20 +28,16 @@ def monthly_files(folder):
 @both_ways
 def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     months, paths = monthly_files(tmp_path)
-    window.open(paths[0])
-    window.go("Compare", "Over time")
-    with window.choosing(*sorted(paths)):
-        window.click("Add the files of other months")
-    window.click("Choose the dates")
-    window.click("Apply")
-
-    assert "+ 11 more files" in window.workspace.status.text()
+    window.open(*sorted(paths))
+    assert "It got worse over time" in window.text()
+    window.click("See it over time")
+    assert "scores Jan 2026.csv + 11 more files" in window.workspace.status.text()
     areas = [roc_auc_score(rows.left == "yes", rows.risk) for rows in months[:11]]
     assert "It got worse over time. Sensitivity, the share of “Churned” that it finds, dropped" in window.text()
-    assert "from 2026-08 on." in window.text()
-    assert f"Outcomes are still coming in for 2026-12: {months[11].left.isna().sum()} of those 740" in window.text()
+    assert "from Aug 2026 on." in window.text()
+    assert f"Outcomes are still coming in for Dec 2026: {months[11].left.isna().sum()} of those 740" in window.text()
     window.choose(window.page.figure, "Area under")
-    listed = [line for line in window.text().splitlines() if line.startswith("2026-")]
+    listed = [line for line in window.text().splitlines() if line[3:8] == " 2026"]
     assert [line.rpartition(" | ")[2].split()[0] for line in listed[:11]] == [f"{area:.3f}" for area in areas]
 
     window.click("Report…")
@@ -49,8 +45,17 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     window.export(tmp_path / "note.pdf", "PDF")
     (page,) = pages(tmp_path / "note.pdf")
     assert "It got worse over time" in page
-    assert "2026-08" in page
+    assert "Aug 2026" in page
     before, after = (pd.concat(some).query("left == 'yes'").risk.lt(0.5).mean() for some in (months[:7], months[7:11]))
     assert f"it now misses about {100 * after:.0f}, where it used to miss {100 * before:.0f}." in page
     assert "Sensitivity by month" in page
     assert "AUC" not in page
+
+
+def test_the_other_months_can_be_added_afterwards(window, tmp_path):
+    _, paths = monthly_files(tmp_path)
+    window.open(paths[0])
+    window.go("Compare", "Over time")
+    with window.choosing(*sorted(paths)):
+        window.click("Add the files of other months")
+    assert "from Aug 2026 on." in window.text()

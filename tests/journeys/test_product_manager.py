@@ -5,6 +5,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 
 from tests.data_tab import DataTab, both_ways
+from tests.reports import pages
 
 TOPICS = np.array(["billing", "bug", "cancellation", "delivery", "feature request", "login", "refund", "other"])
 
@@ -67,3 +68,6 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
     exported = pd.read_excel(tmp_path / "mistakes.xlsx", engine="openpyxl")
     assert exported.ticket_id.tolist() == wrong.ticket_id.tolist()
     assert exported["Raters’ majority"].str.lower().tolist() == wrong.truth.tolist()
+    window.export(tmp_path / "note.pdf", "PDF")
+    won = f"“v2_label” is clearly better than “v1_label” on accuracy, by {100 * (new.mean() - old.mean()):.1f} points"
+    assert won in pages(tmp_path / "note.pdf")[0]

@@ -4,7 +4,7 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from tests.clinic import counted
 from tests.data_tab import both_ways
@@ -63,12 +63,19 @@ def test_the_intervals_allow_for_patients_readers_and_missing_biopsies(window, t
     (first, weights), (second, _) = (sensitivity(rows, reader) for reader in "ab")
     areas = [roc_auc_score(rows.malignant, rows[reader], sample_weight=weights) for reader in "ab"]
     assert f"“BI-RADS reader A” ranks the cases better, by {areas[0] - areas[1]:.3f} in AUC" in window.text()
+    assert f"their kappa is {cohen_kappa_score(rows.a >= 4, rows.b >= 4):.3f} (" in window.text()
     found = [model.estimate("sensitivity") for model in window.document.evaluation.models]
     assert [each.value for each in found] == pytest.approx([first, second])
     random, by_patient = np.random.default_rng(1), list(rows.groupby("patient").indices.values())
     draws = (np.concatenate([by_patient[at] for at in random.integers(420, size=420)]) for _ in range(200))
     low, high = np.quantile([sensitivity(rows.iloc[draw].reset_index(), "a")[0] for draw in draws], [0.025, 0.975])
     assert (found[0].low, found[0].high) == pytest.approx((low, high), abs=0.03)
+
+    window.go("Data", "Flow of cases")
+    flow = window.charts()["Flow of cases"].chart
+    assert flow.entered.endswith(f"(n = {len(rows):,}), from 420 patients")
+    assert flow.branches[1][0].endswith(f"n = {(rows.a < 4).sum()}")
+    assert flow.branches[1][1].endswith(f"not checked (n = {(~rows.biopsied).sum()})")
 
     window.click("Report…")
     window.click("A paper")

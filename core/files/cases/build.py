@@ -223,6 +223,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         tuple(uses),
         tuple(notes),
         keeping.gaps_by_condition(columns, source),
+        different_ids=columns.different_ids,
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
     kept = columns.fates == 0
@@ -239,6 +240,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         actual_written=None if ratings else written(columns.actual),
         origins=table.origins,
         reasons=columns.reasons,
+        has_no_value=None if columns.reasons is None else columns.has_no_value,
         ratings=ratings,
         periods=groups.over_time(source, columns.values, kept),
     )

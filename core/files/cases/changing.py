@@ -12,6 +12,7 @@ from core.files.cases.columns import Columns
 from core.files.cases.lookalikes import claim, find_lookalikes
 from core.files.cases.profiles import Profile
 from core.files.cases.replay import Replay
+from core.files.cases.several import following_names
 from core.files.cases.slips import find_slips
 from core.files.cases.suggest import row_choices
 from core.files.cases.suggest_roles import roles_for_positive, roles_keeping
@@ -117,6 +118,8 @@ def changed(
     assert old.source
     source, models = proposal.source, proposal.models
     Project(models=models)  # Refuses too many models before a long read.
+    if source.added and not old.source.added:
+        source = following_names(source, replay.table)
     if source.shape == "rows":
         table = replay.store(source, models, progress).table
         source, models = importing.resolved(table, source, models)

@@ -40,6 +40,7 @@ class Columns:
     is_measured: bool = False  # Whether `actual` comes from a line drawn through numbers.
     reasons: NDArray[np.int8] | None = None
     has_no_value: Mask | None = None  # The rows that a condition excluded for that reason alone.
+    different_ids: int = 0  # Counted where one row of each is taken.
 
     @property
     def labelled(self) -> list[Labels]:

@@ -121,10 +121,13 @@ def ways_with_repeats(source: Source, are_copies: bool, dates: str | None) -> li
     texts = {
         Repeats.TOGETHER: "Use every row, and allow for them belonging together",
         Repeats.FIRST: f"Use only the earliest of each, by {by}" if dates else "Use only the first row of each",
+        Repeats.FIRST_CLEAR: "Use only the first clear result of each" + (f", by {by}" if dates else ""),
         Repeats.LAST: f"Use only the latest of each, by {by}" if dates else "Use only the last row of each",
         Repeats.HIGHEST: "Use only the most positive result of each",
         Repeats.INDEPENDENT: "The rows are unrelated, although they share an ID",
     }
+    if not any(each.role == "indeterminate" for each in source.roles):
+        del texts[Repeats.FIRST_CLEAR]
     source = replace(source, repeats_by=dates, repeats_reason="")
     return [Answer(text, replace(source, repeats=way)) for way, text in texts.items()]
 

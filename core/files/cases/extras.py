@@ -60,7 +60,7 @@ def with_extras(dataset: Dataset, source: Source, models: Sequence[Model], value
         certainty = np.where(np.isfinite(column.values), column.values, np.nan)
         if np.isnan(certainty[dataset.used]).all():
             raise InputError(f"Column {quoted(column.name)} has no numbers to take as confidences. Choose another.")
-        return replace(result, certainty=certainty)
+        return replace(result, certainty=certainty, is_percent=column.is_percent)
 
     if any(model.certainty for model in models):
         dataset = replace(dataset, results=tuple(map(with_certainty, dataset.results, models, strict=True)))

@@ -108,7 +108,11 @@ def assemble(columns: Columns, source: Source, models: Sequence[Model]) -> tuple
     models = [model for model in models if not model.combines]
     dataset = _checked(build_dataset(columns, source, models), columns.values, source, models)
     named = [replace(model, column=column.name) for model, column in zip(models, columns.results, strict=True)]
-    words = naming.words_for(dataset, columns.actual.name, named)
+    words = replace(
+        naming.words_for(dataset, columns.actual.name, named),
+        cases=naming.cases_in(source, dataset),
+        currency=naming.currency_of(columns.values, source.amount),
+    )
     labelled = naming.labelled(named, columns.table.variable_labels)
     if columns.count and columns.count.name == columns.table.weight:
         note = f"The file weights its cases by {quoted(columns.count.name)}, so each row counts that many times."
@@ -176,6 +180,9 @@ def carry_over(old: Project, old_classes: tuple[str, ...], new: Project, new_cla
         new = replace(new, models=(*new.models, replace(last, column=name)))
     fresh = replace(old.from_file(), source=new.source, models=new.models, shown=0, pinned=None)
     fresh = fresh.in_step_with(old.source)
+    if old.source and new.source and old.source.amount != new.source.amount:
+        old = old.with_words(currency=old.words.currency or new.words.currency)
+        fresh = fresh.with_words(currency=old.words.currency)
     before, after = (tuple(map(label_key, classes)) for classes in (old_classes, new_classes))
     if before != after:
         # Costs and prevalence belong to the class that is positive, so they turn round only if that does.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.dataset import WOULD_BE_EXCLUDED, Fate, Origins, Result
+from core.dataset import NOT_DATA, WOULD_BE_EXCLUDED, Fate, Origins, Result
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
 from core.files.cases.design_questions import Question, visit_dates, ways_with_repeats
@@ -149,8 +149,12 @@ def with_one_row_each(columns: Columns, source: Source, model: Model, result: Re
     rows = np.flatnonzero(is_candidate)[:: -1 if source.repeats is Repeats.LAST else 1]
     if (preference := _preference(columns, source, model, result)) is not None:
         rows = rows[np.argsort(preference[rows], kind="stable")]
-    ids = id_codes(columns.case_ids)[rows]
+    if source.repeats is Repeats.FIRST_CLEAR:
+        rows = rows[np.argsort(np.isnan(result.strength(model.scored, False))[rows], kind="stable")]
+    every_id = id_codes(columns.case_ids)
+    ids, entered = every_id[rows], every_id[~np.isin(columns.fates, NOT_DATA)]
+    different = np.count_nonzero(np.bincount(entered[entered >= 0])) + np.count_nonzero(entered < 0)
     fates = columns.fates.copy()
     fates[rows[pd.Index(ids).duplicated() & (ids >= 0)]] = Fate.REPEAT
     reasons = None if reasons is None else np.where(fates == Fate.REPEAT, np.int8(-1), reasons)
-    return replace(columns, fates=fates, reasons=reasons)
+    return replace(columns, fates=fates, reasons=reasons, different_ids=int(different))

@@ -6,11 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from core.dataset import Dataset
-from core.files.cells import label_key, parse_number, polarity
+from core.design import has_repeats
+from core.files.cells import CURRENCIES, label_key, parse_number, polarity
 from core.files.cleaning.labels import Label
 from core.files.cleaning.typed_table import TRUTH_WORDS
+from core.files.steps.values import Values
 from core.model import Model
 from core.project import Words
+from core.source import Source, case_noun
 
 # Names that say what a column of yes and no is about. Most others, such as "expert" or "actual", say who judged.
 _TOPIC = (
@@ -60,6 +63,19 @@ def words_for(dataset: Dataset, actual: str, models: Sequence[Model]) -> Words:
         )
     is_test = re.search(r"(?<![^\W_])test|schnelltest|assay|marker", models[0].column, re.IGNORECASE)
     return Words(positive=positive, negative=negative, subject="test" if is_test else "model")
+
+
+def cases_in(source: Source, dataset: Dataset) -> str:
+    """Such as "customers", where an ID named so has a row each."""
+    noun = None if source.repeats or source.case_id or has_repeats(dataset) else case_noun(source.id_column or "")
+    return noun or Words().cases
+
+
+def currency_of(values: Values, column: str | None) -> str:
+    """The one sign in the amounts, or in their heading."""
+    written = "".join([column, *values.sample(values.table.find(column))]) if column else ""
+    signs = [sign for sign in CURRENCIES if sign in written]
+    return signs[0] if len(signs) == 1 else ""
 
 
 def labelled(models: Sequence[Model], variable_labels: Mapping[str, str]) -> tuple[Model, ...]:

@@ -190,7 +190,9 @@ def with_steps_of(earlier: Source, suggested: Source) -> Source:
     if suggested.shape != "rows":
         return suggested
     steps = ("added", "link", "keep", "repeats", "repeats_by", "repeats_first", "repeats_reason", "date_order")
-    return replace(suggested, **{step: getattr(earlier, step) for step in steps})
+    return replace(
+        suggested, time=earlier.time if earlier.added else None, **{step: getattr(earlier, step) for step in steps}
+    )
 
 
 def typed_table_choices(name: str) -> tuple[Source, tuple[Model, ...]]:

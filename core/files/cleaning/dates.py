@@ -14,7 +14,10 @@ from core.source import DateOrder
 NO_YEAR = 4  # Stands in where only a month is named.
 # The time of day, which only sorting looks at. Arrow and Python both read this pattern.
 TIME = r"(?i)[ T,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|utc|gmt|[-+]\d\d(:?\d\d)?)?\s*$"
-CLOCK = r"(?i)[ T,](?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]?)"
+CLOCK = (
+    r"(?i)[ T,](?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]?)[m. ]*"
+    r"(?:(?P<side>[-+])(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d)?)?"
+)
 _EXCEL_EPOCH, _EXCEL_DAYS = date(1899, 12, 30), range(10_000, 80_000)
 _MONTHS = (
     "january januar jänner janvier enero gennaio janeiro januari",

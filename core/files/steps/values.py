@@ -47,13 +47,19 @@ class Dated:
 
 
 def _shares_of_day(column: pa.ChunkedArray) -> Floats:
-    """0 for a date with no time."""
+    """0 for a date with no time. With a time zone, the day is that of UTC."""
     clock = pc.extract_regex(column.cast(pa.string()), dates.CLOCK)
-    *digits, half = (pc.struct_field(clock, at).fill_null("") for at in range(4))
-    hour, minute, second = (pc.ascii_lpad(each, 1, "0").cast(pa.int32()).to_numpy() for each in digits)
-    is_am, is_pm = (pc.equal(pc.ascii_lower(half), letter).to_numpy() for letter in "ap")
-    hours = np.where(is_am | is_pm, hour % 12 + 12 * is_pm, hour)
-    shares: Floats = (hours + minute / 60 + second / 3600) / 24
+
+    def digits(name: str) -> Any:
+        return pc.ascii_lpad(pc.struct_field(clock, name).fill_null(""), 1, "0").cast(pa.int32()).to_numpy()
+
+    def has(name: str, sign: str) -> Any:
+        return pc.equal(pc.ascii_lower(pc.struct_field(clock, name).fill_null("")), sign).to_numpy()
+
+    hour, is_pm = digits("hour"), has("half", "p")
+    hours = np.where(has("half", "a") | is_pm, hour % 12 + 12 * is_pm, hour)
+    zone = (digits("zone_hours") + digits("zone_minutes") / 60) * np.where(has("side", "-"), -1, 1)
+    shares: Floats = (hours - zone + digits("minute") / 60 + digits("second") / 3600) / 24
     return shares
 
 

@@ -1,6 +1,7 @@
 """The full report."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from core.evaluation import Evaluation, Rows
 from core.findings.decision import Course, decision
@@ -8,6 +9,7 @@ from core.reports.readers.part import Contents, Part, offered
 from core.sections import case_lists, methods, study, topics
 from core.sections.blocks import Block, Heading, Paragraph
 from core.sections.brief import advice, worth
+from core.wording.text import plain
 from core.wording.vocabulary import Vocabulary
 
 _ON_THE_FIRST_PAGE = ("sensitivity", "specificity", "precision", "npv", "accuracy", "kappa", "balanced_accuracy", "auc")
@@ -20,13 +22,24 @@ def _methods(evaluation: Evaluation, contents: Contents) -> list[Block]:
     return [*methods.methods(evaluation, reported), *methods.provenance(evaluation)]
 
 
+def _without_bare_headings(blocks: list[Block]) -> list[Block]:
+    pairs = pairwise([*blocks, Heading("")])
+    return [block for block, following in pairs if not (isinstance(block, Heading) and isinstance(following, Heading))]
+
+
 def _summary(evaluation: Evaluation, contents: Contents) -> list[Block]:
     """It opens with what to do, unless that rests on costs which were left out."""
     has_costs, used, opening = topics.COSTS.key in contents.keys, evaluation.as_used(), list[Block]()
     if has_costs or decision(used).course is not Course.BY_MONEY:
         money = [*worth.in_money(used), *worth.prices(used)] if has_costs else []
         opening = [Heading("What to do"), *advice.what_to_do(used), *money]
-    return [*opening, *topics.conclusions(evaluation), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
+    said = " ".join(plain(block.text) for block in opening if isinstance(block, Paragraph))
+    conclusions = [
+        block
+        for block in topics.conclusions(evaluation)
+        if not (isinstance(block, Paragraph) and plain(block.text) in said)
+    ]
+    return [*opening, *_without_bare_headings(conclusions), Heading("The evidence"), *topics.SUMMARY.blocks(evaluation)]
 
 
 def _arranged(evaluation: Evaluation, part: Part) -> Part:

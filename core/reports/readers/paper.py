@@ -28,7 +28,7 @@ from core.sections import (
     typed_tables,
     zones,
 )
-from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, estimated, paragraph
+from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, difference, paragraph
 from core.sections.topics import (
     AUTOMATION,
     BANDS,
@@ -61,7 +61,10 @@ def _dot_plots(evaluation: Rows) -> list[Block]:
 def _flows(evaluation: Evaluation) -> list[Block]:
     """One for each set of new data too. Whoever was screened out belongs to the first."""
     blocks = flow.flow(evaluation, all_classes=True)
-    for found in validations(evaluation) if isinstance(evaluation, Rows) and evaluation.sample.is_whole else ():
+    sets = validations(evaluation) if isinstance(evaluation, Rows) and evaluation.sample.is_whole else []
+    if sets:
+        blocks = _titled(blocks, Vocabulary(evaluation.project).text("Flow of {cases} in the development data"))
+    for found in sets:
         blocks += flow.flow(found.new, all_classes=True, cohort=found.cohort.name)
     return blocks
 
@@ -95,7 +98,7 @@ def _differences(evaluation: Rows) -> list[Block]:
         for metric in (METRICS[key] for key in paper_results.COMPARED if key in pair.gaps):
             gap = pair.gaps[metric.key]
             p = Cell() if gap.adjusted_p is None else Cell(numbers.p_value(gap.adjusted_p), (gap.adjusted_p,), "number")
-            rows.append((Cell(words.name(metric)), estimated(gap.estimate, metric.unit), p))
+            rows.append((Cell(words.name(metric)), difference(gap.estimate, metric.unit, ""), p))
     notes = [accuracy_tables.IN_POINTS]
     if len(pairs) > 1:
         notes.append(f"The p-values are adjusted over all {len(pairs)} pairs.")

@@ -38,6 +38,6 @@ def offered(evaluation: Evaluation, *topics: Topic[Any]) -> list[Part]:
     words = Vocabulary(evaluation.project)
 
     def part(topic: Topic[Any]) -> Part:
-        return Part(topic.key, words.text(topic.title), lambda _: topic.blocks(evaluation))
+        return Part(topic.key, words.text(topic.title_for(evaluation)), lambda _: topic.blocks(evaluation))
 
     return [part(topic) for topic in topics if topic.applies(evaluation) and topic.has_news(evaluation)]

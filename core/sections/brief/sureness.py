@@ -18,7 +18,6 @@ from core.sections import (
 from core.sections.blocks import Block, Notice, Paragraph, answer_in, paragraph, prose_in
 from core.sections.brief.advice import named, zone_word
 from core.sections.brief.worth import prices
-from core.sections.uses_in_methods import how_set
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, steps, verdicts
 from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
@@ -65,6 +64,16 @@ def _of_zones(found: Zones, words: Vocabulary) -> Text:
 
 
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
+    if standing.lead:
+        (other, gap), metric = standing.lead, METRICS[standing.key]
+        return words.say(
+            "{it} is clearly better than {other} on {figure}, by {gap} (plausibly {span}).",
+            it=named(found, words),
+            other=quoted(other.model.name, 40),
+            figure=verdicts.short_name(words, metric, is_within=True),
+            gap=bold(numbers.point(gap, metric.unit).replace("%", " points")),
+            span=numbers.interval(gap, metric.unit).replace("%", ""),
+        )
     if standing.ahead_of == standing.others:
         template = one_or_many(
             standing.others,
@@ -172,7 +181,7 @@ def _basis(model: Evaluation) -> Iterator[str]:
     yield Vocabulary(model.project).text("The {actual} is {column}.", column=steps.truth(model.source))
     if parted := three_zones(model):
         for edge in (parted.loose, parted.strict):
-            yield f"The threshold {decisions.threshold_text(edge, edge.threshold)} was {how_set(edge)}."
+            yield f"The threshold {decisions.threshold_text(edge, edge.threshold)} was {decisions.how_set(edge)}."
     else:
         yield plain(decisions.prediction_rule(model))
         if isinstance(model, Scored):

@@ -15,13 +15,12 @@ from core.sections import (
     automation,
     classes,
     costs,
-    new_cases,
     over_time,
     overview,
     recommendation,
     zones,
 )
-from core.sections.blocks import Block, Figure, Notice, Paragraph, answer_in, prose_in
+from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
 from core.sections.brief.advice import zone_word
 from core.wording import numbers, story
 from core.wording.money import Money
@@ -35,7 +34,7 @@ def _outlay(priced: Recommendation) -> Text:
         return ()
     template = "The total is after {outlay} spent on acting"
     template += "." if setting.success == 1 else ", which is taken to work in about {saved} cases."
-    outlay, saved = best.projected.table.flagged * setting.cost_action, best.judged.counts.tp * setting.success
+    outlay, saved = best.flags() * setting.cost_action, best.judged.counts.tp * setting.success
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
 
 
@@ -78,7 +77,7 @@ def _workload(model: Scored, found: Zones) -> Text:
     if not model.project.volume.cases:
         return answer_in(zones.answer(model))
     words, money, rule = Vocabulary(model.project), Money(model), found.loose.rule
-    outer, inner = (each.projected.table.flagged * money.scale for each in (found.loose, found.strict))
+    outer, inner = (each.flags() * money.scale for each in (found.loose, found.strict))
     has_limit = rule and rule.per and model.project.reviews_between
     return words.say(
         "In {which}, about {between} go to {middle}{limit} and {inner} to {top}.",
@@ -116,22 +115,7 @@ def worth(evaluation: Evaluation) -> list[Block]:
     return [*map(Paragraph, _in_cases(decision(evaluation))), *in_money(evaluation)]
 
 
-def of_new_cases(evaluation: Rows) -> list[Block]:
-    """They were flagged as the model on show stands, so that rule is given where the advice is another."""
-    is_as_advised = (advised := decision(evaluation).advised).counts == evaluation.counts and (
-        advised.project.shown == evaluation.project.shown
-    )
-    blocks = new_cases.summary(evaluation)
-    outcome, *others = prose_in(blocks)
-    rule = [] if is_as_advised else [each.text for each in blocks if isinstance(each, Paragraph) and each.muted]
-    return [
-        Paragraph(run_on(outcome, *rule, *others[:1])),
-        *(block for block in blocks if isinstance(block, Notice)),
-        Paragraph(run_on(*others[1:]), muted=True),
-    ]
-
-
-def picture(evaluation: Evaluation) -> list[Block]:
+def picture(evaluation: Evaluation, is_beside_list: bool = False) -> list[Block]:
     found = decision(evaluation)
     model = found.advised
     if isinstance(model, Rows) and found.course is Course.BY_CONFIDENCE:
@@ -141,7 +125,7 @@ def picture(evaluation: Evaluation) -> list[Block]:
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         return [Figure(bars.zones(parted))]
     if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
-        return [Figure(bars.choices(priced))]
+        return [Figure(bars.choices(priced, is_beside_list))]
     if isinstance(model, ManyClasses) and model.sample.is_whole:
         return [Figure(replace(heat_map(model, "counts", is_outlined=False), title="What each class is taken for"))]
     return overview.picture(model)

@@ -1,6 +1,6 @@
 """Preview a file, confirm what its columns mean, and load it. The open work is untouched until that succeeds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from core.files.cases.suggest import row_choices, second_result, suggest_columns
 from core.files.cases.suggest_roles import roles_for_positive
 from core.files.cases.suggest_truth import is_doubtful_truth
 from core.model import Model
-from core.quoting import printable, shortened
+from core.quoting import shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
 from core.wording import questions
 from core.wording.importing import (
@@ -61,12 +61,14 @@ class ImportDialog(Dialog):
         loaded: Callable[[State], object],
         earlier: State | None = None,
         opening: Opening = "ask",
+        others: Sequence[Path] = (),
     ) -> None:
         self.data, self.loaded, self.earlier, self.opening = data, loaded, earlier, opening
         start = earlier.project if earlier else None
         kept, self.files = start.source if start else None, earlier.files if earlier else Files()
         self.name = data.name if isinstance(data, Path) else kept.name if kept else "Pasted rows"
         self.opened: Opened | None = None
+        self._others = others  # Until they have become steps.
         self.columns: Columns | None = None
         self.took_effort = False  # Whether the user chose anything, which would be lost without saving.
         self._kept_roles = kept.roles if kept else ()
@@ -81,7 +83,13 @@ class ImportDialog(Dialog):
         self.preview, self.sentence = Preview(), Label(kind="hint")
         forms = row(scrolling(column(self.choices, None)), self.roles, spacing=18, stretch=(3, 2))
         body = column(self.options, self.preview, forms, self.sentence, stretch=(0, 2, 3))
-        super().__init__(parent, f"Open {shortened(self.name, 60)}", body, "Open", 760)
+        super().__init__(
+            parent,
+            f"Open {shortened(self.name, 60)}" + (f" and {len(others)} more" if others else ""),
+            body,
+            "Open",
+            760,
+        )
         self.choices.show_choices()
         self.resize(theme.px(1020), min(theme.px(660), self.screen().availableSize().height() - 60))
         self.options.changed.connect(self._open_table)
@@ -110,7 +118,7 @@ class ImportDialog(Dialog):
             self._relinked()
 
         if path := choose_source(self, "Link another file"):
-            self.work(lambda _: OtherFile(printable(path.name), sha256=self.files.add(path)), chosen)
+            self.work(lambda _: self.files.described(path), chosen)
 
     def _relinked(self) -> None:
         self._note_effort()
@@ -124,13 +132,15 @@ class ImportDialog(Dialog):
         self._show_columns(None)
         source = replace(self.choices.source, options=options)
         self.work(
-            partial(Opened.of, self.data, source, tuple(filter(None, wanted)), self.files, recent_files()),
+            partial(
+                Opened.of, self.data, source, tuple(filter(None, wanted)), self.files, recent_files(), self._others
+            ),
             self._show_table,
         )
 
     def _show_table(self, opened: Opened) -> None:
         self.opened, choices, source = opened, self.choices, opened.source
-        choices.source, choices.linkable = source, opened.linkable
+        choices.source, choices.linkable, self._others = source, opened.linkable, ()
         choices.profiles = {profile.name: profile for profile in opened.profiles}
         choices.setEnabled(True)
         self.options.present(opened.table)

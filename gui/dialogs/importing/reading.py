@@ -1,5 +1,6 @@
 """The three slow steps of an import, which run on a worker and touch no widget."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from core.files.cases.columns import Columns
 from core.files.cases.finding import Files, stamp
 from core.files.cases.profiles import Profile, profiles
 from core.files.cases.replay import Replay
+from core.files.cases.several import together
 from core.files.cases.suggest_link import Linkable, with_keys
 from core.files.cases.suggest_roles import roles_keeping
 from core.files.cleaning.numbers import Numbers
@@ -54,11 +56,15 @@ class Opened:
         wanted: tuple[str, ...],
         files: Files,
         near: list[Path],
+        others: Sequence[Path],
         progress: Progress,
     ) -> Opened:
+        """`others` were chosen along with `data`."""
         before, table = stamp(data), open_table(data, source.options, wanted, progress)
         source = files.as_they_are_now(source, [data, *near] if isinstance(data, Path) else near)
+        described = list(map(files.described, others))
         replay = Replay(data, table, files.places)
+        source = together(replay, source, described, progress) if described else source
         linkable = with_keys(replay, source, source.link, progress) if source.link else None
         source = replace(source, link=linkable.link) if linkable else source
         try:

@@ -11,7 +11,7 @@ from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
 from core.model import Combination, Model, untested_for
 from core.quoting import quoted, shortened
-from core.source import ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
+from core.source import BY_ORDER, ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
@@ -21,6 +21,7 @@ from gui.widgets.wrapping import Wrapping
 
 _REPEATS = {
     Repeats.FIRST: "The first",
+    Repeats.FIRST_CLEAR: "The first clear result",
     Repeats.LAST: "The last",
     Repeats.HIGHEST: "The most positive",
     Repeats.TOGETHER: "All, as belonging together",
@@ -159,7 +160,7 @@ class Repeating(Editor):
         self._show(self.way.value)
 
     def _show(self, way: Repeats) -> None:
-        self.order.setVisible(way in (Repeats.FIRST, Repeats.LAST))
+        self.order.setVisible(way in BY_ORDER)
         self._reason_line.setVisible(way in ONE_ROW)
         self.is_first.setVisible(way in ONE_ROW and bool(self.source.keep))
 

@@ -14,7 +14,7 @@ from core.errors import InputError, Progress
 from core.files.cases.changing import Proposal, Unsettled
 from core.files.cases.finding import Lost
 from core.files.cases.profiles import profiles
-from core.project import Project
+from core.files.cases.several import in_order_of_time
 from core.sections.steps import Line, Step
 from core.source import Link, OtherFile
 from core.wording.actions import Action
@@ -24,7 +24,8 @@ from gui import theme
 from gui.document import Document
 from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.changes import Changes, sheet_of
-from gui.panels.preparing.editor import Bench, Editor, spliced
+from gui.panels.preparing.editor import Bench, Editor
+from gui.panels.preparing.lines import Maker, editor_of, without
 from gui.widgets.controls import Button, link_button
 from gui.widgets.file_choice import choose_source, choose_sources, recent_files
 from gui.widgets.labels import Label, heading
@@ -33,67 +34,7 @@ from gui.widgets.preparing import word
 from gui.widgets.surface import Surface
 from gui.widgets.wrapping import Wrapping
 
-Maker = Callable[[Bench], Editor]
 Place = tuple[Step, int]
-
-
-def _without(line: Line, project: Project) -> Proposal | None:
-    """None for a step that must stay."""
-    assert project.source
-    source, now = project.source, Proposal(project.source, project.tests)
-    match line.step:
-        case Step.ADD:
-            return now.having(added=spliced(source.added, line.at))
-        case Step.LINK:
-            return now.having(link=None, repeats=source.repeats if source.identifier else None)
-        case Step.KEEP:
-            return now.having(keep=spliced(source.keep, line.at))
-        case Step.REPEATS:
-            return now.having(repeats=None, repeats_reason="")
-        case Step.DATES:
-            return now.having(date_order=None)
-        case Step.RESULT if len(now.models) > 1:
-            return replace(now, models=spliced(now.models, line.at))
-        case Step.GAPS:
-            return now.having(untested=None)
-        case step if step in roles.NUMBER_ROLES:
-            return roles.NUMBER_ROLES[step].given(now, None)
-        case Step.CHECKED:
-            return now.having(sampled_by=spliced(source.sampled_by, line.at), unchecked_at_random=False)
-        case Step.COMBINE:
-            return replace(now, then=lambda project: project.with_combination(None))
-        case Step.TIME:
-            return now.having(time=None)
-        case Step.GROUPS:
-            return now.having(group=None, second_group=None, splits=())
-    return None
-
-
-def _editor(line: Line, bench: Bench) -> Editor:
-    source = bench.present.source
-    match line.step:
-        case Step.ADD:
-            return reading.Adding(bench, line.at, source.added[line.at])
-        case Step.LINK if source.link:
-            return editors.Linking(bench, source.link)
-        case Step.KEEP:
-            return editors.Keep(bench, line.at)
-        case Step.RESULT:
-            return roles.Result(bench, line.at)
-        case Step.CHECKED:
-            return roles.Checked(bench, line.at)
-        case step if step in roles.NUMBER_ROLES:
-            return roles.Numbers(bench, roles.NUMBER_ROLES[step])
-    plain_ones: dict[Step, Maker] = {
-        Step.GAPS: roles.Gaps,
-        Step.TIME: editors.Timing,
-        Step.REPEATS: editors.Repeating,
-        Step.DATES: editors.Dates,
-        Step.TRUTH: editors.Truth,
-        Step.COMBINE: editors.Combining,
-        Step.GROUPS: editors.Grouping,
-    }
-    return plain_ones[line.step](bench)
 
 
 def _title(step: Step) -> QWidget:
@@ -177,7 +118,7 @@ class Steps(Surface):
             sentence.hide()
             sentence.deleteLater()
         project, self.lines = self.document.project, lines
-        self.sentences = {(line.step, line.at): _Sentence(self, line, bool(_without(line, project))) for line in lines}
+        self.sentences = {(line.step, line.at): _Sentence(self, line, bool(without(line, project))) for line in lines}
         for at, sentence in enumerate(self.sentences.values()):
             self._list.insertWidget(at, sentence)
         self._arrange()
@@ -290,7 +231,7 @@ class Steps(Surface):
         if line.step is Step.OPEN:
             self.edit_at_once(Step.OPEN, reading.Reading)
         elif has_rows and line.step is not Step.LABELS:
-            self.edit(line.step, partial(_editor, line))
+            self.edit(line.step, partial(editor_of, line))
         elif line.step is Step.RESULT and source and source.two_columns:
             self.edit_at_once(Step.RESULT, partial(roles.Result, at=0))
         else:
@@ -310,7 +251,7 @@ class Steps(Surface):
 
     def remove(self, line: Line) -> None:
         self.close_editor()
-        if self.document.is_current and (proposal := _without(line, self.document.project)):
+        if self.document.is_current and (proposal := without(line, self.document.project)):
             self.changes.apply("remove a step", proposal)
 
     def _with_files(self, paths: list[Path], then: Callable[..., object]) -> None:
@@ -342,7 +283,7 @@ class Steps(Surface):
             except InputError as error:
                 self.changes.fail(error)
 
-        self._with_files(choose_sources(self, "Add more rows"), add)
+        self._with_files(in_order_of_time(choose_sources(self, "Add more rows")), add)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.editor and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

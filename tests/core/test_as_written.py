@@ -1,0 +1,50 @@
+"""What a file's own way of writing decides: its units, its reruns and its times."""
+
+import pytest
+
+from tests.conftest import cells, results, said
+
+RUNS = ("--actual", "pcr", "--predicted", "result", "--identifier", "sample")
+
+
+def test_a_rerun_counts_only_after_a_run_with_no_clear_result(write):
+    path = write(
+        sample=["a", "a", "a", "b", "b", "c", "d", "d"],
+        pcr=["pos", "pos", "pos", "pos", "pos", "neg", "neg", "neg"],
+        result=["invalid", "pos", "neg", "neg", "pos", "neg", "invalid", "invalid"],
+    )
+    options = (path, *RUNS, "--indeterminate", "invalid", "--repeats", "first-clear")
+    assert cells(results(*options)) == (1, 0, 1, 1)
+    assert "3 rows used, 4 excluded, 1 equivocal" in said(*options)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2026-03-01T10:00:00+05:30", "2026-03-01T05:00:00Z"),
+        ("2026-03-02 00:30 +0200", "2026-03-01 23:00 +0000"),
+        ("2026-03-01 1:00 PM -01", "2026-03-01 9:30 am -05"),
+    ],
+)
+def test_the_first_run_goes_by_its_time_zone(write, earlier, later):
+    path = write(sample="aab", pcr=["pos", "pos", "neg"], result=["neg", "pos", "neg"], run=[later, earlier, later])
+    assert cells(results(path, *RUNS, "--repeats", "first", "--repeats-by", "run")) == (1, 0, 0, 1)
+
+
+def test_percentages_stay_percentages(write):
+    shares = [f"{share}%" for share in range(5, 100, 5)]
+    path = write(truth="0000000101011111111", guess="1" * 19, risk=shares)
+    assert "“risk” is 40% or higher" in said(path, "--actual", "truth", "--score", "risk", "--threshold", "0.4")
+    sure = said(path, "--actual", "truth", "--predicted", "guess", "--certainty", "risk", "--threshold", "60%")
+    assert "At a confidence of 60% or more" in sure
+
+
+@pytest.mark.parametrize(
+    ("name", "amount", "options", "total"),
+    [("loss", "£100", (), "£380"), ("loss (€)", "100", (), "€380"), ("loss", "£100", ("--currency", "$"), "$380")],
+)
+def test_the_currency_is_that_of_the_amounts(write, name, amount, options, total):
+    path = write(truth="111100000", flag="111100000", **{name: [amount] * 9})
+    assert total in said(
+        path, "--actual", "truth", "--predicted", "flag", "--amount", name, "--cost-action", 5, *options
+    )
