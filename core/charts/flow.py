@@ -28,8 +28,9 @@ class Flow(Chart):
 
     @staticmethod
     def height_for(stages: Sequence[tuple[str, str]], branches: Sequence[tuple[str, str]]) -> int:
-        unused = 0 if any(division for _, division in branches) else 2 * _BOX
-        return _BOX + sum(_depth(loss) for loss, _ in stages) + _BRANCHES - unused
+        lines = max(len(division.splitlines()) for _, division in branches)
+        below = _LINE * (lines - 3) if lines else -2 * _BOX
+        return _BOX + sum(_depth(loss) for loss, _ in stages) + _BRANCHES + below
 
     @property
     def backdrop(self) -> Hashable:
@@ -64,7 +65,7 @@ class Flow(Chart):
             line((0.5, y), (0.5, fork), (x, fork))
             box(result, x, y + 2 * _BOX, (x, fork))
             if division:
-                box(division, x, y + 4.2 * _BOX, (x, y + 2 * _BOX))
+                box(division, x, y + 4.2 * _BOX + _LINE * (division.count("\n") - 2) / 2, (x, y + 2 * _BOX))
 
     def data(self) -> Data:
         boxes = (self.entered, *(text for stage in self.stages for text in stage), *map(": ".join, self.branches))
