@@ -56,8 +56,8 @@ def answer(evaluation: Rows) -> list[Block]:
         right=bold(numbers.rough_percent(found.accuracy.value), "tp"),
     )
     detail = words.say(
-        "The confidence needed was fitted to these {cases}, so on new ones expect {expected} of those let through to be "
-        "right (plausibly {span}). Of all the answers, {all} are right."
+        "The confidence needed was fitted to these {cases}, so on new ones expect {expected} of those let through "
+        "to be right (plausibly {span}). Of all the answers, {all} are right."
         if found.expected != found.accuracy
         else "That is plausibly {span}. Of all the answers, {all} are right.",
         expected=numbers.point(found.expected, "percent"),

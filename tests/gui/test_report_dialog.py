@@ -91,7 +91,9 @@ def test_what_cannot_be_reported_is_said_and_can_be_mended(window, qtbot):
     window.click("Export…")
     assert "a reason and a whole number" in dialog.message.plain_text
     dialog.choices.screened_out.setPlainText("Declined: 12")
-    qtbot.waitUntil(lambda: dialog.preview.pages is not None and "Declined: 12" in previewed(window), timeout=60_000)
+    qtbot.waitUntil(
+        lambda: dialog.preview.pages is not None and "Declined, n = 12" in previewed(window), timeout=60_000
+    )
     assert dialog.message.plain_text == ""
 
 
