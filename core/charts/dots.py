@@ -90,8 +90,11 @@ def dot_plot(evaluation: Scored) -> Chart:
         f"{textwrap.fill(shortened(words.label(side), 36), 40)} (n = {count(cases)})"
         for side, cases in ((True, seen.positives), (False, seen.negatives))
     )
-    is_thinned = evaluation.is_weighted or max(half.total for half in halves) > MOST_DOTS
-    notes = ["the dots are evenly spaced in rank" if is_thinned else "each dot is one result"]
+    notes = ["each dot is one result"]
+    if evaluation.is_weighted:
+        notes = ["the dots are weighted to stand for everyone, and n counts those seen"]
+    elif max(half.total for half in halves) > MOST_DOTS:
+        notes = [f"at most {MOST_DOTS} dots stand for each class"]
     if any(half[0] < axis.low or half[-1] > axis.high for half in scores):
         notes.append("those beyond the scale are at its ends")
     cut = f"Threshold, {threshold_text(evaluation, evaluation.threshold)}"

@@ -40,12 +40,12 @@ class Course(Enum):
 
 @dataclass(frozen=True)
 class Standing:
-    """How many of the other models one is clearly ahead of, on the figure with this key."""
+    """Which of the other models one is clearly ahead of, on the figure with this key."""
 
     key: str
-    ahead_of: int
+    ahead_of: list[Rows]
     others: int
-    lead: tuple[Rows, Estimate] | None = None  # Of two, the one behind and by how much.
+    lead: Estimate | None = None  # Where there are just two.
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,10 @@ def _by_cost(shown: Rows, found: models.Cheapest) -> tuple[Rows, Standing]:
     """The shown model keeps its place unless another clearly costs less."""
     best, others = found.ranked[0].project.shown, len(found.ranked) - 1
     if shown.project.shown in (model.project.shown for model in found.level_with):
-        return shown, Standing(models.COST, 0, others)
-    return shown.models[best], Standing(models.COST, others - len(found.level_with), others)
+        return shown, Standing(models.COST, [], others)
+    return shown.models[best], Standing(
+        models.COST, [each for each in found.ranked[1:] if each not in found.level_with], others
+    )
 
 
 def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
@@ -85,8 +87,8 @@ def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
     better = [model for model in shown.models if shown in beaten_by(model)]
     leader = max(better, key=lambda model: len(beaten_by(model)), default=shown)
     beaten, gap = beaten_by(leader), pairs[0].gaps[key].estimate
-    lead = (beaten[0], gap if leader is pairs[0].a else gap.mapped(neg)) if beaten and len(pairs) == 1 else None
-    return leader, Standing(key, len(beaten), len(shown.models) - 1, lead)
+    lead = gap if leader is pairs[0].a else gap.mapped(neg)
+    return leader, Standing(key, beaten, len(shown.models) - 1, lead if beaten and len(pairs) == 1 else None)
 
 
 def _course(evaluation: Evaluation) -> Course:

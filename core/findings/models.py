@@ -177,3 +177,15 @@ def fitted_on_the_same_scale(shown: Scored) -> list[Scored]:
 
     others = (model for model in shown.models if isinstance(model, Scored) and model.is_fitted)
     return [] if shown.model.threshold is None else [model for model in others if scale(model) == scale(shown)]
+
+
+def ahead_of_rivals(model: Rows, prices: tuple[float, float]) -> tuple[float, float] | None:
+    """Of these prices of a miss, in false alarms, those at which no other model does better as it stands."""
+    (low, high), own = prices, model.judged.table
+    for rival in (each.judged.table for each in model.models if each is not model):
+        more_missed, fewer_alarms = float(own.fn - rival.fn), float(rival.fp - own.fp)
+        if more_missed > 0:
+            high = min(high, fewer_alarms / more_missed)
+        elif more_missed < 0:
+            low = max(low, fewer_alarms / more_missed)
+    return (low, high) if low < high else None

@@ -52,7 +52,8 @@ def _own(cases: Cases, most: int) -> Columns:
         results = {source.actual, *source.raters, source.count, *(model.column for model in evaluation.project.tests)}
         kept = (texts for column, texts in found if column.name in results and not column.is_own)
         return [["No.", *map(count, range(1, len(outcome)))], *kept, outcome]
-    if evaluation.dataset.identifiers is not None and evaluation.dataset.origins:  # The ID says it for every file.
+    is_told_by_id = evaluation.dataset.identifiers is not None and not isinstance(cases, _Reruns)
+    if is_told_by_id and evaluation.dataset.origins:  # Each file would need a column for its row.
         found = [(column, texts) for column, texts in found if not column.is_own]
     return [*(texts for _, texts in found), outcome]
 

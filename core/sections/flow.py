@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from core.charts.chart import Margins
 from core.charts.flow import Flow
 from core.dataset import Fate
+from core.design import has_result
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.quoting import quoted, shortened
 from core.sections import steps
@@ -49,13 +51,18 @@ def _analysed(evaluation: Evaluation) -> str:
     return "With a result" if any(unchecked(evaluation)) else "With both results"
 
 
-def _without_result(evaluation: Rows, cases: int) -> list[tuple[str, int]]:
-    """By what the cell said, where that accounts for just these cases."""
-    columns = {model.column for model in evaluation.project.tests}
-    uses = [use for use in evaluation.dataset.account.labels if use.role == "missing" and use.column in columns]
-    if sum(use.rows for use in uses) != cases or len({use.column for use in uses}) != 1:
-        return [("no result", cases)]
-    return [(f"result {quoted(use.spellings[0], 30)}" if any(use.spellings) else "no result", use.rows) for use in uses]
+def _without_result(evaluation: Rows) -> list[tuple[str, int]]:
+    """By what the cell said, in the first test that has no result."""
+    dataset, found = evaluation.dataset, Counter[str]()
+    rows = dataset.fates == Fate.NO_RESULT.value
+    cases = dataset.cases(rows)
+    for result in dataset.results if cases else ():
+        lacking = rows & ~has_result(result)
+        rows = rows & ~lacking
+        if written := result.written:
+            for code in (code for code in np.unique(written.codes[lacking]) if code >= 0 and written.texts[code]):
+                found[f"result {quoted(written.texts[code], 30)}"] += dataset.cases(lacking & (written.codes == code))
+    return [*found.items(), ("no result", cases - found.total())]
 
 
 def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
@@ -68,8 +75,8 @@ def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
     gaps = [
         (words.text("no {actual}"), having(Fate.NO_ACTUAL) - sum(unchecked(evaluation))),
         ("the raters tied", having(Fate.TIED)),
-        *_without_result(evaluation, having(Fate.NO_RESULT)),
-        ("otherwise equivocal", having(Fate.INDETERMINATE) - evaluation.set_aside),
+        *_without_result(evaluation),
+        (decisions.otherwise_equivocal(evaluation), having(Fate.INDETERMINATE) - evaluation.set_aside),
     ]
     return [
         Stage("No partner", alone, "Linked"),

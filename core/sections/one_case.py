@@ -2,7 +2,7 @@
 
 from core.charts.chances import BeforeAndAfter
 from core.charts.chart import Key, Margins
-from core.evaluation import Evaluation, Scored
+from core.evaluation import Evaluation, Rows, Scored
 from core.findings.gaps import Side
 from core.findings.one_case import Chance, Where, one_case
 from core.findings.zones import Place, zones
@@ -32,7 +32,19 @@ def _crowd(found: Chance) -> int:
     return crowd
 
 
-def _result(test: Evaluation, where: Where, words: Vocabulary) -> str:
+def labels(test: Evaluation) -> dict[bool, str]:
+    """A flag and its absence, in the column's own words where it has just one for each."""
+    terms, found = Vocabulary(test.project).terms, dict[bool, str]()
+    uses = test.dataset.account.labels if isinstance(test, Rows) else ()
+    column = test.project.model.column if test.project.model else ""
+    for is_flag, side in ((True, "positive"), (False, "negative")):
+        role = "positive" if is_flag != test.project.swapped else "negative"
+        own = [use.spellings[0] for use in uses if (use.column, use.role) == (column, role)]
+        found[is_flag] = quoted(own[0], 30) if len(own) == 1 else terms[side]
+    return found
+
+
+def _result(test: Evaluation, where: Where) -> str:
     if isinstance(where, Place) and (parts := zones(test)):
         return f"a result in “{zone_name(test.project, where).lower()}” ({zone_scores(parts, where)})"
     if not isinstance(where, bool | Place):
@@ -41,14 +53,14 @@ def _result(test: Evaluation, where: Where, words: Vocabulary) -> str:
         cut = decisions.threshold_text(test, test.threshold)
         cleared = f"a result below {cut}" if test.lens.sign > 0 else f"a result above {cut}"
         return f"a result of {decisions.flagged_scores(test)}" if where else cleared
-    return words.text("a result that points to {positive}" if where else "a result that points to {negative}")
+    return f"the result {labels(test)[bool(where)]}"
 
 
-def _results(evaluation: Evaluation, found: Chance, words: Vocabulary) -> str:
+def _results(evaluation: Evaluation, found: Chance) -> str:
     named = "{result}" if evaluation in found.where else "{result} for {test}"
     return joined(
         [
-            named.format(result=_result(test, where, words), test=quoted(test.project.present_name, 30))
+            named.format(result=_result(test, where), test=quoted(test.project.present_name, 30))
             for test, where in found.where.items()
         ]
     )
@@ -58,7 +70,7 @@ def answer(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), one_case(evaluation)
     if found is None:
         return [lead(words.say("Give one result, to see the chance that this case is truly {positive}."))]
-    result = _results(evaluation, found, words)
+    result = _results(evaluation, found)
     if found.after.span is None:
         return [lead(words.say("None of the {cases} studied had {result}, so they cannot say.", result=result))]
     crowd = _crowd(found)

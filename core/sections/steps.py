@@ -101,7 +101,10 @@ def _truth(evaluation: Rows) -> Line:
         text = say(template, columns=columns)
     else:
         cut, swapped = source.positive_when, evaluation.project.swapped
-        phrase = steps.phrase(cut.opposite if swapped else cut) if cut else shortened(dataset.classes[swapped], 40)
+        wanted = (source.actual, "negative" if swapped else "positive")
+        labels = [shortened(use.spellings[0], 40) for use in dataset.account.labels if (use.column, use.role) == wanted]
+        phrase = steps.phrase(cut.opposite if swapped else cut) if cut else joined(labels, "or", most=4)
+        phrase = phrase or shortened(dataset.classes[swapped], 40)
         template = (
             "positive when most of {columns} are {is_}." if source.raters else "positive when {columns} is {is_}."
         )
@@ -111,13 +114,10 @@ def _truth(evaluation: Rows) -> Line:
     elif kappa:
         text += say(" Their agreement cannot be measured, because {why}.", why=kappa.reason or "")
     losses = _lost(dataset, Fate.TIED, "1 tie", "{} ties")
-    missing: tuple[Fate, ...] = (Fate.NO_RESULT, Fate.NO_COUNT)
-    if source.sampled_by:
-        losses += _lost(dataset, Fate.NO_ACTUAL, "1 not checked", "{} not checked")
-    else:
-        missing += (Fate.NO_ACTUAL,)
-    if gaps := sum(dataset.tally[fate] for fate in missing):
-        losses += ((f"{count(gaps)} with a missing value", Selection(Listed.FATE, missing)),)
+    lacks = "not checked" if source.sampled_by else "without it"
+    losses += _lost(dataset, Fate.NO_ACTUAL, f"1 {lacks}", f"{{}} {lacks}")
+    losses += _lost(dataset, Fate.NO_RESULT, "1 with no result", "{} with no result")
+    losses += _lost(dataset, Fate.NO_COUNT, "1 with no count", "{} with no count")
     losses += _lost(dataset, Fate.INDETERMINATE, "1 equivocal", "{} equivocal")
     return Line(Step.TRUTH, text, dataset.tally[Fate.USED], losses)
 

@@ -72,7 +72,7 @@ class Technique(Enum):
     AUC_UNPAIRED = "Hanley–McNeil, unpaired", "each area’s own variance"
     UNITS = (
         "draws of whole cases",
-        "a Bayesian bootstrap of independent units, with a conservative prior of half a case",
+        "a Bayesian bootstrap, with a conservative prior of half a case",
         Reference.RUBIN,
     )
     PAIRED_DRAWS = (

@@ -67,7 +67,7 @@ def _few_cases(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]:
     for cases, key, label in sorted(halves):
         span = evaluation.judged.estimate(evaluation.metrics[key]).span
         values = {"label": words.terms[label], "rate": words.terms[key]}
-        values["where"] = words.text(" on new {cases}") if evaluation.optimism else ""
+        values["where"] = f" on new {words.terms['cases']}" if evaluation.optimism else ""
         if span is None:
             yield words.say(
                 "None of the {cases} is {label}, so {rate} cannot be measured, and nothing can be projected to the "

@@ -16,7 +16,7 @@ from core.stats.thresholds import FOLLOW_PREVALENCE
 from core.wording import steps
 from core.wording.actions import Action
 from core.wording.numbers import count, exact, figure, significant, stated_percent
-from core.wording.scores import score_text
+from core.wording.scores import limit_behind, score_text
 from core.wording.text import Text, bold, joined, link, one_or_many, say
 from core.wording.vocabulary import Vocabulary
 
@@ -65,6 +65,10 @@ def check_threshold(evaluation: Scored, threshold: float) -> None:
 def check_result(evaluation: Scored, score: float | None) -> None:
     if score is not None and evaluation.is_probability and not 0 <= score <= 1:
         raise InputError(f"{quoted(evaluation.model.name, 40)} runs from 0 to 1. Give a result such as 0.3 or 30%.")
+    limit = None if score is None else limit_behind(score)
+    for cut in (*(edge.threshold for edge in evaluation.edges), *evaluation.project.bands):
+        if limit and math.isfinite(cut) and limit.straddles(cut):
+            raise InputError(f"{quoted(limit.text)} could lie on either side of {exact(cut)}. Give the result itself.")
 
 
 def _flags_from(test: Rows) -> Text:
@@ -123,6 +127,12 @@ def probability_note(evaluation: Scored) -> Text:
     )
 
 
+def otherwise_equivocal(evaluation: Rows) -> str:
+    """Why a row is set aside although the shown result is clear."""
+    truth = Vocabulary(evaluation.project).text("an equivocal {actual}")
+    return truth if len(evaluation.project.models) == 1 else f"{truth} or other result"
+
+
 def rows_used(evaluation: Rows) -> str:
     dataset = evaluation.dataset
     used, set_aside = dataset.tally[Fate.USED], dataset.tally[Fate.INDETERMINATE]
@@ -135,8 +145,11 @@ def rows_used(evaluation: Rows) -> str:
         parts.append(f"{count(unchecked)} not checked")
     if lost := dataset.left_out - unchecked:
         parts.append(f"{count(lost)} left out")
-    if set_aside:
-        parts.append(f"{count(set_aside)} equivocal")
+    unclear = min(evaluation.set_aside, set_aside)  # In a row that stands for several cases, each is counted.
+    if unclear:
+        parts.append(f"{count(unclear)} equivocal")
+    if set_aside > unclear:
+        parts.append(f"{count(set_aside - unclear)} with {otherwise_equivocal(evaluation)}")
     return ", ".join(parts if parts[1:] else [*parts, "none left out"])
 
 

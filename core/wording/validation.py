@@ -77,8 +77,9 @@ def _doubt(found: Validation, words: Vocabulary) -> str:
     figure = max(drops, key=lambda each: (drops[each] or 0) / tolerated(each))
     (old, new), drop = (numbers.point(each, figure.unit) for each in found.estimates(figure)), drops[figure] or 0
     size = f"{numbers.points(drop)} points" if figure.unit == "percent" else numbers.number(drop)
+    before = f"an expected {old}" if found.gap(figure).observed else f"{old} before"
     return (
-        f"Its {name_of(figure, words, True)} is {new}, against {old} before. That is no clear drop, but one of {size} "
+        f"Its {name_of(figure, words, True)} was {new}, against {before}. That is no clear drop, but one of {size} "
         "cannot be ruled out."
     )
 

@@ -22,6 +22,8 @@ from gui.widgets.layouts import column, configured, row
 class Field(QLineEdit):
     """`change` turns a typed value into the next Project. Either step may raise InputError."""
 
+    keeps_last_value = True  # While an entry is refused.
+
     def __init__(
         self,
         document: Document,
@@ -65,6 +67,8 @@ class Field(QLineEdit):
             self._complain("")
         except InputError as error:
             self.document.abandon(self)
+            if not self.keeps_last_value:
+                self.document.edit("clear entry", self.change(self.document.project, None), self)
             # "1," on the way to 1,200 and "0." on the way to 0.5 are no mistakes yet.
             group = re.escape(MARKS.group)
             unfinished = (

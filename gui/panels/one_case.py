@@ -11,7 +11,7 @@ from core.quoting import quoted
 from core.sections import needs, one_case, overview, topics
 from core.sections.blocks import Block
 from core.wording import decisions, numbers
-from core.wording.scores import parse_score, score_text
+from core.wording.scores import parse_result, result_text
 from core.wording.vocabulary import Vocabulary
 from gui.document import Document
 from gui.panels.fields import Field, labelled
@@ -34,6 +34,7 @@ class _Result(QWidget):
         super().__init__()
         self._test, self._labels = document.evaluation, (Label(), Label())
         self.score = Field(document, "Score of this case", Kind(self._parse, self._show), self._given)
+        self.score.keeps_last_value = False  # That would be another case's.
         self.label = Choice("Result of this case")
         self.label.chosen.connect(lambda on: document.edit("change result", self._given(document.project, on)))
         self._rows = [
@@ -48,20 +49,20 @@ class _Result(QWidget):
     def _parse(self, text: str) -> float | None:
         if not (isinstance(self._test, Scored) and text.strip()):
             return None
-        decisions.check_result(self._test, score := parse_score(self._test.model, text, numbers.MARKS.decimal))
+        decisions.check_result(self._test, score := parse_result(self._test.model, text, numbers.MARKS.decimal))
         return score
 
     def _show(self, score: float | None) -> str:
-        return score_text(self._test.model, score) if isinstance(self._test, Scored) and score is not None else ""
+        return result_text(self._test.model, score) if isinstance(self._test, Scored) and score is not None else ""
 
     def present(self, test: Evaluation) -> None:
-        self._test, terms, is_scored = test, Vocabulary(test.project).terms, isinstance(test, Scored)
+        self._test, is_scored = test, isinstance(test, Scored)
         for label, inputs, is_shown in zip(self._labels, self._rows, (is_scored, not is_scored), strict=True):
             label.say(f"This case’s {quoted(test.project.present_name, 40)}" if test.project.model else "The result")
             inputs.setVisible(is_shown)
         score, flagged = (result_of(test), None) if is_scored else (None, result_of(test))
         self.score.show_value(score)
-        self.label.offer({None: "Choose…", True: terms["positive"], False: terms["negative"]}, flagged)
+        self.label.offer({None: "Choose…", **one_case.labels(test)}, flagged)
 
 
 class OneCase(Page):

@@ -48,3 +48,15 @@ def test_the_currency_is_that_of_the_amounts(write, name, amount, options, total
     assert total in said(
         path, "--actual", "truth", "--predicted", "flag", "--amount", name, "--cost-action", 5, *options
     )
+
+
+def test_a_word_in_place_of_a_result_is_its_reason_whatever_else_a_row_lacks(write):
+    path = write(truth=["", *"110010"], glucose=["not fasting", "not fasting", 9, 4, 5, 8, "not fasting"])
+    paper = said(path, "--actual", "truth", "--score", "glucose", "--missing", "not fasting", "--for", "paper")
+    assert "(no reference result, n = 1; result “not fasting”, n = 2)" in paper
+
+
+def test_an_equivocal_reference_is_not_counted_as_an_equivocal_result(write):
+    path = write(pcr=["pos", "neg", "?", "pos"], result=["pos", "neg", "pos", "?"])
+    text = said(path, "--actual", "pcr", "--predicted", "result", "--indeterminate", "?")
+    assert "2 rows used, 1 equivocal, 1 with an equivocal reference result" in text

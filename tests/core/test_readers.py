@@ -174,7 +174,7 @@ def crowded(write):
 def test_one_page_stays_one_page(report, crowded):
     [page] = pages(report(".pdf", *crowded, "--for", "decision", "--paper", "Letter"))
     assert "Page 1 of 1" in page
-    assert "of the 10 compared" in page.lower()
+    assert re.search(r"is clearly better than .* on cost", page)
     deck = pptx.Presentation(report(".pptx", *crowded))
     boxes = sorted((shape for shape in deck.slides[0].shapes if shape.has_text_frame), key=lambda shape: shape.top)
     assert all(above.top + above.height <= below.top for above, below in pairwise(boxes))
@@ -223,7 +223,7 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
             assert list(map(float, told)) == pytest.approx([median, lower, upper], abs=0.051)
     assert "Of 212 cases, 22 were not analysed (Declined, n = 12; age is under 18, n = 10)" in text
     assert "Of 200 cases, 10 were not analysed (age is under 18, n = 10)" in text
-    assert "held up on “second”" in text
+    assert "maintained in “second”" in text
     assert "Flow of cases in “second”" in text
     assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
     assert text.count("Screened") <= 1
@@ -444,3 +444,11 @@ def test_a_list_too_long_for_a_report_is_refused(write):
     assert "at most 5,000 rows" in refusal(
         path, "--actual", "y", "--predicted", "p", "--for", "laboratory", "--list-all"
     )
+
+
+def test_a_model_is_advised_only_at_prices_where_its_rival_does_no_better(write):
+    truth = [1] * 100 + [0] * 400
+    keen, careful = ([1] * tp + [0] * (100 - tp) + [1] * fp + [0] * (400 - fp) for tp, fp in ((85, 45), (70, 15)))
+    path = write(truth=truth, keen=keen, careful=careful)
+    text = said(path, "--actual", "truth", "--predicted", "keen", "--predicted", "careful", "--for", "decision")
+    assert "one miss is under 2 times as costly as one false alarm. By the best estimate, another choice" in text

@@ -6,6 +6,7 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.costs import break_even
 from core.findings.decision import Course, Decision, decision
 from core.findings.goals import Verdict, goals
+from core.findings.models import ahead_of_rivals
 from core.findings.recommendation import recommendation as recommended
 from core.findings.zones import Place, three_zones
 from core.quoting import quoted
@@ -58,7 +59,8 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
         )
         return (bold(do),)
     # Whichever mistake is the costlier is named first, so that no ratio is below 1.
-    (low, high), unless = prices, []
+    among_rivals = ahead_of_rivals(model, prices) if isinstance(model, Rows) else None
+    (low, high), unless = among_rivals or prices, []
     for price, more, less in ((high, "over", "under"), (low, "under", "over")):
         if 0 < price < math.inf:
             template = "one {miss} is {more} {times} times as costly as one {alarm}"
@@ -71,8 +73,9 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
         return words.say(
             "{do} By the best estimate, it pays whatever a {miss} or a {alarm} costs.", do=bold(f"Use {it}.")
         )
-    template = "{do} {unless}. By the best estimate, flagging everybody or nobody would then do better."
-    return say(template, do=bold(f"Use {it}, unless"), unless=", or ".join(unless))
+    other = "flagging everybody or nobody" if (low, high) == prices else "another choice"
+    template = "{do} {unless}. By the best estimate, {other} would then do better."
+    return say(template, do=bold(f"Use {it}, unless"), unless=", or ".join(unless), other=other)
 
 
 def zone_word(model: Evaluation, place: Place) -> str:

@@ -64,31 +64,22 @@ def _of_zones(found: Zones, words: Vocabulary) -> Text:
 
 
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
-    if standing.lead:
-        (other, gap), metric = standing.lead, METRICS[standing.key]
-        return words.say(
-            "{it} is clearly better than {other} on {figure}, by {gap} (plausibly {span}).",
-            it=named(found, words),
-            other=quoted(other.model.name, 40),
-            figure=verdicts.short_name(words, metric, is_within=True),
-            gap=bold(numbers.point(gap, metric.unit).replace("%", " points")),
-            span=numbers.interval(gap, metric.unit).replace("%", ""),
-        )
-    if standing.ahead_of == standing.others:
-        template = one_or_many(
-            standing.others,
-            "{it} is clearly the better of the two compared, on {figure}.",
-            "{it} is clearly the best of the {all} compared, on {figure}.",
-        )
-    elif standing.ahead_of:
-        template = "Of the {all} compared on {figure}, {it} is clearly ahead of {ahead}."
-    else:
-        template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}."
-    figure = (
-        "cost" if standing.key == models.COST else verdicts.short_name(words, METRICS[standing.key], is_within=True)
+    metric = None if standing.key == models.COST else METRICS[standing.key]
+    template = "{it} is clearly better than {beaten} on {figure}"
+    if not standing.ahead_of:
+        template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}"
+    elif len(standing.ahead_of) < standing.others:
+        template += ", but not clearly better than the rest"
+    text = words.say(
+        template,
+        it=named(found, words),
+        beaten=joined([quoted(each.model.name, 30) for each in standing.ahead_of], most=2),
+        figure=verdicts.short_name(words, metric, is_within=True) if metric else "cost",
+        all=numbers.count(standing.others + 1),
     )
-    counts = {"all": numbers.count(standing.others + 1), "ahead": numbers.count(standing.ahead_of)}
-    return words.say(template, it=named(found, words), figure=figure, **counts)
+    if standing.lead and metric:
+        return text + say(", by {gap}.", gap=bold(numbers.difference(standing.lead, metric.unit)))
+    return text + say(".")
 
 
 def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
