@@ -301,13 +301,14 @@ class Scored(Rows):
             self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
         elif self.rule:
             self._applied = self._as_applied(project, self.rule)
+            self._used = self._applied or self._stand_in(project, self.rule)
             setting = _setting(project, self.analysis, True)
             if self._priced and self.rule.kind == "cost":
                 found = self._priced.cheapest(setting)
             else:
-                is_counted = self.rule.kind == "top" and not (self.rule.per and setting.prevalence)
+                is_counted = self._used.kind == "top" and not (self._used.per and setting.prevalence)
                 ranking = (is_counted and self._everyone) or self.ranking
-                found = thresholds.choose(ranking, self._applied or self._nearest, setting)
+                found = thresholds.choose(ranking, self._used, setting)
             self.optimum = found if self._applied else replace(found, reached=False)
             self.threshold = found.threshold
         elif given is not None:
@@ -345,11 +346,9 @@ class Scored(Rows):
             most += Scored(project.exchanged(), self.analysis).flags(is_projected=bool(rule.per))
         return replace(rule, target=most)
 
-    @property
-    def _nearest(self) -> Rule:
-        """What stands in for a rule that cannot be applied."""
-        assert self.rule
-        return Rule(self.rule.kind, self.rule.target if self.rule.per else 1)
+    def _stand_in(self, project: Project, rule: Rule) -> Rule:
+        """For a rule that cannot be applied. A capacity is for all the rows until there is a volume to share it."""
+        return (rule.per and self._as_applied(project, replace(rule, per=""))) or Rule(rule.kind, 1)
 
     def periods(self, length: Period) -> Calendar | None:
         """The file's own, if they are of this length."""
@@ -391,7 +390,7 @@ class Scored(Rows):
             return self._origin.optimism and self._origin.optimism.mirrored()
         if self._priced and self.rule.kind == "cost":
             return self._priced.optimism(self.setting)
-        return self.estimator.optimism(self._applied or self._nearest, self.setting)
+        return self.estimator.optimism(self._used, self.setting)
 
     @property
     def lacks_cases_to_assure(self) -> bool:

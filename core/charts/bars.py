@@ -67,9 +67,9 @@ def _chart(title: str, bars: list[Bar], legend: tuple[Key, ...] = ()) -> Chart:
     )
 
 
-def choices(found: Recommendation, as_studied: bool = False) -> Chart:
+def choices(found: Recommendation, per_100: bool = False) -> Chart:
     """Gains go to the right. Where there are only costs, those do."""
-    best, money = found.best, Money(found.best, 1 if as_studied else None)
+    best, money = found.best, Money(found.best, 100 / found.best.counts.total if per_100 else None)
     names = decisions.choices(best.counts, Vocabulary(best.project))
     totals = [found.costs.expected.value or 0, *(found.costs.unaided[way] for way in Unaided)]
     sign = -1 if min(totals) < 0 else 1
@@ -77,8 +77,8 @@ def choices(found: Recommendation, as_studied: bool = False) -> Chart:
         Bar(name, capitalised(money.total(total)) if total else "Nothing", ((sign * total, "tn" if at else "tp"),))
         for at, (name, total) in enumerate(zip(names, totals, strict=True))
     ]
-    studied = Vocabulary(best.project).text("the {n} earlier {cases}", n=numbers.count(best.counts.total))
-    return _chart(f"Each choice, over {studied if as_studied else money.which}", bars)
+    studied = Vocabulary(best.project).text("every 100 earlier {cases}")
+    return _chart(f"Each choice, for {studied}" if per_100 else f"Each choice, over {money.which}", bars)
 
 
 def zones(found: Zones) -> Chart:

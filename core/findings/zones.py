@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.evaluation import Evaluation, Scored
+from core.findings.threshold import Origin, origin_of
 from core.project import Project
 from core.stats.catalogue import METRICS
 from core.stats.counts import Counts
@@ -119,10 +120,12 @@ def bands(evaluation: Scored) -> list[Stretch]:
 
 def with_first_zone(evaluation: Scored) -> Project:
     """Reviewers are spared the surest cases. A threshold that the user chose stays, and the second does the rest."""
-    project, counts = evaluation.project, evaluation.counts
+    project, counts, origin = evaluation.project, evaluation.counts, origin_of(evaluation)
     if evaluation.rule and not evaluation.is_fitted and evaluation.can_project:
         project, rule = replace(project, zone_names=ZoneNames.REVIEW), Rule("precision", 0.8)
-    elif evaluation.model.rule is None and evaluation.model.threshold is None:
+    elif origin is Origin.CHECKING and evaluation.can_project and counts.tp < counts.fp:
+        rule = Rule("precision", 0.8)  # Its flags are mostly wrong, so they are those to look into.
+    elif evaluation.model.rule is None and evaluation.model.threshold is None and origin is not Origin.CHECKING:
         project, rule = project.with_threshold(None, Rule("specificity", 0.95)), Rule("sensitivity", 0.95)
     else:
         misses_more = counts.fn * counts.negatives >= counts.fp * counts.positives

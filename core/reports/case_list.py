@@ -19,12 +19,16 @@ from core.findings.new_cases import NO_RESULT, Flagged, gains
 from core.findings.zones import Place
 from core.quoting import shortened
 from core.reports.rows import Listing, export_rows
-from core.sections.blocks import Block, Cell, Heading, Table
+from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
 
-_MOST_SHOWN, _ACTS, _GAIN = 10, ("flag", "clear"), "expected gain"
+_MOST_SHOWN, _GAIN = 10, "expected gain"
+_OF_GAINS = (
+    "The expected gains add up to the total above. They go by how the earlier flags turned out, so they can differ "
+    "from what the scores alone would promise."
+)
 
 
 class Order(Enum):
@@ -55,7 +59,10 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
     between = zone_name(project, Place.BETWEEN).lower()
     columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
     if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
-        names = [zone_name(project, place).lower() for place in reversed(Place)] if evaluation.model.second else _ACTS
+        is_own_word = project.words.positive == evaluation.dataset.classes[project.swapped]
+        names = ["flag" if is_own_word else f"flag: {project.words.positive}", "clear"]
+        if evaluation.model.second:
+            names = [zone_name(project, place).lower() for place in reversed(Place)]
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
         columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
     if evaluation.model.by_value:
@@ -107,8 +114,9 @@ def preview(listing: Listing) -> list[Block]:
     columns = (
         [Cell(shortened(as_text(value), 30)) for value in python_values(listing.cells(at, rows))] for at in places
     )
-    headers = tuple(shortened(listing.headers[at], 24) for at in places)
+    headers = tuple(shortened(listing.headers[at], 32) for at in places)
     return [
         Heading("The top of the list"),
         Table(headers, tuple(zip(*columns, strict=True)), spare_columns=max(len(places) - 3, 0)),
+        paragraph(_OF_GAINS if _GAIN in listing.headers[own:] else "", muted=True),
     ]

@@ -158,7 +158,7 @@ def origin(evaluation: Evaluation) -> list[Block]:
         blocks.append(Paragraph(words.say("Example: {name}.", name=project.example), muted=True))
     if isinstance(evaluation, Rows):
         text = words.say(
-            "{name}: {rows}. The {actual} is {column}. ",
+            "{name}: {rows}. The {actual} comes from {column}. ",
             name=quoted(evaluation.source.name) if not evaluation.source.added else steps.files(evaluation.source),
             rows=decisions.rows_used(evaluation),
             column=bold(steps.truth(evaluation.source)),

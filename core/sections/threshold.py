@@ -27,7 +27,7 @@ from core.stats.counts import Counts
 from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
 from core.wording.scores import score_text
-from core.wording.text import Span, bold, capitalised, link
+from core.wording.text import bold, capitalised, link
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import band_names
 
@@ -58,10 +58,8 @@ def precision_recall(evaluation: Scored) -> list[Block]:
 
 def alerts(evaluation: Scored) -> list[Block]:
     """What must be seen while dragging: a backwards score, and a target out of reach."""
-    blocks: list[Block] = [*map(Notice, cautions.reversed_score(evaluation))]
-    if short := decisions.out_of_reach(evaluation):
-        blocks.append(Notice((Span(short),)))
-    return blocks
+    short = cautions.out_of_reach(evaluation, Vocabulary(evaluation.project))
+    return [*map(Notice, (*cautions.reversed_score(evaluation), *short))]
 
 
 def _expected(evaluation: Scored, words: Vocabulary) -> list[Block]:

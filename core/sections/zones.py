@@ -44,7 +44,9 @@ def let_through(evaluation: Scored) -> list[Block]:
     if missed.value is None:
         return []
     text = words.say(
-        "{share} of the {cases} in {positive} go to “{zone}” (plausibly {span})",
+        "Of new {cases} in {positive}, expect {share} to go to “{zone}” (plausibly {span})"
+        if found.loose.optimism
+        else "{share} of the {cases} in {positive} go to “{zone}” (plausibly {span})",
         share=bold(numbers.rough_percent(missed.value), "fn"),
         zone=zone_name(evaluation.project, Place.NEGATIVE).lower(),
         span=numbers.rough_interval(missed),

@@ -122,7 +122,7 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
     for model in (model for model in models if model.order):
         text += say(" ") + steps.scale(model)
     if gaps := _rows_with("missing", source, columns):
-        text += (bold(f" Rows with a missing value will be left out: {gaps}."),)
+        text += (bold(f" Rows with a missing value cannot be judged: {gaps}."),)
     if aside := _rows_with("indeterminate", source, columns):
         text += (bold(f" Rows will be set aside as equivocal: {aside}."),)
     for at, (model, could_be_probability) in enumerate(zip(models, within_one, strict=True)):

@@ -54,7 +54,10 @@ class Money:
     def between(self, estimate: Estimate) -> str:
         """For limits on one side of zero."""
         assert estimate.span is not None
-        return " to ".join(map(self.roughly, sorted(estimate.span[1:], key=abs)))
+        nearer, further = sorted(map(abs, estimate.span[1:]))
+        if further * self.scale >= 100:  # Cents would be false precision beside it.
+            nearer = round(nearer * self.scale) / self.scale or nearer
+        return f"{self.roughly(nearer)} to {self.roughly(further)}"
 
     def plausibly(self, total: Estimate) -> str:
         assert total.span is not None

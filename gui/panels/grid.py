@@ -133,7 +133,7 @@ class Grid(QWidget):
                 self._table.setColumnStretch(at, width)
 
     def _fill_cells(self, words: Vocabulary, counts: Counts, unclear: Equivocal, estimated: Counts) -> None:
-        everyone = {key: estimated.cell(key) for key in OUTCOMES if estimated.cell(key) != counts.cell(key)}
+        everyone = {key: estimated.cell(key) for key in OUTCOMES if round(estimated.cell(key)) != counts.cell(key)}
         if self._wording != (wording := (words.project.words, words.project.agreement, everyone)):
             self._wording = wording
             self._name_cells(words, {key: numbers.count(cases) for key, cases in everyone.items()})

@@ -165,10 +165,13 @@ class Cell(QWidget):
             paint_sheet(painter, self, event, fill, QColor(edge), 2.5 if strong else 1)
             if self.field.geometry().contains(event.rect()):  # Only the count has changed.
                 return
-            painter.setFont(theme.font(_fitting_size(self.name, self.width() - 6, 11, self.lit), self.lit))
+            name, room = self.name, self.width() - 6
+            if "≈" in name and _fitting_size(name, room, 11, self.lit) < 10:  # The estimate matters more.
+                name = name[name.index("≈") :]
+            painter.setFont(theme.font(_fitting_size(name, room, 11, self.lit), self.lit))
             painter.setPen(QColor(colour))
             painter.drawText(
                 self.rect().adjusted(0, 0, 0, -theme.px(7)),
                 Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom,
-                self.name,
+                name,
             )

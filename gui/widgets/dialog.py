@@ -83,6 +83,7 @@ class Dialog(QDialog):
 
     def fail(self, error: InputError) -> None:
         self.message.say(str(error))
+        self.resize(self.width(), max(self.height(), self._frame.minimumHeightForWidth(self.width())))
 
     def _advance(self, share: float | None) -> None:
         if share is not None:

@@ -264,7 +264,7 @@ def test_reload_keeps_the_meaning_or_asks(window, write):
 
 def test_codes_among_scores(window, write):
     dialog = window.open(write(y=[1, 1, 1, 0, 0], score=[7.5, -999, 888, 2.5, 1.5]), confirm=False)
-    assert "will be left out: 1 in “score”" in window.text(dialog)
+    assert "cannot be judged: 1 in “score”" in window.text(dialog)
     window.click("Not read correctly?")
     window.type(dialog.options.codes, "888", then=Qt.Key.Key_Tab)
     window.click("Open")

@@ -7,7 +7,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPageRanges, QPdfWriter
 
+from core.errors import InputError
 from gui.dialogs.report import preview
+from gui.widgets.dialog import Dialog
+from gui.widgets.labels import Label
+from gui.widgets.layouts import column
+from tests.fitting import faults
 from tests.reports import pages, read_back
 
 LABORATORY = "A laboratory’s validation"
@@ -107,3 +112,12 @@ def test_printing_gives_the_pages_of_the_preview(window, specimens, tmp_path, mo
     sheets = pypdf.PdfReader(path).pages
     assert len(sheets) == (printed or window.dialog.preview.pages.count)
     assert sheets[0].images[0].image.convert("L").getextrema()[0] < 60  # It has ink on it.
+
+
+def test_a_dialog_grows_to_hold_its_message(window):
+    dialog = Dialog(window.shell, "Saved", column(Label("Done.")))
+    dialog.open()
+    window.settle()
+    dialog.fail(InputError("A long message. " * 20))
+    window.settle()
+    assert list(faults(dialog)) == []

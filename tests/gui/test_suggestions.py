@@ -197,9 +197,9 @@ def test_raters_are_read_back_together_and_their_gaps_by_row(window, write):
     path = write(**{f"Rater {name}": each * 5 for name, each in ratings.items()}, predicted=["yes", "no"] * 10)
     dialog = window.open(path, confirm=False)
     assert dialog.choices.actual.currentText() == "The majority of “Rater A”, “Rater B” and “Rater C”"
-    assert "will be left out: 5 that no rater gave a class." in dialog.sentence.plain_text
+    assert "cannot be judged: 5 that no rater gave a class." in dialog.sentence.plain_text
     window.choose(dialog.choices.actual, "Rater A")
-    assert "will be left out: 10 in “Rater A”." in dialog.sentence.plain_text
+    assert "cannot be judged: 10 in “Rater A”." in dialog.sentence.plain_text
 
 
 def test_the_preview_gives_a_long_text_the_room_that_there_is(window, write):

@@ -38,7 +38,9 @@ def test_one_page_and_one_slide(window, tmp_path):
         assert listed == pytest.approx((0.3 * july.risk * july.value - 15)[to_call].sum(), rel=0.25)
         assert f"after €{15 * to_call.sum():,} spent on acting" in text
     studied = float(re.search(r"A gain of €([\d,]+)", page)[1].replace(",", ""))
-    assert studied == pytest.approx(gains[expected >= cut].sum(), rel=0.03)  # Less the threshold's optimism.
+    assert studied == pytest.approx(
+        gains[expected >= cut].sum() / len(rows) * 100, rel=0.03
+    )  # Less the threshold's optimism.
     for text in (page, on_slide):
         assert all(part in text for part in ("Caution. Every sum assumes that acting works 30%", "“renewals.xlsx”"))
     assert len(on_slide.split()) < 135

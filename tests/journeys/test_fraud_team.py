@@ -11,8 +11,7 @@ from tests.data_tab import both_ways
 DAYS, DAILY = 10, 4000
 
 
-@both_ways
-def test_approve_review_and_block(window, tmp_path):
+def payments(path):
     generator, size = np.random.default_rng(3), DAYS * DAILY
     fraud = generator.random(size) < 0.02
     risk = (1 / (1 + np.exp(4.5 - 1.5 * (generator.normal(size=size) + 2.2 * fraud)))).round(5)
@@ -24,7 +23,13 @@ def test_approve_review_and_block(window, tmp_path):
         "Risk score": risk,
         "Fraud": np.where(checked, np.where(fraud, "Yes", "no "), ""),
     }
-    pd.DataFrame(columns).to_csv(tmp_path / "payments.csv", index=False)
+    pd.DataFrame(columns).to_csv(path, index=False)
+    return fraud, risk, amount, alerted, checked
+
+
+@both_ways
+def test_approve_review_and_block(window, tmp_path):
+    fraud, risk, amount, alerted, checked = payments(tmp_path / "payments.csv")
     window.open(tmp_path / "payments.csv")
     window.click("Continue")
 
@@ -55,3 +60,19 @@ def test_approve_review_and_block(window, tmp_path):
     (page,) = pypdf.PdfReader(tmp_path / "bands.pdf").pages
     text = " ".join(page.extract_text().split())
     assert [part for part in ("Approve", "Review", "Block", caught) if part not in text] == []
+
+
+def test_the_bands_keep_their_places_while_a_capacity_is_being_set(window, tmp_path):
+    payments(tmp_path / "payments.csv")
+    window.open(tmp_path / "payments.csv")
+    window.click("Continue")
+    controls, before = window.sidebar.threshold, window.cells
+    window.click("Add a grey zone")
+    window.click("Approve / block")
+    assert (window.cells, controls.title.plain_text) == (before, "Approve: threshold")
+    window.choose(controls.rule, "We can review only")
+    window.type(controls.target, "200")
+    in_all = window.cells
+    window.choose(controls.per, "each day")
+    assert (window.cells, controls.title.plain_text) == (in_all, "Approve: threshold")
+    assert "only a stand-in. Say how many cases arrive in a day" in window.text()

@@ -58,7 +58,7 @@ def test_next_months_calls(window, tmp_path):
     worth = (july.risk * july.value)[to_call].sort_values(ascending=False)
     assert list(calls["Customer ID"]) == list(july.customer[worth.index])
     assert list(calls["Churn score × Annual value"].astype(float)) == list(worth.round(2))
-    assert set(calls.decision) == {"flag"}
+    assert set(calls.decision) == {"flag: Cancelled"}
     each = calls["expected gain"].astype(float)
     assert each.sum() == pytest.approx(promised, abs=1)
     assert np.corrcoef(each, worth)[0, 1] == pytest.approx(1)

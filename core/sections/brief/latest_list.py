@@ -63,8 +63,8 @@ def worth(found: Ready) -> list[Block]:
         outlay=money.size(found.batch.flagged * (setting.cost_action or 0)),
     )
     people = words.say(
-        "About {right} of them should be {positive}"
-        + ("." if setting.success == 1 else ", and acting should work on about {saved} of those."),
+        "About {right} of those {cases} should be {positive}"
+        + ("." if setting.success == 1 else ", and acting should work on about {saved}."),
         right=numbers.count(right),
         saved=numbers.count(right * setting.success),
     )

@@ -169,7 +169,7 @@ def _basis(model: Evaluation) -> Iterator[str]:
         yield f"Rows were kept where {joined([plain(steps.condition(each)) for each in source.keep], most=4)}."
     if not isinstance(model, Rows):
         return
-    yield Vocabulary(model.project).text("The {actual} is {column}.", column=steps.truth(model.source))
+    yield Vocabulary(model.project).text("The {actual} comes from {column}.", column=steps.truth(model.source))
     if parted := three_zones(model):
         for edge in (parted.loose, parted.strict):
             yield f"The threshold {decisions.threshold_text(edge, edge.threshold)} was {decisions.how_set(edge)}."
