@@ -69,7 +69,7 @@ class Caption(QWidget):
             ):
                 lines.append("")
             lines[-1] += word
-        return [metrics.elidedText(line.strip(), Qt.TextElideMode.ElideMiddle, self.width()) for line in lines]
+        return [metrics.elidedText(line.strip(), Qt.TextElideMode.ElideMiddle, self.width() + 1) for line in lines]
 
     def _fit(self) -> None:
         self._shown = []

@@ -67,7 +67,9 @@ def test_a_score_that_runs_downwards_keeps_the_truths_labels(flagging, new):
     options = ["--actual", "left", "--positive", "no", "--inverse-score", "risk", "--threshold", 0.3]
     results(*(arguments := flagging(new, *options)))
     out = as_written(arguments[-1])
-    assert list(out.prediction + ": " + out.decision) == list(np.where(new.risk <= 0.3, "no: flag", "yes: clear"))
+    assert list(out.prediction + ": " + out.decision) == list(
+        np.where(new.risk <= 0.3, "no: flag: not left", "yes: clear")
+    )
 
 
 def test_unsure_labels_are_marked_for_review(flagging):
