@@ -360,6 +360,10 @@ class Scored(Rows):
         everyone = None if is_projected and self.setting.prevalence else self._everyone
         return float(everyone.counts_at(self.threshold).flagged) if everyone else super().flags(is_projected)
 
+    def shortest(self, threshold: float) -> float:
+        """In as few digits as flag the same rows, checked or not."""
+        return (self._everyone or self.ranking).shortest(threshold)
+
     @property
     def budget(self) -> float | None:
         """How many of these cases can be reviewed."""

@@ -22,7 +22,7 @@ from core.source import DateOrder, OtherFile, Period, ReadOptions
 from core.stats.thresholds import TARGETED, Rule
 from core.uses import Cut, Volume, ZoneNames
 from core.wording import decisions
-from core.wording.scores import parse_result, parse_score
+from core.wording.scores import parse_score
 
 COLUMN_OPTIONS = ("amount", "certainty")
 _PERIODS = [period.value for period in Period]
@@ -106,7 +106,7 @@ def with_zone(project: Project, arguments: argparse.Namespace) -> Project:
 
 def _result(project: Project, model: Model | None, text: str) -> float | bool:
     if model and model.scored:
-        return parse_result(model, text)
+        return parse_score(model, text)
     key, labels = label_key(text), (project.words.negative, project.words.positive)
     if (is_flagged := dict(zip(map(label_key, labels), (False, True), strict=True)).get(key, polarity(key))) is None:
         raise InputError(f"Give --result as {quoted(labels[1])} or {quoted(labels[0])}.")

@@ -74,7 +74,12 @@ def reference_group(evaluation: Rows) -> str | None:
     found = groups(evaluation)
     sizes = {group.name: sum(group.sizes) for group in (found.groups if found else ()) if group.name is not None}
     chosen = evaluation.project.reference_group
-    return chosen if chosen is not None and sizes.get(chosen) else max(sizes, key=sizes.__getitem__, default=None)
+    if chosen is not None and sizes.get(chosen):
+        return chosen
+    within = [
+        name for name in sizes if chosen in name.split(", ") and sizes[name]
+    ]  # It was crossed with another column.
+    return max(within or sizes, key=sizes.__getitem__, default=None)
 
 
 @once

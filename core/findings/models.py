@@ -188,4 +188,6 @@ def ahead_of_rivals(model: Rows, prices: tuple[float, float]) -> tuple[float, fl
             high = min(high, fewer_alarms / more_missed)
         elif more_missed < 0:
             low = max(low, fewer_alarms / more_missed)
+        elif fewer_alarms < 0:
+            return None
     return (low, high) if low < high else None

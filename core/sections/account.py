@@ -40,15 +40,23 @@ def fate_name(evaluation: Rows, fate: Fate) -> str:
     return "Not checked" if is_unchecked else Vocabulary(evaluation.project).text(_FATES[fate])
 
 
+def grounds(evaluation: Rows, at: int) -> tuple[str, str]:
+    """For a row that fails this condition, and for one with no value to test. Some projects do not say which."""
+    kept, dataset = evaluation.source.keep[at], evaluation.dataset
+    fails, is_empty = steps.reason(kept), steps.no_value(kept)
+    return f"{fails}, or {is_empty}" if dataset.has_no_value is None and dataset.account.untested[
+        at
+    ] else fails, is_empty
+
+
 def reasons(evaluation: Rows, at: int) -> dict[str, Mask]:
     """The rows that the condition at this place excluded, or with −1 the sheet, by why."""
     dataset = evaluation.dataset
     rows = dataset.excluded_rows(at)
     if at < 0:
         return {_HIDDEN: rows}
-    kept, is_empty = evaluation.source.keep[at], dataset.has_no_value
-    gaps = np.zeros_like(rows) if is_empty is None else rows & is_empty
-    return {steps.reason(kept): rows & ~gaps, steps.no_value(kept): gaps}
+    gaps = np.zeros_like(rows) if dataset.has_no_value is None else rows & dataset.has_no_value
+    return dict(zip(grounds(evaluation, at), (rows & ~gaps, gaps), strict=True))
 
 
 def exclusion(evaluation: Rows, at: int) -> str:

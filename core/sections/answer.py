@@ -6,7 +6,7 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.gaps import Side
 from core.findings.guessing import beats_guessing, positives_against_negatives, table_beats_guessing
 from core.quoting import quoted
-from core.sections import overview, recommendation
+from core.sections import overview, recommendation, zones
 from core.sections.blocks import Block, Heading, Notice, Paragraph, lead, side_by_side
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
@@ -99,7 +99,7 @@ def answer(evaluation: Evaluation) -> list[Block]:
         prevalence = evaluation.setting.prevalence
         where = aside(f"projected to {numbers.stated_percent(prevalence)} prevalence") if prevalence else None
         blocks.append(side_by_side(list(_baselines(evaluation, words)), where))
-    return blocks + overview.against_goals(evaluation)
+    return blocks + zones.beside_the_table(evaluation) + overview.against_goals(evaluation)
 
 
 def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:

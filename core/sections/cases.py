@@ -8,11 +8,11 @@ import numpy as np
 from core.dataset import LEFT_OUT, NOT_DATA, Fate
 from core.evaluation import Rows, Scored
 from core.quoting import printable, quoted, shortened
-from core.sections.account import exclusion, fate_name
+from core.sections.account import exclusion, fate_name, grounds
 from core.stats.counts import OUTCOMES, Outcome
 from core.stats.memo import once
 from core.stats.threads import cached
-from core.wording import numbers, steps
+from core.wording import numbers
 from core.wording.selections import Listed, Selection
 from core.wording.text import capitalised
 from core.wording.vocabulary import Vocabulary
@@ -152,9 +152,7 @@ class Cases:
             outcomes[:2] = words.text("Right", "Agreed"), words.text("Wrong", "Differed")
         fates = {fate: fate_name(evaluation, fate) for fate in Fate}
         fates |= {Fate.USED: "Stands for no cases", Fate.EXCLUDED: exclusion(evaluation, -1)}
-        reasons = (
-            f"Excluded: {why(kept)}" for kept in evaluation.source.keep for why in (steps.reason, steps.no_value)
-        )
+        reasons = (f"Excluded: {why}" for at in range(len(evaluation.source.keep)) for why in grounds(evaluation, at))
         cells = case_columns.named(self._codes, [*outcomes, *map(fates.__getitem__, Fate), *reasons])
         if self.sheet:
             others = list(case_columns.of_files(evaluation, self.sheet))

@@ -138,7 +138,7 @@ class _Writer:
         yield (
             f"{left_out.format(count(dataset.left_out))} left out, with no imputation."
             if dataset.left_out
-            else "No value was missing."
+            else "No result was missing."
         )
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:

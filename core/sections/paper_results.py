@@ -102,7 +102,7 @@ class _Writer:
             )
         if evaluation.is_weighted:
             prevalence = self.observed("prevalence") if not isinstance(evaluation, ManyClasses) else ""
-            text = words.text("These were weighted to stand for all {n}", n=count(evaluation.counts.total))
+            text = f"These were weighted to stand for an estimated {count(evaluation.counts.total)}"
             yield f"{text}, in which {prevalence}." if prevalence else f"{text}."
 
     def medians(self, model: Scored) -> Iterator[str]:

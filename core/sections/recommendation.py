@@ -86,7 +86,7 @@ def _saving(found: Recommendation, words: Vocabulary, money: Money) -> Text:
 
 
 def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
-    low, high = (money.marked(numbers.amount(numbers.significant(end or 0, 2))) for end in (found.low, found.high))
+    low, high = (money.price(numbers.significant(end or 0, 2)) for end in (found.low, found.high))
     spans = {
         (True, True): f"between {low} and {high}",
         (True, False): f"{low} or more",

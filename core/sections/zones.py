@@ -1,16 +1,20 @@
 """The grey zone: how many cases each zone takes, and what being in it means."""
 
-from core.evaluation import Scored
+from core.evaluation import Evaluation, Scored
 from core.findings.amounts import caught
+from core.findings.costs import costs as priced_at
 from core.findings.zones import Place, Zones, three_zones, zones
 from core.quoting import quoted
+from core.sections import recommendation
 from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, estimated, figure, lead, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.counts import Outcome
 from core.wording import decisions, numbers
-from core.wording.text import Span, bold, say
+from core.wording.actions import Action
+from core.wording.money import Money
+from core.wording.text import Span, bold, link, say
 from core.wording.vocabulary import Vocabulary
-from core.wording.zones import zone_name, zone_scores
+from core.wording.zones import zone_name, zone_scores, zone_word
 
 _COLOURS: dict[Place, Outcome | None] = {Place.NEGATIVE: "tn", Place.BETWEEN: None, Place.POSITIVE: "tp"}
 
@@ -57,6 +61,34 @@ def let_through(evaluation: Scored) -> list[Block]:
             ", with {share} of their {column}", share=numbers.rough_percent(1 - money.expected.value), column=column
         )
     return [Paragraph(text + say("."))]
+
+
+def in_money(found: Zones) -> list[Block]:
+    model, money = found.loose, Money(found.loose)
+    both = f"With {zone_word(model.project, Place.BETWEEN)} and {zone_word(model.project, Place.POSITIVE)} together"
+    blocks = recommendation.money_caught(model, both)
+    if priced := priced_at(model):
+        text = say(
+            "Acting on both of the upper zones comes to {total} over {which} ({span}).",
+            total=bold(money.total(priced.expected.value)),
+            which=money.which,
+            span=money.plausibly(priced.expected),
+        )
+        blocks.append(Paragraph(text))
+    return blocks
+
+
+def beside_the_table(evaluation: Evaluation) -> list[Block]:
+    """A table has only two sides, so it must say on which the middle zone is counted."""
+    if not (isinstance(evaluation, Scored) and (found := three_zones(evaluation))):
+        return []
+    text = Vocabulary(evaluation.project).say(
+        "These figures count the {cases} in {middle} as {side}. {see}",
+        middle=zone_word(evaluation.project, Place.BETWEEN),
+        side="flagged" if found.loose is evaluation else "cleared",
+        see=link("See the three zones", Action.PAGE.of("Choose")),
+    )
+    return [Paragraph(text)]
 
 
 def _notes(found: Zones, evaluation: Scored, words: Vocabulary) -> str:

@@ -2,9 +2,10 @@
 
 import math
 
-from core.dataset import Fate
+from core.dataset import Fate, Limit
 from core.errors import InputError, Remedy
 from core.evaluation import Rows, Scored, in_order_of_use
+from core.files.cells import parse_limit
 from core.findings.threshold import Assurance, Origin, assurance, origin_of
 from core.model import Combination
 from core.quoting import quoted
@@ -15,8 +16,8 @@ from core.stats.ranking import BEYOND
 from core.stats.thresholds import FOLLOW_PREVALENCE
 from core.wording import steps
 from core.wording.actions import Action
-from core.wording.numbers import count, exact, figure, significant, stated_percent
-from core.wording.scores import limit_behind, score_text
+from core.wording.numbers import MARKS, count, exact, figure, significant, stated_percent
+from core.wording.scores import parse_score, score_text
 from core.wording.text import Text, bold, joined, link, one_or_many, say
 from core.wording.vocabulary import Vocabulary
 
@@ -35,7 +36,7 @@ def threshold_text(evaluation: Scored, threshold: float) -> str:
     if math.isinf(threshold):
         return NOBODY
     model = evaluation.model
-    value = threshold if model.has_notation else evaluation.ranking.shortest(threshold)
+    value = threshold if model.has_notation else evaluation.shortest(threshold)
     return stated_percent(value) if evaluation.is_percent else score_text(model, value, evaluation.lens.sign > 0)
 
 
@@ -65,10 +66,23 @@ def check_threshold(evaluation: Scored, threshold: float) -> None:
 def check_result(evaluation: Scored, score: float | None) -> None:
     if score is not None and evaluation.is_probability and not 0 <= score <= 1:
         raise InputError(f"{quoted(evaluation.model.name, 40)} runs from 0 to 1. Give a result such as 0.3 or 30%.")
-    limit = None if score is None else limit_behind(score)
-    for cut in (*(edge.threshold for edge in evaluation.edges), *evaluation.project.bands):
-        if limit and math.isfinite(cut) and limit.straddles(cut):
-            raise InputError(f"{quoted(limit.text)} could lie on either side of {exact(cut)}. Give the result itself.")
+
+
+def _limits(evaluation: Scored) -> tuple[Limit, ...]:
+    return evaluation.dataset.results[evaluation.project.shown].limits
+
+
+def parse_result(evaluation: Scored, text: str) -> float:
+    """One case's score, which may be one such as "<3" that the file has too."""
+    typed = parse_limit(text, MARKS.decimal)
+    if limit := next((each for each in _limits(evaluation) if (each.value, each.below) == typed), None):
+        return limit.score
+    check_result(evaluation, score := parse_score(evaluation.model, text, MARKS.decimal))
+    return score
+
+
+def result_text(evaluation: Scored, score: float) -> str:
+    return next((each.text for each in _limits(evaluation) if each.score == score), score_text(evaluation.model, score))
 
 
 def _flags_from(test: Rows) -> Text:
@@ -226,7 +240,10 @@ def out_of_reach(evaluation: Scored) -> str | None:
 def _flagged_by_budget(evaluation: Scored) -> str:
     counts, flags, budget = evaluation.as_set.counts, evaluation.as_set.flags(False), evaluation.budget or 0
     does = "With the blocked, that flags" if evaluation.project.reviews_between else "That flags"
-    text = f"{does} {count(flags)} in all, and reaches {count(counts.tp)} of the {count(counts.positives)} positives."
+    reached = count(counts.tp)
+    if flags != counts.flagged:  # The flags are counted, and only the share of them that is right is estimated.
+        reached = f"about {count(min(flags * counts.tp / (counts.flagged or 1), counts.positives))}"
+    text = f"{does} {count(flags)} in all, and reaches {reached} of the {count(counts.positives)} positives."
     return f"{text} Equal scores are never split." if flags < min(int(budget), counts.total) else text
 
 

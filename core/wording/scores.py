@@ -3,9 +3,8 @@
 import math
 import re
 
-from core.dataset import Limit
 from core.errors import InputError
-from core.files.cells import Mark, label_key, parse_limit, parse_number
+from core.files.cells import Mark, label_key, parse_number
 from core.model import Model
 from core.quoting import listed, quoted
 from core.wording.numbers import exact
@@ -30,21 +29,3 @@ def parse_score(model: Model, text: str, decimal: Mark = ".") -> float:
     if value is None:
         raise InputError(f"{quoted(text, 20)} is not a number.")
     return value
-
-
-def parse_result(model: Model, text: str, decimal: Mark = ".") -> float:
-    """One case's score. One such as "<3" ranks just beyond its limit, as it does in a file."""
-    limit = None if model.order else parse_limit(text, decimal)
-    return Limit(text, *limit).score if limit else parse_score(model, text, decimal)
-
-
-def limit_behind(score: float) -> Limit | None:
-    """Nobody types sixteen digits, so such a score beside a round one came from a limit."""
-    for sign, towards in (("<", math.inf), (">", -math.inf)):
-        if len(repr(value := math.nextafter(score, towards))) < len(repr(score)) - 6:
-            return Limit(sign + exact(value), value, below=sign == "<")
-    return None
-
-
-def result_text(model: Model, score: float) -> str:
-    return limit.text if (limit := limit_behind(score)) else score_text(model, score)

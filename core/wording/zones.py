@@ -38,3 +38,7 @@ def band_names(project: Project) -> list[str]:
     model = project.models[project.shown]
     texts = [score_text(model, edge) for edge in sorted(set(project.bands))]
     return [f"Below {texts[0]}", *(f"{a} to below {b}" for a, b in pairwise(texts)), f"{texts[-1]} or more"]
+
+
+def zone_word(project: Project, place: Place) -> str:
+    return f"“{zone_name(project, place).lower()}”"

@@ -110,7 +110,10 @@ class Groups(Page):
             names, chosen = evaluation.dataset.group_names, evaluation.project.reference_group
             self.referring.setVisible(has_lasting_groups(evaluation))
             options: dict[str | None, str] = {None: "The largest group"}
-            self.reference.offer(options | {name: name for name in names}, chosen if chosen in names else None)
+            if chosen is not None and any(chosen in name.split(", ") for name in names):
+                options |= {chosen: f"The largest in {chosen}"}
+            options |= {name: name for name in names}
+            self.reference.offer(options, chosen if chosen in options else None)
         super().refresh()
 
 

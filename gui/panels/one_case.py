@@ -11,7 +11,6 @@ from core.quoting import quoted
 from core.sections import needs, one_case, overview, topics
 from core.sections.blocks import Block
 from core.wording import decisions, numbers
-from core.wording.scores import parse_result, result_text
 from core.wording.vocabulary import Vocabulary
 from gui.document import Document
 from gui.panels.fields import Field, labelled
@@ -47,13 +46,10 @@ class _Result(QWidget):
         return replace(project, case=project.case.with_result(self._test.project.shown, result))
 
     def _parse(self, text: str) -> float | None:
-        if not (isinstance(self._test, Scored) and text.strip()):
-            return None
-        decisions.check_result(self._test, score := parse_result(self._test.model, text, numbers.MARKS.decimal))
-        return score
+        return decisions.parse_result(self._test, text) if isinstance(self._test, Scored) and text.strip() else None
 
     def _show(self, score: float | None) -> str:
-        return result_text(self._test.model, score) if isinstance(self._test, Scored) and score is not None else ""
+        return decisions.result_text(self._test, score) if isinstance(self._test, Scored) and score is not None else ""
 
     def present(self, test: Evaluation) -> None:
         self._test, is_scored = test, isinstance(test, Scored)

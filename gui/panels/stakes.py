@@ -135,7 +135,7 @@ class Stakes(Surface):
         self.fields["benefit_tp"].setVisible(not amount or setting.benefit_tp is not None)
         miss, alarm = setting.mistake_prices
         self._labels["ratio"].say(words.text("Or just the ratio: one {miss} is as bad as this many {alarms}"))
-        self.ratio.show_value(numbers.significant(miss / alarm, 6) if setting.has_mistake_costs and alarm else None)
+        self.ratio.show_value(numbers.significant(miss / alarm, 4) if setting.has_mistake_costs and alarm else None)
         self._rows["ratio"].setVisible(not (is_acting or has_both))
         self._both.setVisible(has_both)
         has_columns = (
@@ -143,7 +143,7 @@ class Stakes(Surface):
             and evaluation.source.shape == "rows"
             and not isinstance(evaluation, ManyClasses)
         )
-        self.amount.setVisible(has_columns and (is_acting or not setting.has_costs))
+        self.amount.setVisible(has_columns)
         self.amount.show_column(amount or None)
         self._labels["volume"].say(words.text("Give totals for this many {cases}"))
         self.currency.show_value(project.words.currency)

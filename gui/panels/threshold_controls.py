@@ -164,8 +164,10 @@ class ThresholdControls(QWidget):
     def _choose(self, kind: RuleKind | None) -> None:
         """With no rule, the threshold stays where it is."""
         evaluation = self.evaluation
-        targets = _FIRST_TARGETS | {"top": max(evaluation.counts.total // 100, 1)}
-        cut = (None, Rule(kind, targets.get(kind, 0))) if kind else (evaluation.threshold, None)
+        volume = evaluation.project.volume
+        targets = _FIRST_TARGETS | {"top": max((volume.cases or evaluation.counts.total) // 100, 1)}
+        per = volume.period.value if kind == "top" and volume.cases else ""
+        cut = (None, Rule(kind, targets.get(kind, 0), per=per)) if kind else (evaluation.threshold, None)
         self._edit("choose threshold", lambda project: project.with_threshold(*cut))
 
     def _pin(self) -> None:

@@ -291,4 +291,14 @@ def test_a_capacity_counts_the_rows_that_were_never_checked(write, most):
     options = [write(fraud=fraud, risk=risk), "--actual", "fraud", "--score", "risk", "--sampled-by", "risk>=0.25"]
     options += ["--choose", f"top={most}"]
     assert (risk >= results(*options)["models"][0]["threshold"]).sum() == most
-    assert f"That flags {most:,} in all" in said(*options)
+    assert f"That flags {most:,} in all" in (text := said(*options))
+    assert (risk >= float(re.search(r"“risk” is ([\d.]+) or higher", text)[1])).sum() == most
+
+
+def test_a_sampled_row_just_under_the_cut_does_not_move_it(write):
+    generator = np.random.default_rng(2)
+    risk = np.append((1000 * generator.beta(1, 6, 60_000)).round().astype(int), [499] * 3)
+    is_checked = (risk >= 500) | (generator.random(len(risk)) < 0.02)
+    is_checked[-3:] = True
+    fraud = np.where(is_checked, np.where(generator.random(len(risk)) < risk / 1000, "yes", "no"), "")
+    assert "was under 500," in refusal(write(fraud=fraud, risk=risk), "--actual", "fraud", "--score", "risk")

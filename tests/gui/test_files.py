@@ -343,3 +343,16 @@ def test_running_out_of_memory_is_said_plainly(window, write, monkeypatch):
     monkeypatch.setattr(Ranking, "of", lambda *_: np.empty(2**60, np.int8))
     dialog = window.open(write(y=[0, 1, 0, 1], p=[0.1, 0.9, 0.6, 0.7]))
     assert "not enough memory" in dialog.message.plain_text
+
+
+@pytest.mark.parametrize(("second", "used"), [("outcomes.csv", 40), ("March 2026.csv", 80)])
+def test_two_files_chosen_together_are_linked_or_added(window, write, second, used):
+    shared = {"id": range(100, 140), "ward": ["a", "b"] * 20, "site": ["north"] * 40}
+    scores, truth = [at / 50 for at in range(40)], ["no"] * 15 + ["yes", "no"] * 5 + ["yes"] * 15
+    if used == 40:
+        files = write(name="scores.csv", **shared, score=scores), write(name=second, **shared, outcome=truth)
+    else:
+        files = write(name=second, score=scores, outcome=truth, a=["x"] * 40)
+        files = files, write(name="April 2026.csv", score=scores[::-1], outcome=truth[::-1], b=["y"] * 40)
+    window.open(*files)
+    assert f"{used} rows used" in window.text(window.sidebar)

@@ -65,3 +65,19 @@ def test_one_page_shows_each_gap_with_its_interval(window, tmp_path):
     (page,) = pages(tmp_path / "audit.pdf")
     for expected in (gap, *row.split(" | ")[2:4], f"({(rows.status != 'closed').sum()})", "0.5 or higher"):
         assert expected in page
+
+
+def test_the_reference_outlives_a_second_column_of_groups(window, tmp_path):
+    data = DataTab(window)
+    window.open(export_of(applicants(), tmp_path / "loans.csv"), confirm=False)
+    window.choose(window.dialog.choices.actual, "Defaulted")
+    window.click("Open")
+    window.go("Compare", "Groups")
+    window.click("Choose a column of groups")
+    window.choose(data.editor.forms[0].column, "Status")
+    data.apply()
+    window.choose(window.page.reference, "Test Account")
+    window.click("Change the groups…")
+    window.choose(data.editor.forms[1].column, "Sex")
+    data.apply()
+    assert "Each group beside “Test Account, " in window.text()

@@ -39,7 +39,7 @@ def test_one_patient(window, tmp_path):
     window.type(page.results[0].score, "<3")
     assert people(troponin < 5) in window.text()
     window.type(page.results[0].score, "<30")
-    assert all(part in window.text() for part in ("could lie on either side of 5", "Give one result"))
+    assert all(part in window.text() for part in ("is not a number", "Give one result"))
     window.type(page.results[0].score, "20")
 
     window.go("Data")

@@ -76,3 +76,8 @@ def test_the_bands_keep_their_places_while_a_capacity_is_being_set(window, tmp_p
     window.choose(controls.per, "each day")
     assert (window.cells, controls.title.plain_text) == (in_all, "Approve: threshold")
     assert "only a stand-in. Say how many cases arrive in a day" in window.text()
+    window.type(controls.arriving, str(DAILY))
+    assert "count the cases in “review” as flagged" in window.text(window.go("Overview"))
+    window.set_costs(cost_fp="15")
+    assert "The cost of one miss is not set, so it counts as 1." in window.text()
+    assert window.text().count("Acting on both of the upper zones comes to") == 1

@@ -154,16 +154,28 @@ def _roundest(low: float, high: float) -> str:
     return repr(next((each for each in rounded if low < each <= high), high)).removesuffix(".0")
 
 
+def _log_likelihood(counts: Any) -> Any:
+    """Of each column's two counts, at their own shares."""
+    shares = np.maximum(counts / counts.sum(axis=0), 1e-300)
+    return (counts * np.log(shares)).sum(axis=0)
+
+
 def _parting(model: Model, scores: Any, known: Mask, unchecked: Mask) -> Condition | None:
-    """The cut at which the checked and the unchecked differ most, if more than by chance."""
+    """The cut that best explains who was checked, if the checked and the unchecked differ by more than chance."""
     sides = [scores[rows & np.isfinite(scores)] for rows in (known, unchecked)]
-    ours, theirs = (side[:: len(side) // MOST_COMPARED + 1] for side in sides)
+    ours, theirs = samples = [np.sort(side[:: len(side) // MOST_COMPARED + 1]) for side in sides]
     if not (len(ours) and len(theirs)):
         return None
-    below, above, gap = parting(ours, theirs)
-    if 2 * math.exp(-2 * gap**2 / (1 / len(ours) + 1 / len(theirs))) > _CHANCE:
+    if 2 * math.exp(-2 * parting(ours, theirs).gap ** 2 / (1 / len(ours) + 1 / len(theirs))) > _CHANCE:
         return None
-    return Condition(model.column, Test.AT_LEAST, (_roundest(below, above),))
+    cuts = np.union1d(ours, theirs)
+    # By likelihood, since a checked row that falls on the wrong side of the cut stands for far too few.
+    below = np.array(
+        [sample.searchsorted(cuts[1:]) * len(side) / len(sample) for sample, side in zip(samples, sides, strict=True)]
+    )
+    above = np.array([[len(side)] for side in sides]) - below
+    at = int((_log_likelihood(below) + _log_likelihood(above)).argmax())
+    return Condition(model.column, Test.AT_LEAST, (_roundest(float(cuts[at]), float(cuts[at + 1])),))
 
 
 def _would_change(dataset: Dataset, strata: Any, known: Mask, unchecked: Mask) -> tuple[float, float] | None:

@@ -30,9 +30,10 @@ def following_names(source: Source, first: Table) -> Source:
 
 
 def together(replay: Replay, source: Source, others: Sequence[OtherFile], progress: Progress) -> Source:
-    """Two files with mostly different columns are linked. Otherwise their rows are added."""
+    """Two files that each have a column of their own are linked, unless they are named for different times."""
     first, second = replay.table, replay.other(others[0], (), progress).table
-    shared = sum(bool(second.matches(name)) for name in first.names)
-    if len(others) == 1 and 2 * shared <= min(len(first.names), len(second.names)):
+    differ = not (all(map(second.matches, first.names)) or all(map(first.matches, second.names)))
+    times = set(filter(None, map(date_in_name, (source.name, others[0].name))))
+    if len(others) == 1 and differ and len(times) < 2:
         return replace(source, link=Link(others[0], "", ""))
     return following_names(replace(source, added=tuple(others)), first)

@@ -8,7 +8,7 @@ from core.findings.decision import Course, Decision, decision
 from core.findings.goals import Verdict, goals
 from core.findings.models import ahead_of_rivals
 from core.findings.recommendation import recommendation as recommended
-from core.findings.zones import Place, three_zones
+from core.findings.zones import three_zones
 from core.quoting import quoted
 from core.sections import automation, over_time, recommendation
 from core.sections.blocks import Block, answer_in, lead
@@ -59,7 +59,7 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
         )
         return (bold(do),)
     # Whichever mistake is the costlier is named first, so that no ratio is below 1.
-    among_rivals = ahead_of_rivals(model, prices) if isinstance(model, Rows) else None
+    among_rivals = ahead_of_rivals(model, prices) if isinstance(model, Rows) else prices
     (low, high), unless = among_rivals or prices, []
     for price, more, less in ((high, "over", "under"), (low, "under", "over")):
         if 0 < price < math.inf:
@@ -69,17 +69,13 @@ def _weighed(found: Decision, words: Vocabulary) -> Text:
             unless.append(
                 words.text(template, more=more, less=less, times=numbers.exact(numbers.significant(price, 2)))
             )
+    rival = () if among_rivals else words.say(" Another {model} does better on these {cases}, but not clearly so.")
     if not unless:
-        return words.say(
-            "{do} By the best estimate, it pays whatever a {miss} or a {alarm} costs.", do=bold(f"Use {it}.")
-        )
+        template = "{do} By the best estimate, it pays whatever a {miss} or a {alarm} costs."
+        return words.say(template, do=bold(f"Use {it}.")) + rival
     other = "flagging everybody or nobody" if (low, high) == prices else "another choice"
     template = "{do} {unless}. By the best estimate, {other} would then do better."
-    return say(template, do=bold(f"Use {it}, unless"), unless=", or ".join(unless), other=other)
-
-
-def zone_word(model: Evaluation, place: Place) -> str:
-    return f"“{zone_name(model.project, place).lower()}”"
+    return say(template, do=bold(f"Use {it}, unless"), unless=", or ".join(unless), other=other) + rival
 
 
 def _advice(found: Decision, words: Vocabulary) -> Text:

@@ -16,12 +16,13 @@ from core.sections import (
     typed_tables,
 )
 from core.sections.blocks import Block, Notice, Paragraph, answer_in, paragraph, prose_in
-from core.sections.brief.advice import named, zone_word
+from core.sections.brief.advice import named
 from core.sections.brief.worth import prices
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, steps, verdicts
 from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_word
 
 _FEW = 30
 
@@ -53,9 +54,9 @@ def _rates(model: Evaluation, words: Vocabulary) -> Text:
 def _of_zones(found: Zones, words: Vocabulary) -> Text:
     """A case in the middle zone is neither missed nor a false alarm."""
     rates, model = _spans(a=(found.loose, "sensitivity")), found.strict
-    names = {"middle": zone_word(model, Place.BETWEEN), "top": zone_word(model, Place.POSITIVE)}
+    names = {"middle": zone_word(model.project, Place.BETWEEN), "top": zone_word(model.project, Place.POSITIVE)}
     chances = [
-        f"{numbers.with_interval(chance, 'percent')} in {zone_word(model, place)}"
+        f"{numbers.with_interval(chance, 'percent')} in {zone_word(model.project, place)}"
         for place, part in found.parts.items()
         if (chance := part.chance()).span
     ]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from core.charts import bars
 from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
-from core.findings.costs import costs as priced_at
 from core.findings.decision import Course, Decision, decision
 from core.findings.recommendation import Recommendation
 from core.findings.recommendation import recommendation as recommended
@@ -21,11 +20,11 @@ from core.sections import (
     zones,
 )
 from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
-from core.sections.brief.advice import zone_word
 from core.wording import numbers, story
 from core.wording.money import Money
 from core.wording.text import Span, Text, bold, run_on, say
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import zone_word
 
 
 def _outlay(priced: Recommendation) -> Text:
@@ -38,26 +37,11 @@ def _outlay(priced: Recommendation) -> Text:
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
 
 
-def _of_upper_zones(found: Zones) -> list[Block]:
-    model, money = found.loose, Money(found.loose)
-    both = f"With {zone_word(model, Place.BETWEEN)} and {zone_word(model, Place.POSITIVE)} together"
-    blocks = recommendation.money_caught(model, both)
-    if priced := priced_at(model):
-        text = say(
-            "Acting on both of the upper zones comes to {total} over {which} ({span}).",
-            total=bold(money.total(priced.expected.value)),
-            which=money.which,
-            span=money.plausibly(priced.expected),
-        )
-        blocks.append(Paragraph(text))
-    return blocks
-
-
 def in_money(evaluation: Evaluation) -> list[Block]:
     """Where something else decides the advice, the prices only say what they alone would."""
     found = decision(evaluation)
     if found.course is Course.BY_ZONES and (parted := three_zones(found.model)):
-        return _of_upper_zones(parted)
+        return zones.in_money(parted)
     if (priced := recommended(found.model)) is None:
         return recommendation.money_caught(found.model)
     total = recommendation.total(priced)
@@ -85,8 +69,8 @@ def _workload(model: Scored, found: Zones) -> Text:
         between=bold(numbers.count(outer - inner)),
         limit=f" (the limit is {numbers.count(rule.target)} a {rule.per})" if rule and has_limit else "",
         inner=bold(numbers.count(inner)),
-        middle=zone_word(model, Place.BETWEEN),
-        top=zone_word(model, Place.POSITIVE),
+        middle=zone_word(model.project, Place.BETWEEN),
+        top=zone_word(model.project, Place.POSITIVE),
     )
 
 
