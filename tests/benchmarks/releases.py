@@ -69,7 +69,7 @@ def _script(name, environment, *arguments):
 def small_file():
     for kind, about in (
         ("measured", "measurements"),
-        ("clean", "probabilities, whose calibration needs an exact test"),
+        ("clean", "probabilities"),
     ):
         line(f"300 rows to the full text: {about}", share(*_cli(file(kind, 300), *COLUMNS[:-1])), "0.6")
 
