@@ -246,16 +246,14 @@ def still_good(before: tuple[Project, Dataset], after: tuple[Project, Dataset]) 
     return {cohort: rows for cohort, rows in read.items() if _steps(*before, cohort) == _steps(*after, cohort)}
 
 
-def with_cohorts(
-    project: Project, dataset: Dataset, files: Files, data: Data | None, progress: Progress = ignore_progress
-) -> tuple[Project, Dataset]:
+def with_cohorts(project: Project, dataset: Dataset, files: Files, data: Data | None) -> tuple[Project, Dataset]:
     """After the steps have changed, the new data go through them again. Any that cannot are kept, with the reason."""
     source, rows = project.source, dict(dataset.cohorts)
     assert source
     kept = tuple(cohort for cohort in project.cohorts if cohort.file or split_place(source, cohort) is not None)
     for cohort in kept:
         try:
-            rows[cohort] = rows.get(cohort) or read_cohort(project, dataset, cohort, files, data, progress)
+            rows[cohort] = rows.get(cohort) or read_cohort(project, dataset, cohort, files, data)
         except InputError as error:
             rows[cohort] = str(error)
     return replace(project, cohorts=kept), replace(dataset, cohorts=rows)

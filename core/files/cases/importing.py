@@ -38,10 +38,8 @@ def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
     return [source.link.key] if source.link else [source.actual, *(each.column for each in models if not each.combines)]
 
 
-def load_columns(
-    data: Path | bytes, table: Table, source: Source, models: Sequence[Model], progress: Progress = ignore_progress
-) -> Columns:
-    return Replay(data, table).columns(source, models, progress)
+def load_columns(data: Path | bytes, table: Table, source: Source, models: Sequence[Model]) -> Columns:
+    return Replay(data, table).columns(source, models)
 
 
 def resolved(

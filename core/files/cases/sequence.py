@@ -36,7 +36,7 @@ def _skip(dataset: Dataset, models: Sequence[Model], first: int, second: int) ->
     cases = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows].astype(float)
     if abs(lean := trend(values, is_gap, cases)) < CLEAR:
         return None
-    cut = parting(values[is_gap], values[~is_gap]).above
+    cut = parting(values[is_gap], values[~is_gap]).cut
     above, below = (cases[side & is_gap].sum() / max(cases[side].sum(), 1) for side in (values >= cut, values < cut))
     return Skip(first, second, cut, lean > 0) if np.sign(lean) * (above - below) >= _LEAST_GAP else None
 

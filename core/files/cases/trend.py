@@ -27,10 +27,9 @@ def trend(values: Floats, flags: NDArray[np.bool_], weights: Floats | None = Non
 
 
 class Parting(NamedTuple):
-    """The values on either side of a cut, and how far apart two samples' shares beneath it are."""
+    """A cut, and how far apart two samples' shares beneath it are."""
 
-    below: float
-    above: float
+    cut: float
     gap: float
 
 
@@ -39,7 +38,7 @@ def parting(first: Floats, second: Floats) -> Parting:
     cuts = np.union1d(first, second)
     gaps = abs(np.sort(first).searchsorted(cuts) / len(first) - np.sort(second).searchsorted(cuts) / len(second))
     at = int(gaps.argmax())
-    return Parting(float(cuts[at - 1]), float(cuts[at]), float(gaps[at]))
+    return Parting(float(cuts[at]), float(gaps[at]))
 
 
 @dataclass(frozen=True, eq=False)
