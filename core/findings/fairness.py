@@ -1,6 +1,6 @@
 """How each group fares beside one reference group. All as observed, since prevalences are part of the answer."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -68,6 +68,11 @@ def has_lasting_groups(evaluation: Rows) -> bool:
     return len(evaluation.dataset.group_names) > 1 and not (evaluation.source.period or groups_are_periods(evaluation))
 
 
+def groups_within(chosen: str | None, names: Iterable[str]) -> list[str]:
+    """What a group has become since it was crossed with another column."""
+    return [name for name in names if chosen in name.split(", ")]
+
+
 @once
 def reference_group(evaluation: Rows) -> str | None:
     """The one that the user chose if it has cases, or else the largest."""
@@ -76,9 +81,7 @@ def reference_group(evaluation: Rows) -> str | None:
     chosen = evaluation.project.reference_group
     if chosen is not None and sizes.get(chosen):
         return chosen
-    within = [
-        name for name in sizes if chosen in name.split(", ") and sizes[name]
-    ]  # It was crossed with another column.
+    within = [name for name in groups_within(chosen, sizes) if sizes[name]]
     return max(within or sizes, key=sizes.__getitem__, default=None)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.findings import groups
-from core.findings.fairness import has_lasting_groups
+from core.findings.fairness import groups_within, has_lasting_groups
 from core.sections import comparison, fairness, model_tables, needs, subgroups, topics
 from core.sections.blocks import Block
 from core.sections.steps import Step
@@ -110,7 +110,7 @@ class Groups(Page):
             names, chosen = evaluation.dataset.group_names, evaluation.project.reference_group
             self.referring.setVisible(has_lasting_groups(evaluation))
             options: dict[str | None, str] = {None: "The largest group"}
-            if chosen is not None and any(chosen in name.split(", ") for name in names):
+            if groups_within(chosen, names):
                 options |= {chosen: f"The largest in {chosen}"}
             options |= {name: name for name in names}
             self.reference.offer(options, chosen if chosen in options else None)
