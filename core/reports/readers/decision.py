@@ -11,8 +11,7 @@ from core.sections.brief import advice, latest_list, sureness, worth
 from core.sections.topics import ONE_CASE
 
 
-def _answer(evaluation: Evaluation) -> Iterator[Part]:
-    found = latest_list.ready(evaluation)
+def _answer(evaluation: Evaluation, found: latest_list.Ready | None) -> Iterator[Part]:
     yield Part(
         "advice", "What to do", lambda _: latest_list.what_to_do(found) if found else advice.what_to_do(evaluation)
     )
@@ -24,15 +23,11 @@ def _answer(evaluation: Evaluation) -> Iterator[Part]:
 
 
 def parts(evaluation: Evaluation) -> list[Part]:
+    found = latest_list.ready(evaluation)
     return [
-        *_answer(evaluation),
+        *_answer(evaluation, found),
         Part("sureness", "How sure we are", lambda _: sureness.sureness(evaluation)),
-        Part(
-            "picture",
-            "A picture",
-            lambda _: worth.picture(evaluation, bool(latest_list.ready(evaluation))),
-            is_titled=False,
-        ),
+        Part("picture", "A picture", lambda _: worth.picture(evaluation, bool(found)), is_titled=False),
         Part("caution", "The gravest caution", lambda _: sureness.gravest_caution(evaluation), is_titled=False),
         Part("source", "Where the figures come from", lambda _: sureness.source(evaluation), is_titled=False),
     ]
