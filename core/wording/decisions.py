@@ -254,11 +254,10 @@ def how_set(evaluation: Scored) -> str:
 
 
 def how_chosen(evaluation: Scored) -> Text:
+    if origin_of(evaluation) is Origin.BEFOREHAND:
+        return say("The threshold was set beforehand.")
     if evaluation.optimum is None:
-        template = (
-            "The threshold was {how}." if origin_of(evaluation) is Origin.BEFOREHAND else "The threshold is {how}."
-        )
-        return say(template, how=how_set(evaluation))
+        return say("The threshold is {how}.", how=how_set(evaluation))
     text = say("The threshold was {chosen} for {aim}.", chosen=bold("chosen from the data"), aim=rule_aim(evaluation))
     if not evaluation.is_fitted:
         return text + say(" {reach}", reach=_flagged_by_budget(evaluation))

@@ -22,8 +22,6 @@ from gui.widgets.layouts import column, configured, row
 class Field(QLineEdit):
     """`change` turns a typed value into the next Project. Either step may raise InputError."""
 
-    keeps_last_value = True  # While an entry is refused.
-
     def __init__(
         self,
         document: Document,
@@ -66,9 +64,7 @@ class Field(QLineEdit):
             )
             self._complain("")
         except InputError as error:
-            self.document.abandon(self)
-            if not self.keeps_last_value:
-                self.document.edit("clear entry", self.change(self.document.project, None), self)
+            self._refused()
             # "1," on the way to 1,200 and "0." on the way to 0.5 are no mistakes yet.
             group = re.escape(MARKS.group)
             unfinished = (
@@ -77,6 +73,10 @@ class Field(QLineEdit):
             self._complain("" if not finished and re.fullmatch(unfinished, text) else str(error))
         finally:
             self._typing = False
+
+    def _refused(self) -> None:
+        """The value from before the typing stands."""
+        self.document.abandon(self)
 
     def _finished(self) -> None:
         if self.isModified() and self.text() != self.kind.show(self._value):

@@ -26,14 +26,20 @@ def _with_prior(project: Project, prior: float | None) -> Project:
     return replace(project, case=replace(project.case, prior=prior))
 
 
+class _Score(Field):
+    def _refused(self) -> None:
+        """No score stands, since the one before was another case's."""
+        super()._refused()
+        self.document.edit("clear entry", self.change(self.document.project, None), self)
+
+
 class _Result(QWidget):
     """Of one test: a box for a score, or a choice of two labels."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._test, self._labels = document.evaluation, (Label(), Label())
-        self.score = Field(document, "Score of this case", Kind(self._parse, self._show), self._given)
-        self.score.keeps_last_value = False  # That would be another case's.
+        self.score = _Score(document, "Score of this case", Kind(self._parse, self._show), self._given)
         self.label = Choice("Result of this case")
         self.label.chosen.connect(lambda on: document.edit("change result", self._given(document.project, on)))
         self._rows = [
