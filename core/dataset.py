@@ -44,6 +44,11 @@ NOT_DATA = (Fate.BLANK, Fate.TOTALS, Fate.NOTE, Fate.HEADER)
 LEFT_OUT = (Fate.NO_ACTUAL, Fate.NO_RESULT, Fate.NO_COUNT, Fate.TIED)
 
 
+def cases_entered(case_codes: NDArray[np.int32], fates: NDArray[np.uint8]) -> int:
+    """How many different cases the rows of data belong to, whether or not they are used."""
+    return int(np.count_nonzero(np.bincount(case_codes[~np.isin(fates, NOT_DATA)])))
+
+
 @dataclass(frozen=True)
 class LabelUse:
     """One label of one column: the ways it was written, how often, and what it was taken to mean."""
@@ -166,7 +171,8 @@ class Dataset:
     actual_written: Written | None = None
     origins: Origins | None = None
     reasons: NDArray[np.int8] | None = None  # The place in `Source.keep` of the condition that excluded it, or −1.
-    has_no_value: NDArray[np.bool_] | None = None  # Whether that condition's column was empty.
+    # Whether that condition's column was empty. Some saved projects have only the totals, in `Account.untested`.
+    has_no_value: NDArray[np.bool_] | None = None
     ratings: tuple[NDArray[np.int8], ...] = ()  # Each rater's classes, where `actual` is their majority.
     amounts: NDArray[np.float64] | None = None
     # The study's design. `weights` above are counts of observed cases, which is another thing.

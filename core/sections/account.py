@@ -40,13 +40,20 @@ def fate_name(evaluation: Rows, fate: Fate) -> str:
     return "Not checked" if is_unchecked else Vocabulary(evaluation.project).text(_FATES[fate])
 
 
-def grounds(evaluation: Rows, at: int) -> tuple[str, str]:
-    """For a row that fails this condition, and for one with no value to test. Some projects do not say which."""
+def _shared_ground(evaluation: Rows, at: int) -> str:
+    """What is true of all the rows that this condition excluded."""
     kept, dataset = evaluation.source.keep[at], evaluation.dataset
-    fails, is_empty = steps.reason(kept), steps.no_value(kept)
-    return f"{fails}, or {is_empty}" if dataset.has_no_value is None and dataset.account.untested[
-        at
-    ] else fails, is_empty
+    if not (gaps := dataset.account.untested[at]):
+        return steps.reason(kept)
+    if gaps == dataset.excluded_by[at]:
+        return steps.no_value(kept)
+    return f"{steps.reason(kept)}, or {steps.no_value(kept)}"
+
+
+def grounds(evaluation: Rows, at: int) -> tuple[str, str]:
+    """For a row that fails this condition, and for one known to have had no value to test."""
+    kept, are_told_apart = evaluation.source.keep[at], evaluation.dataset.has_no_value is not None
+    return steps.reason(kept) if are_told_apart else _shared_ground(evaluation, at), steps.no_value(kept)
 
 
 def reasons(evaluation: Rows, at: int) -> dict[str, Mask]:
@@ -55,13 +62,14 @@ def reasons(evaluation: Rows, at: int) -> dict[str, Mask]:
     rows = dataset.excluded_rows(at)
     if at < 0:
         return {_HIDDEN: rows}
-    gaps = np.zeros_like(rows) if dataset.has_no_value is None else rows & dataset.has_no_value
-    return dict(zip(grounds(evaluation, at), (rows & ~gaps, gaps), strict=True))
+    fails, is_empty = grounds(evaluation, at)
+    if dataset.has_no_value is None:
+        return {fails: rows}
+    return {fails: rows & ~dataset.has_no_value, is_empty: rows & dataset.has_no_value}
 
 
 def exclusion(evaluation: Rows, at: int) -> str:
-    found = reasons(evaluation, at)
-    return "Excluded: " + ", or ".join([why for why, rows in found.items() if rows.any()] or list(found)[:1])
+    return f"Excluded: {_HIDDEN if at < 0 else _shared_ground(evaluation, at)}"
 
 
 def _line(dataset: Dataset, title: str, rows: Mask) -> tuple[Cell, ...]:

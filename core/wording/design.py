@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from core.dataset import NOT_DATA, Fate
+from core.dataset import Fate, cases_entered
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.quoting import quoted
 from core.source import case_noun
@@ -36,7 +34,7 @@ def people_entered(evaluation: Evaluation) -> str | None:
     dataset = evaluation.dataset
     people = dataset.account.different_ids if dataset.tally[Fate.REPEAT] else 0
     if dataset.case_codes is not None:
-        people = int(np.count_nonzero(np.bincount(dataset.case_codes[~np.isin(dataset.fates, NOT_DATA)])))
+        people = cases_entered(dataset.case_codes, dataset.fates)
     return f"{count(people)} {whose(evaluation.source.case_column or '')}" if people else None
 
 

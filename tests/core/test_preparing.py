@@ -5,6 +5,7 @@ import operator
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -17,7 +18,7 @@ from core.analysis import Analysis
 from core.dataset import Fate
 from core.evaluation import evaluate
 from core.files.cleaning.dates import parse_date
-from core.files.project_file import open_project
+from core.files.project_file import open_project, save_project
 from core.stats.raters import fleiss_kappa
 from tests.clinic import by_glucose, clinic, counted
 from tests.conftest import cells, refusal, results, run, said
@@ -114,6 +115,22 @@ def test_each_reason_has_its_count_in_the_methods_and_the_flow(save):
     text = said(save(rows), *USUAL, "--keep", "AGE>=18", "--keep", "visit = First")
     assert f"age is under 18 ({young - 3}); no value for age (3); visit is not First ({later})" in text
     assert f"{young} excluded (3 with no value)" in text
+
+
+@pytest.mark.parametrize(
+    ("ages", "reason"),
+    [
+        ([9, 9, 9], "age is under 18"),
+        ([9, None, None], "age is under 18, or no value for age"),
+        ([None, None, None], "no value for age"),
+    ],
+)
+def test_a_project_that_does_not_say_which_rows_had_no_value_gives_them_one_reason(save, tmp_path, ages, reason):
+    rows = ROWS.assign(age=ages + [40] * (len(ROWS) - 3))
+    said(save(rows), *USUAL, "--keep", "age>=18", "--save", path := tmp_path / "p.fourfold")
+    project, dataset = open_project(path)
+    save_project(path, project, replace(dataset, has_no_value=None))
+    assert f"{reason} (3)" in said(path)
 
 
 def test_labels_that_only_excluded_rows_have_need_no_meaning_and_make_no_group(write):

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.dataset import NOT_DATA, WOULD_BE_EXCLUDED, Fate, Origins, Result
+from core.dataset import WOULD_BE_EXCLUDED, Fate, Origins, Result, cases_entered
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
+from core.files.cases.design import case_codes
 from core.files.cases.design_questions import Question, visit_dates, ways_with_repeats
 from core.files.cases.trend import MOST_COMPARED
 from core.files.cleaning.labels import Labels
@@ -151,10 +152,7 @@ def with_one_row_each(columns: Columns, source: Source, model: Model, result: Re
         rows = rows[np.argsort(preference[rows], kind="stable")]
     if source.repeats is Repeats.FIRST_CLEAR:
         rows = rows[np.argsort(np.isnan(result.strength(model.scored, False))[rows], kind="stable")]
-    every_id = id_codes(columns.case_ids)
-    ids, entered = every_id[rows], every_id[~np.isin(columns.fates, NOT_DATA)]
-    different = np.count_nonzero(np.bincount(entered[entered >= 0])) + np.count_nonzero(entered < 0)
-    fates = columns.fates.copy()
-    fates[rows[pd.Index(ids).duplicated() & (ids >= 0)]] = Fate.REPEAT
+    cases, fates = case_codes(columns.case_ids), columns.fates.copy()
+    fates[rows[pd.Index(cases[rows]).duplicated()]] = Fate.REPEAT
     reasons = None if reasons is None else np.where(fates == Fate.REPEAT, np.int8(-1), reasons)
-    return replace(columns, fates=fates, reasons=reasons, different_ids=int(different))
+    return replace(columns, fates=fates, reasons=reasons, different_ids=cases_entered(cases, columns.fates))
