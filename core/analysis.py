@@ -1,7 +1,5 @@
 """Results that take a pass over the rows. Each is computed when first asked for, and kept."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from core.design import Design, unchecked_rows
 from core.stats import areas, comparison
 from core.stats.counts import Equivocal, Floats, Mask, Matrix
 from core.stats.intervals import Estimate
-from core.stats.memo import once, row_pass
+from core.stats.memo import Remembering, once, row_pass
 from core.stats.ranking import BEYOND, Ranking
 from core.stats.threads import in_parallel
 
@@ -39,11 +37,9 @@ class Lens(NamedTuple):
         return -1 if self.lower_is_positive != self.swapped else 1
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(Remembering, frozen=True, eq=False):
     dataset: Dataset
     ignores_design: bool = False
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def size(self) -> int:

@@ -1,6 +1,6 @@
 """New data to check the model on: what the user said about it, beyond the project's own steps."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from core.errors import InputError
 from core.source import DateOrder, OtherFile, Repeats, Role, Sampling, Untested
@@ -9,8 +9,7 @@ MOST_COHORTS = 10
 _LONGEST_NAME = 200
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(Struct, frozen=True):
     """Of a label that the original data lack. Among many classes, `like` names the one that it stands for."""
 
     column: str
@@ -19,8 +18,7 @@ class Meaning:
     like: str = ""
 
 
-@dataclass(frozen=True)
-class Cohort:
+class Cohort(Struct, frozen=True):
     """Another `file`, or else the rows that the project's own condition on `split_by` holds back."""
 
     name: str

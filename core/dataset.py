@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from core.cohort import Cohort
@@ -49,8 +49,7 @@ def cases_entered(case_codes: NDArray[np.int32], fates: NDArray[np.uint8]) -> in
     return int(np.count_nonzero(np.bincount(case_codes[~np.isin(fates, NOT_DATA)])))
 
 
-@dataclass(frozen=True)
-class LabelUse:
+class LabelUse(Struct, frozen=True):
     """One label of one column: the ways it was written, how often, and what it was taken to mean."""
 
     column: str
@@ -59,8 +58,7 @@ class LabelUse:
     role: str
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     """A result such as "<0.01", which says only on which side of `value` the measurement lies."""
 
     text: str
@@ -77,8 +75,7 @@ class Limit:
         return cut < self.value if self.below else cut > self.value
 
 
-@dataclass(frozen=True)
-class Skip:
+class Skip(Struct, frozen=True):
     """The `second` test was not done where the `first` was positive, or negative, by this `cut` on its strength."""
 
     first: int
@@ -87,8 +84,7 @@ class Skip:
     is_positive: bool
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(Struct, frozen=True):
     """What reading the file involved. Rows count from 1, as in a spreadsheet."""
 
     first_row: int = 2
@@ -103,8 +99,7 @@ class Account:
     different_ids: int = 0  # Among all the rows of data, where one row of each ID was taken.
 
 
-@dataclass(frozen=True, eq=False)
-class Origins:
+class Origins(Struct, frozen=True, eq=False):
     """Where each row is from, when there are several files. A linked file is the last of them."""
 
     names: tuple[str, ...]
@@ -113,16 +108,14 @@ class Origins:
     partners: NDArray[np.int32] | None = None  # The row in the linked file, or 0.
 
 
-@dataclass(frozen=True, eq=False)
-class Written:
+class Written(Struct, frozen=True, eq=False):
     """A column's cells as the file has them, kept where their class or score would not say. −1 is no text."""
 
     codes: NDArray[np.int16]
     texts: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
+class Result(Struct, frozen=True, eq=False):
     """One model's column: class codes, or scores with NaN for none and ±inf for a word that means a class."""
 
     values: NDArray[Any]
@@ -147,16 +140,14 @@ class Result:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class NewRows:
+class NewRows(Struct, frozen=True, eq=False):
     """A cohort's rows, and the project's steps as they ran on them."""
 
     source: Source
     dataset: Dataset
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Struct, frozen=True, eq=False, dict=True):
     """With two classes, code 0 is the class that was positive at import."""
 
     classes: tuple[str, ...]

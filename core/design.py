@@ -1,8 +1,7 @@
 """How a study's rows depart from independent cases chosen at random: weights, partial checking and repeats."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from core.dataset import MISSING, WOULD_BE_EXCLUDED, Dataset, Fate, Result
 from core.errors import InputError
@@ -14,15 +13,13 @@ MOST_ENTRIES = 50_000_000
 _WITHOUT_TRUTH = (Fate.NO_ACTUAL, Fate.INDETERMINATE, Fate.NO_PARTNER, Fate.ONLY_LINKED)
 
 
-@dataclass(frozen=True)
-class Stratum:
+class Stratum(Struct, frozen=True):
     name: str
     cases: float
     checked: float
 
 
-@dataclass(frozen=True, eq=False)
-class Design:
+class Design(Struct, frozen=True, eq=False, dict=True):
     """`weights` say how many cases each observed one stands for. The `unchecked` rows have no stand-in."""
 
     dataset: Dataset

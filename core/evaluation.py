@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import Any, Self, cast
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for

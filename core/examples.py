@@ -1,9 +1,10 @@
 """Worked examples: small tables, and simulated rows."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from core.dataset import Dataset
@@ -16,8 +17,7 @@ Columns = dict[str, Iterable[object]]
 _ACTUAL = "actual"
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Struct, frozen=True):
     title: str
     story: str  # Two lines of the sidebar.
     words: Words

@@ -1,7 +1,9 @@
 """One model: its column, its thresholds, and any way in which it combines the others."""
 
-from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from core.source import Untested
 from core.stats.thresholds import Rule
@@ -46,8 +48,7 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """A column of predicted labels or of scores. With neither threshold nor rule, the default threshold applies."""
 
     column: str
@@ -84,7 +85,7 @@ class Model:
 
     def exchanged(self) -> Model:
         """With its two thresholds in each other's places."""
-        return replace(self, **vars(self.second), second=self.cut) if self.second else self
+        return replace(self, **asdict(self.second), second=self.cut) if self.second else self
 
     def ranked_by(self, amount: str, of_second_class: bool = False) -> Model:
         """By probability times `amount`, or with none by probability alone. The old thresholds are on another scale."""

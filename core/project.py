@@ -1,10 +1,12 @@
-"""Every choice the user made: small, frozen and valid. `dataclasses.replace` validates each edit."""
+"""Every choice the user made: small, frozen and valid. `replace` validates each edit."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from core.cohort import MOST_COHORTS, Cohort
 from core.errors import InputError
@@ -24,8 +26,7 @@ MOST_MODELS = 10
 MOST_COST = 1e15
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     cases: str = "cases"
     positive: str = "positive"
     negative: str = "negative"
@@ -33,8 +34,7 @@ class Words:
     currency: str = ""
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Struct, frozen=True):
     """A floor, or a ceiling for a metric on which lower is better."""
 
     metric: str
@@ -57,8 +57,7 @@ class Goal:
         return replace(self, metric=twin) if twin else replace(self, of_negative=not self.of_negative)
 
 
-@dataclass(frozen=True)
-class KeptTable:
+class KeptTable(Struct, frozen=True):
     """Another model's counts, to compare with the present table."""
 
     name: str
@@ -77,8 +76,7 @@ class KeptTable:
         return KeptTable(self.name, self.counts.mirrored(), equivocal, self.unchecked[::-1])
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     words: Words = Words()
     # Typed counts. Beside a source they are a what-if that hides the file's own.
     counts: Counts | None = None
@@ -243,7 +241,7 @@ class Project:
 
     def exchanged(self) -> Project:
         """Whatever can be done to the threshold can be done to the second one this way."""
-        return self.with_model(**vars(self.models[self.shown].exchanged()))
+        return self.with_model(**asdict(self.models[self.shown].exchanged()))
 
     def ranked_plainly(self) -> Project:
         return replace(self, models=tuple(model.ranked_by("") for model in self.models))

@@ -1,9 +1,10 @@
 """What the user has said about the report."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
+
+from msgspec import Struct
 
 from core.errors import InputError
 from core.quoting import quoted
@@ -24,8 +25,7 @@ class Wording(StrEnum):
     GENERAL = "general"
 
 
-@dataclass(frozen=True)
-class ScreenedOut:
+class ScreenedOut(Struct, frozen=True):
     """Cases that never reached the file, or the typed table."""
 
     reason: str
@@ -45,8 +45,7 @@ class ScreenedOut:
         return cls(match[1], int(re.sub(r"[,. ]", "", match[2])))
 
 
-@dataclass(frozen=True)
-class ReportDetails:
+class ReportDetails(Struct, frozen=True):
     title: str = ""
     author: str = ""
     notes: str = ""

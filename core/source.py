@@ -1,9 +1,11 @@
 """Where the rows came from, how they were read, and the steps that made cases of them."""
 
 import math
-from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError
 from core.quoting import quoted
@@ -33,8 +35,7 @@ class HiddenRows(StrEnum):
     USE = "use"
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Struct, frozen=True):
     """None means "work it out from the file". `header_row` counts from 1; 0 says that there is none."""
 
     sheet: str | None = None
@@ -46,8 +47,7 @@ class ReadOptions:
     hidden_rows: HiddenRows | None = None  # Never guessed.
 
 
-@dataclass(frozen=True)
-class LabelRole:
+class LabelRole(Struct, frozen=True):
     column: str
     label: str
     role: Role
@@ -75,8 +75,7 @@ PHRASES = {
 }
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     """Several values mean any of them. `reason` is the user's own name for the rows that it excludes."""
 
     column: str
@@ -121,15 +120,13 @@ class Untested(StrEnum):
         return other.get(self, self) if is_swapped else self
 
 
-@dataclass(frozen=True)
-class OtherFile:
+class OtherFile(Struct, frozen=True):
     name: str
     options: ReadOptions = ReadOptions()
     sha256: str = ""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     file: OtherFile
     key: str
     its_key: str
@@ -163,8 +160,7 @@ class DateOrder(StrEnum):
     MONTH_FIRST = "month-first"
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     """A group column that is divided into bands or periods."""
 
     column: str
@@ -178,8 +174,7 @@ class Split:
             raise InputError(f"There can be at most {MOST_STEPS} bands.")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """It never holds a folder. The steps run in this order: add rows, link, keep, and take one row for each ID."""
 
     name: str

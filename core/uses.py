@@ -1,8 +1,9 @@
 """How the user means to put a model to work: a second threshold, a volume of cases, one case, or a new file."""
 
 import math
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from core.errors import InputError
 from core.source import Period
@@ -18,8 +19,7 @@ def require(condition: object, message: str) -> None:
         raise InputError(message)
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     """A threshold, or the rule that chooses one."""
 
     threshold: float | None = None
@@ -44,8 +44,7 @@ class ZoneNames(StrEnum):
     REVIEW = "approve"
 
 
-@dataclass(frozen=True)
-class Volume:
+class Volume(Struct, frozen=True):
     """How many cases arrive in a period."""
 
     cases: int | None = None
@@ -58,8 +57,7 @@ class Volume:
         return self.cases and self.cases * DAYS[period] / DAYS[self.period]
 
 
-@dataclass(frozen=True)
-class OneCase:
+class OneCase(Struct, frozen=True):
     """For each model in turn: its score, or whether it flagged the case. With no `prior`, the prevalence stands in."""
 
     results: tuple[float | bool | None, ...] = ()
@@ -85,8 +83,7 @@ class OneCase:
         return OneCase(tuple(results), complement(self.prior))
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     """What flagging a file of new cases came to. It holds no row, and is true only of the model as `setup` found it."""
 
     name: str

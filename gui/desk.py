@@ -1,8 +1,9 @@
 """The parts of one window, and the commands that take more than one of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -34,8 +35,7 @@ from gui.shell import Shell
 from gui.widgets.messages import tell
 
 
-@dataclass(frozen=True)
-class Desk:
+class Desk(Struct, frozen=True):
     session: Session
     frame: Frame
 

@@ -2,12 +2,13 @@
 
 import gc
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from shiboken6 import isValid
@@ -24,12 +25,11 @@ from core.wording.actions import Action
 from gui.jobs import Jobs
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     project: Project
     analysis: Analysis | None = None
     data: Path | bytes | None = None  # What was read, while it can be read again.
-    files: Files = field(default_factory=Files, compare=False)
+    files: Files = field(default_factory=Files)
     earlier_threshold: float | None = None  # Where the file has changed, and the rule now chooses another.
 
     @classmethod

@@ -4,9 +4,10 @@ import json
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.errors import InputError, Progress
@@ -20,8 +21,7 @@ from core.project import Project
 from gui.document import State
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Struct, frozen=True):
     """A project file, and what it held when this window last read or wrote it."""
 
     path: Path
@@ -42,8 +42,7 @@ def _columns(project: Project) -> object:
     return project.source, [(model.column, model.scored, model.order) for model in project.tests]
 
 
-@dataclass(frozen=True)
-class Remains:
+class Remains(Struct, frozen=True):
     """What a session that ended abruptly left behind."""
 
     file: Path

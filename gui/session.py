@@ -1,11 +1,11 @@
 """Starting, opening and saving work, and never losing any."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer
 
 from core.dataset import Dataset

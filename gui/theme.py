@@ -1,9 +1,9 @@
 """Light and dark, following the system unless the user says otherwise, and the size of text."""
 
-from dataclasses import asdict
 from functools import cache
 from string import Template
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication

@@ -1,8 +1,7 @@
 """Simulated customers, for checking a model on new data, over time and between groups."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit
 
 from core.analysis import Analysis

@@ -10,6 +10,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
 from hypothesis import settings
+from msgspec.structs import asdict
 
 from core.cli.run import main
 from core.wording import numbers
@@ -90,7 +91,7 @@ def window(application, qtbot, tmp_path, monkeypatch, request):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     QLocale.setDefault(QLocale(marker.args[0] if (marker := request.node.get_closest_marker("locale")) else "en_GB"))
-    for mark, value in vars(numbers.MARKS).items():  # So that the window's marks do not outlive it.
+    for mark, value in asdict(numbers.MARKS).items():  # So that the window's marks do not outlive it.
         monkeypatch.setattr(numbers.MARKS, mark, value)
     monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "recovery")
     theme.apply()

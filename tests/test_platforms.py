@@ -44,11 +44,7 @@ def test_the_oldest_macos_promised_is_what_the_locked_qt_needs():
 
 
 def test_the_notices_cover_what_is_built_into_the_wheels(tmp_path):
-    files = [
-        str(file.locate())
-        for name in ("python-calamine", "pydantic-core", "pyside6-essentials")
-        for file in metadata.files(name)
-    ]
+    files = [str(file.locate()) for name in ("python-calamine", "pyside6-essentials") for file in metadata.files(name)]
     runpy.run_path(ROOT / "packaging" / "notices.py")["write_notices"](tmp_path / "notices.txt", files)
     notices = (tmp_path / "notices.txt").read_text("utf-8")
     assert re.search(r"^calamine [\d.]+: MIT\. Copyright \w", notices, re.MULTILINE)

@@ -1,7 +1,6 @@
 """Bars for a decision-maker: what each choice comes to, and where the zones send the cases."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -34,8 +33,7 @@ class Bar(NamedTuple):
     parts: tuple[tuple[float, str], ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Bars(Chart):
+class Bars(Chart, frozen=True, kw_only=True):
     """Each has its words above it, so it needs no axis."""
 
     bars: tuple[Bar, ...]

@@ -1,7 +1,6 @@
 """A crowd before a result is known, beside a crowd that all have that result."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,8 +14,7 @@ if TYPE_CHECKING:
 _HEADING = 26
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class BeforeAndAfter(Chart):
+class BeforeAndAfter(Chart, frozen=True, kw_only=True):
     crowd: int
     positives: tuple[int, int]
     sides: tuple[str, str]

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from core.charts.style import Style
 from core.quoting import shortened
@@ -51,8 +51,7 @@ class Margins(NamedTuple):
 AXES_MARGINS = Margins()
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     label: str
     low: float = 0
     high: float = 1
@@ -139,8 +138,7 @@ def round_up(value: float) -> float:
     return next(step * unit for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * unit >= value)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Chart:
+class Chart(Struct, frozen=True, kw_only=True, eq=False):
     title: str
     summary: str
     detail: str = ""  # Follows the title. In a figure with no title, it heads the legend.

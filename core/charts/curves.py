@@ -1,10 +1,10 @@
 """What happens as the threshold moves: the trade-off, ROC, precision–recall and gains curves."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.charts.chart import DASHES, Axis, Chart, Key, Mark
 from core.charts.lines import LineChart, Series

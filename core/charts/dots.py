@@ -3,7 +3,6 @@
 import math
 import textwrap
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,8 +36,7 @@ def _offsets(heights: Floats) -> Floats:
     return np.asarray(zigzag * min(_STEP, _WIDEST / sizes.max(initial=1)))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class DotPlot(Chart):
+class DotPlot(Chart, frozen=True, kw_only=True):
     y: Axis
     names: tuple[str, ...]
     scores: tuple[Floats, ...]

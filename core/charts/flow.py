@@ -1,7 +1,6 @@
 """The flow of participants, from the rows read to the four cells."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.charts.chart import Chart, Data, pixel_axes
@@ -18,8 +17,7 @@ def _depth(loss: str) -> int:
     return _LINE * loss.count("\n") + 2 * _BOX
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Flow(Chart):
+class Flow(Chart, frozen=True, kw_only=True):
     """Each box is a text. `stages` pairs those lost with those left, and `branches` a result with how it divides."""
 
     entered: str

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.charts.chart import Axis, Chart, Data, Key, Margins
 from core.charts.style import Style
@@ -24,8 +24,7 @@ class Line(NamedTuple):
     stands_out: bool = False
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Forest(Chart):
+class Forest(Chart, frozen=True, kw_only=True):
     lines: tuple[Line, ...]
     x: Axis
     reference: float | None

@@ -1,7 +1,6 @@
 """The confusion matrix of many classes."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -23,8 +22,7 @@ _MOST_NUMBERED = 12
 _LABEL = 28
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class HeatMap(Chart):
+class HeatMap(Chart, frozen=True, kw_only=True):
     names: tuple[str, ...]
     values: Any
     as_shares: bool

@@ -1,10 +1,10 @@
 """Lines on two axes: the shape of most charts."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec import Struct
 
 from core.charts.chart import Axis, Chart, Data, Key, Mark, area, stroke
 from core.charts.style import Style
@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, eq=False)
-class Series:
+class Series(Struct, frozen=True, eq=False):
     name: str
     x: Any
     y: Any
@@ -68,8 +67,7 @@ def handle(axes: Axes, style: Style, at: float | None, pinned: float | None = No
     ]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LineChart(Chart):
+class LineChart(Chart, frozen=True, kw_only=True):
     x: Axis
     y: Axis
     series: tuple[Series, ...]

@@ -3,7 +3,6 @@
 import math
 import textwrap
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,8 +33,7 @@ def _rows(people: Counts) -> int:
     return next(rows for most, rows in _ROWS if people.total <= most)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Crowd(Chart):
+class Crowd(Chart, frozen=True, kw_only=True):
     people: Counts
     classes: tuple[str, str]
     outcomes: tuple[str, ...]
@@ -46,7 +44,7 @@ class Crowd(Chart):
         ]
 
 
-class _Dots(Crowd):
+class _Dots(Crowd, frozen=True):
     """A dot for each case, under the names of the two classes."""
 
     SPARE_COLUMNS = 0.0  # For gaps and part-filled columns, so that the dots keep their size as the counts change.
@@ -87,7 +85,7 @@ class _Dots(Crowd):
         return stroke(axes, x, y, marker="o", ms=size * _POINTS_PER_PIXEL - edge, mfc=face, mec=colour, mew=edge)
 
 
-class IconArray(_Dots):
+class IconArray(_Dots, frozen=True):
     SPARE_COLUMNS = 2.5
 
     def overlay(self, axes: Axes, style: Style) -> list[Any]:
@@ -112,7 +110,7 @@ class IconArray(_Dots):
         return artists
 
 
-class RingedDots(_Dots):
+class RingedDots(_Dots, frozen=True):
     """Actual positives on the left, actual negatives on the right, and a ring round those predicted positive."""
 
     SPARE_COLUMNS = 7.5
@@ -145,7 +143,7 @@ class RingedDots(_Dots):
         return artists
 
 
-class FrequencyTree(Crowd):
+class FrequencyTree(Crowd, frozen=True):
     """Its numbers are its tags."""
 
     @property

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.charts.chart import Axis, Chart, Data, Key, Margins, pixel_size, round_up, stroke
 from core.charts.style import Style
@@ -24,8 +24,7 @@ _PENDING = "Outcomes still coming in"
 _MARGINS = Margins(left=58, bottom=28, right=32)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class _ByPeriod(Chart):
+class _ByPeriod(Chart, frozen=True, kw_only=True):
     names: tuple[str, ...]
     places: tuple[int, ...]
     y: Axis
@@ -53,8 +52,7 @@ class _ByPeriod(Chart):
         axes.set_xlim(self.places[0] - 0.5, self.places[-1] + 0.5)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class _Figures(_ByPeriod):
+class _Figures(_ByPeriod, frozen=True, kw_only=True):
     estimates: tuple[Estimate, ...]
     pending: tuple[bool, ...]
     fitted: tuple[Any, Any] | None
@@ -81,8 +79,7 @@ class _Figures(_ByPeriod):
         ]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class _Volume(_ByPeriod):
+class _Volume(_ByPeriod, frozen=True, kw_only=True):
     known: tuple[int, ...]
     awaiting: tuple[int, ...]
 

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.charts.chart import Axis, Chart, Data, Key, Margins, Tag, area, pixel_size
 from core.charts.lines import handle
@@ -27,8 +27,7 @@ _FEW_VALUES = 25
 _LINE = 18  # Pixels.
 
 
-@dataclass(frozen=True)
-class _Titres(Axis):
+class _Titres(Axis, frozen=True):
     """Its `words` stand at these `places`."""
 
     places: tuple[float, ...] = ()
@@ -127,8 +126,7 @@ def dragging_across(evaluation: Scored) -> dict[str, Any]:
     }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Distributions(Chart):
+class Distributions(Chart, frozen=True, kw_only=True):
     """Positives above the line and negatives below it, coloured by outcome on each side of the threshold."""
 
     x: Axis

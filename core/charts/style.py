@@ -1,10 +1,10 @@
 """Four outcomes, four colours, the same in the grid, the text and the charts."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Struct, frozen=True):
     """Every colour used for text has a contrast of at least 4.5 on `surface` and on `window`."""
 
     window: str

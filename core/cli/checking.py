@@ -1,8 +1,9 @@
 """The options that check a model on new data, over time and between groups."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from core.cli.options import given, matched_columns, pair, refuse
 from core.cohort import Cohort, Meaning

@@ -1,8 +1,9 @@
 """The options for the steps between a file and its cases."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from core.cli.options import names, refuse
 from core.errors import InputError

@@ -1,9 +1,10 @@
 """The options about the report."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from core.cli.options import given, names, refuse
 from core.cli.preparing import other_paths

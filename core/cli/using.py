@@ -2,8 +2,9 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from core.cli.options import count, given, matched_columns, number, pair, refuse
 from core.cohort import Cohort

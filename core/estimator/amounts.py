@@ -1,9 +1,10 @@
 """Estimates of money, where each row has an amount. Whatever the design, their intervals come from draws."""
 
-from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Analysis, Lens
 from core.estimator import tallies
@@ -25,8 +26,7 @@ from core.stats.units import Units
 _UNSEEN = 5
 
 
-@dataclass(frozen=True)
-class Amounts:
+class Amounts(Struct, frozen=True):
     analysis: Analysis
     lens: Lens
     method: Method

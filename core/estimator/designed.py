@@ -1,10 +1,10 @@
 """Estimates for weighted, partly checked or repeated rows. Each is the ordinary one, with draws for its interval."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.analysis import Analysis, Lens
 from core.design import Design
@@ -25,8 +25,7 @@ from core.stats.sample import Sample
 from core.stats.thresholds import Optimism, Rule
 
 
-@dataclass(frozen=True)
-class DesignedEstimator(Estimator):
+class DesignedEstimator(Estimator, frozen=True):
     @property
     def design(self) -> Design:
         return tallies.design_of(self.analysis)

@@ -1,8 +1,7 @@
 """Estimates for rows that are independent cases, chosen at random."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from core.analysis import Analysis, Lens
 from core.stats import areas, comparison, multiclass, thresholds
@@ -16,8 +15,7 @@ from core.stats.sample import Sample
 from core.stats.thresholds import Optimism, Rule
 
 
-@dataclass(frozen=True)
-class Estimator:
+class Estimator(Struct, frozen=True):
     """For one model. A threshold of None means that its results are labels."""
 
     analysis: Analysis

@@ -1,9 +1,10 @@
 """The rows period by period, including those whose outcome is not known yet."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Analysis, Lens
 from core.dataset import MISSING, Dataset, Fate, Result
@@ -14,8 +15,7 @@ from core.stats.counts import Mask
 from core.stats.memo import once, row_pass
 
 
-@dataclass(frozen=True, eq=False)
-class Calendar:
+class Calendar(Struct, frozen=True, eq=False):
     """Periods in the order of time. Unless the rows have their own, `of_groups` gives each group's."""
 
     names: tuple[str, ...]

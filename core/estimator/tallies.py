@@ -1,7 +1,5 @@
 """A design's entries added up by pool and by cell, which is all that a draw needs. These are its passes over rows."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ from core.analysis import Analysis, Combined, Lens
 from core.design import Design
 from core.stats.counts import Floats, Mask
 from core.stats.curves import CurveDraws, Curves
-from core.stats.memo import once, row_pass, slow
+from core.stats.memo import Remembering, once, row_pass, slow
 from core.stats.ranking import Ranking
 from core.stats.thresholds import RESAMPLES, Options, Resamples
 from core.stats.units import Indices, Units, variates
@@ -109,8 +107,7 @@ def matrices(analysis: Analysis, model: int | Combined, by_group: bool) -> Tally
     return Tally.of(units, cells + size**2 * groups, size**2 * layers)
 
 
-@dataclass(frozen=True, eq=False)
-class BinnedScores:
+class BinnedScores(Remembering, frozen=True, eq=False):
     """Entries in thin bins, highest first. A table at any threshold is whole bins and the part of one more."""
 
     ranking: Ranking
@@ -120,7 +117,6 @@ class BinnedScores:
     edges: Floats  # The lowest ranked score of each bin.
     bins: Indices
     tally: Tally  # The positives' bins, and then the negatives'.
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, analysis: Analysis, lens: Lens, units: Units, ranking: Ranking, points: int) -> BinnedScores:

@@ -4,12 +4,13 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import astuple, dataclass, replace
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO
 
+import msgspec
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from core import __version__
 from core.dataset import Dataset, NewRows
@@ -20,9 +21,6 @@ from core.files.project_rows import DataFacts, TooLarge, allowance, from_parquet
 from core.project import Project
 from core.quoting import quoted
 from core.source import Source
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 FORMAT = 2
 _CHOICES, _ROWS, _NEW_ROWS = "project.json", "rows.parquet", "cohort_{}.parquet"
@@ -39,17 +37,13 @@ class _Newer(ValueError):
     """The file has a later format."""
 
 
-@dataclass(frozen=True)
-class _CohortFacts:
+class _CohortFacts(Struct, frozen=True):
     place: int  # Among the project's cohorts.
     source: Source
     data: DataFacts
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Manifest:
-    __pydantic_config__: ClassVar = {"ser_json_inf_nan": "strings"}
-
+class _Manifest(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     saved_by: str = __version__
     project: Project
@@ -57,11 +51,10 @@ class _Manifest:
     cohorts: tuple[_CohortFacts, ...] = ()
 
 
-@cache
-def _schema() -> TypeAdapter[_Manifest]:
-    from pydantic import TypeAdapter  # Slow to load, and the window's first screen does without it.
-
-    return TypeAdapter(_Manifest)
+def _as_json(manifest: _Manifest, indent: int | None = None) -> str:
+    """JSON has no word for an infinite number, so that is written as text. Some numbers are numpy's."""
+    plain = msgspec.to_builtins(manifest, enc_hook=lambda number: number.item())
+    return json.dumps(json.loads(json.dumps(plain), parse_constant=str), indent=indent, ensure_ascii=False)
 
 
 def _from_format_1(stored: dict[str, Any]) -> None:
@@ -78,11 +71,11 @@ def _manifest(text: str | bytes) -> _Manifest:
     json.dumps(stored, ensure_ascii=False).encode()  # JSON can spell half a character, which nothing can show.
     if stored["format"] == 1:
         _from_format_1(stored)
-    return _schema().validate_python(stored)
+    return msgspec.convert(stored, _Manifest, strict=False)
 
 
 def choices_to_json(project: Project) -> str:
-    return _schema().dump_json(_Manifest(project=project)).decode()
+    return _as_json(_Manifest(project=project))
 
 
 def choices_from_json(text: str) -> Project:
@@ -95,9 +88,7 @@ def save_project(path: Path, project: Project, dataset: Dataset | None) -> None:
     cohorts = {project.cohorts.index(cohort): rows for cohort, rows in read.items()}
     listed = tuple(_CohortFacts(at, rows.source, DataFacts.of(rows.dataset)) for at, rows in cohorts.items())
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(
-            _CHOICES, _schema().dump_json(_Manifest(project=project, data=facts, cohorts=listed), indent=1)
-        )
+        archive.writestr(_CHOICES, _as_json(_Manifest(project=project, data=facts, cohorts=listed), indent=1))
         if dataset:
             archive.writestr(_ROWS, memoryview(to_parquet(dataset)).cast("B"))
         for at, rows in cohorts.items():

@@ -1,12 +1,12 @@
 """A project's rows as Parquet. The file may have been edited, so a ValueError says what does not fit."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from core.dataset import (
@@ -37,16 +37,14 @@ class TooLarge(ValueError):
     """The rows would take far more memory than a file of this size can honestly hold."""
 
 
-@dataclass(frozen=True)
-class ResultFacts:
+class ResultFacts(Struct, frozen=True):
     limits: tuple[Limit, ...] = ()
     has_words: bool = False
     is_percent: bool = False
     written: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class DataFacts:
+class DataFacts(Struct, frozen=True):
     """The part of a Dataset that is not rows."""
 
     classes: tuple[str, ...]

@@ -1,6 +1,7 @@
 """Where each case has its own amount: the share of the money caught, and what ranking by expected value would add."""
 
-from dataclasses import dataclass
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from core.estimator.amounts import class_amounts
 from core.evaluation import Evaluation, Rows, Scored
@@ -15,8 +16,7 @@ from core.stats.thresholds import Rule
 _LEAST_SHARE = 0.02  # Far smaller amounts in one class were written down afterwards, and give the outcome away.
 
 
-@dataclass(frozen=True)
-class Caught:
+class Caught(Struct, frozen=True):
     """The shares are of the class that is acted on. `expected` is less any optimism of a chosen threshold."""
 
     amounts: Counts
@@ -34,8 +34,7 @@ def caught(evaluation: Evaluation) -> Caught | None:
     return Caught(valued.amounts.counts, observed, expected, evaluation.judged.estimate(share))
 
 
-@dataclass(frozen=True)
-class ByValue:
+class ByValue(Struct, frozen=True):
     """Both rankings at their cheapest thresholds, or at the same capacity. `gain` is that of expected value."""
 
     plain: Scored
@@ -48,7 +47,7 @@ def _ranked(evaluation: Scored, amount: str) -> Scored:
     project, rule = evaluation.project, evaluation.rule
     model = evaluation.model.ranked_by(amount, bool(amount) and project.swapped != project.setting.acts_on_negative)
     rule = rule if rule and rule.kind == "top" else Rule("cost")
-    return evaluation.variant(project.with_model(**vars(model)).with_threshold(None, rule))
+    return evaluation.variant(project.with_model(**asdict(model)).with_threshold(None, rule))
 
 
 @once

@@ -1,6 +1,6 @@
 """What a model promises beyond its table: a grey zone, money, and answers that need no review."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from core.evaluation import Rows
 from core.findings import costs
@@ -13,8 +13,7 @@ from core.stats.memo import once
 from core.stats.metric import Better
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """Those that follow how common the classes are, or the volume of work, are shown but not watched."""
 
     key: str

@@ -1,9 +1,10 @@
 """Labels with a confidence. Being right is an outcome, and the confidence a score for it, like any other."""
 
 import bisect
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Analysis
 from core.dataset import Fate, Result
@@ -17,8 +18,7 @@ from core.stats.memo import once, row_pass
 from core.stats.ranking import Ranking
 
 
-@dataclass(frozen=True)
-class Automation:
+class Automation(Struct, frozen=True):
     """`passing` flags the answers that go through unreviewed. Its positives are the right answers."""
 
     passing: Scored

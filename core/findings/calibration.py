@@ -1,10 +1,10 @@
 """Do the probabilities mean what they say, and does acting on them help? All at the stated prevalence."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from core.estimator import Estimator
 from core.evaluation import Scored
@@ -28,8 +28,7 @@ class Spread(Enum):
     UNCLEAR = auto()
 
 
-@dataclass(frozen=True)
-class Bin:
+class Bin(Struct, frozen=True):
     """`side` is of what happened against what was stated, allowing for the number of bins."""
 
     stated: float
@@ -39,8 +38,7 @@ class Bin:
     side: Side
 
 
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(Struct, frozen=True):
     """`level` is higher where positives happen more often than the probabilities say."""
 
     bins: list[Bin]
@@ -88,8 +86,7 @@ def calibrated(evaluation: Scored) -> Calibration:
     )
 
 
-@dataclass(frozen=True)
-class Benefit:
+class Benefit(Struct, frozen=True):
     """Per case, for someone who would act at this risk. `lead` is over the better of acting on everybody or nobody."""
 
     risk: float
@@ -98,8 +95,7 @@ class Benefit:
     lead: Estimate
 
 
-@dataclass(frozen=True)
-class DecisionCurve:
+class DecisionCurve(Struct, frozen=True):
     points: list[Benefit]
     useful: tuple[float, float] | None  # The longest run of risks at which the model clearly leads.
 

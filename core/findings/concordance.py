@@ -1,9 +1,9 @@
 """How far two tests or readers agree with each other, which needs no truth."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.analysis import Analysis, Lens
 from core.estimator import estimator_for

@@ -1,7 +1,8 @@
 """What using the model costs, and whether that beats doing without it."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation, Scored
 from core.findings.gaps import Gap, Side
@@ -21,8 +22,7 @@ class Unaided(Enum):
         return flag_everybody(table) if self is Unaided.EVERYBODY else flag_nobody(table)
 
 
-@dataclass(frozen=True)
-class Costs:
+class Costs(Struct, frozen=True):
     """Totals over as many cases as were studied, at the stated prevalence. Below zero they are gains."""
 
     observed: float

@@ -1,8 +1,9 @@
 """What someone should do, all the findings considered."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from operator import neg
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
@@ -38,8 +39,7 @@ class Course(Enum):
     WEIGH_MISTAKES = auto()
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """Which of the other models one is clearly ahead of, on the figure with this key."""
 
     key: str
@@ -48,8 +48,7 @@ class Standing:
     lead: Estimate | None = None  # Where there are just two.
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Struct, frozen=True):
     """`model` is the one to speak of, as it stands.
 
     `advised` is the same at any threshold that the prices call for, unless the user has set zones.

@@ -1,8 +1,6 @@
 """How each group fares beside one reference group. All as observed, since prevalences are part of the answer."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable
 
 from core.evaluation import ManyClasses, Rows
 from core.findings.gaps import Gap, Side
@@ -10,7 +8,7 @@ from core.findings.groups import groups
 from core.findings.trend import groups_are_periods
 from core.stats import comparison, ratios
 from core.stats.intervals import Estimate
-from core.stats.memo import once
+from core.stats.memo import Remembering, once
 from core.stats.metric import Metric
 from core.stats.sample import Sample
 
@@ -18,14 +16,12 @@ RATES = ("flag_rate", "false_negative_rate", "false_positive_rate", "precision")
 MISTAKES = ("false_negative_rate", "false_positive_rate")
 
 
-@dataclass(frozen=True, eq=False)
-class Fairness:
+class Fairness(Remembering, frozen=True, eq=False):
     """Among many classes, it is about one against the rest. Rows with no group have no place here."""
 
     samples: dict[str, Sample]
     reference: str
     rates: list[Metric]
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def others(self) -> list[str]:

@@ -1,7 +1,8 @@
 """A difference, and what may be said of it."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from core.stats.intervals import Estimate
 
@@ -23,8 +24,7 @@ class Side(Enum):
         return {Side.HIGHER: Side.LOWER, Side.LOWER: Side.HIGHER}.get(self, self)
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """`side` allows for every look that was taken, so it can be unclear where the interval alone is not."""
 
     estimate: Estimate

@@ -1,7 +1,8 @@
 """Were the goals met?"""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation, ManyClasses, Scored
 from core.project import Goal
@@ -20,8 +21,7 @@ class Verdict(Enum):
     UNDECIDED = "too few cases to tell"
 
 
-@dataclass(frozen=True)
-class JudgedGoal:
+class JudgedGoal(Struct, frozen=True):
     """`estimate` is at `prevalence`, if that is given. `fraction` is there only where the estimate is just that."""
 
     goal: Goal

@@ -1,14 +1,14 @@
 """Which groups differ from the rest by more than chance would explain?"""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from core.evaluation import ManyClasses, Rows
 from core.findings.gaps import Gap, Side
 from core.stats import comparison
 from core.stats.intervals import Estimate
-from core.stats.memo import once
+from core.stats.memo import Remembering, once
 from core.stats.metric import Metric
 from core.stats.multiclass import ClassSample
 from core.stats.sample import Sample
@@ -16,8 +16,7 @@ from core.stats.sample import Sample
 _FEW = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Group:
+class Group(Struct, frozen=True, eq=False):
     """`name` is None for the rows with no group. `judged` and `rest` are at the stated prevalence."""
 
     name: str | None
@@ -31,8 +30,7 @@ class Group:
         return 0 < min(self.sizes) < _FEW
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
+class Groups(Remembering, frozen=True, eq=False):
     """At one shared threshold. The verdict is about the `main` metrics; `shown` is the one that the user chose."""
 
     groups: list[Group]
@@ -40,7 +38,6 @@ class Groups:
     metrics: dict[str, Metric]
     main: list[Metric]
     shown: Metric
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def compared(self) -> int:

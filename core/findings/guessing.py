@@ -1,7 +1,8 @@
 """Is it any better than guessing? Whatever presumes so asks here first."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation, ManyClasses, Scored
 from core.findings.gaps import Side
@@ -21,8 +22,7 @@ class Guessing(Enum):
 _BY_SIDE = {Side.HIGHER: Guessing.BETTER, Side.UNCLEAR: Guessing.UNCLEAR, Side.LOWER: Guessing.WORSE}
 
 
-@dataclass(frozen=True)
-class AgainstGuessing:
+class AgainstGuessing(Struct, frozen=True):
     metric: Metric
     estimate: Estimate
     baseline: float

@@ -1,8 +1,10 @@
 """Is one model better than another, on the same cases?"""
 
-from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Lens
 from core.estimator import estimator_for
@@ -20,8 +22,7 @@ COST = "cost"
 COMPARED = ("sensitivity", "specificity", "precision", "npv", "f1", "balanced_accuracy", "lr_positive", "lr_negative")
 
 
-@dataclass(frozen=True)
-class LikeForLike:
+class LikeForLike(Struct, frozen=True):
     """A score moved to a fixed rule's rate of false alarms. `gap` is its sensitivity there, minus the rule's."""
 
     score: Scored
@@ -34,8 +35,7 @@ class LikeForLike:
         return self.gap.estimate.mapped(lambda gap: counts.tp + gap * counts.positives).within((0, counts.positives))
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """`gaps` are a − b, by metric key, and under COST for the total cost."""
 
     a: Rows
@@ -134,8 +134,7 @@ def like_for_like(pair: Comparison) -> LikeForLike | None:
     return LikeForLike(score, rule, Gap.alone(score.estimator.like_for_like(rule.estimator)))
 
 
-@dataclass(frozen=True)
-class Cheapest:
+class Cheapest(Struct, frozen=True):
     """`ranked` runs from the lowest expected cost up. The first wins only if it is clearly below every other."""
 
     ranked: list[Rows]

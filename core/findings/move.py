@@ -1,14 +1,13 @@
 """What moving the threshold has gained and lost on these cases."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from core.evaluation import Scored
 from core.stats.memo import once
 from core.stats.sample import Sample
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     """From `start`: the pinned threshold, or else the one that the score began with. At the stated prevalence."""
 
     start: float

@@ -2,10 +2,11 @@
 
 import hashlib
 import math
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.analysis import Analysis
@@ -28,8 +29,7 @@ NO_RESULT, BETWEEN = -1, -2  # Among predictions, which otherwise index the clas
 _UNLIKE, _FAR = 0.1, 0.25  # The usual bounds on the stability index, for some shift and for a large one.
 
 
-@dataclass(frozen=True, eq=False)
-class Flagged:
+class Flagged(Struct, frozen=True, eq=False):
     """`priority` is higher for a case to see to sooner. `unreviewed` is for labels with a confidence."""
 
     predictions: NDArray[np.int8]
@@ -142,8 +142,7 @@ def present_batch(evaluation: Evaluation) -> Batch | None:
     return batch if batch and isinstance(evaluation, Rows) and batch.setup == _setup(evaluation.as_used()) else None
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(Struct, frozen=True):
     """Both allow for these cases' own luck. `saving` is against flagging nobody."""
 
     right: Estimate

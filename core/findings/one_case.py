@@ -2,7 +2,8 @@
 
 import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from core.analysis import Combined, Lens
 from core.estimator import estimator_for
@@ -15,8 +16,7 @@ from core.stats.memo import once
 Where = int | Place | bool  # A band's number, a zone, or whether the case is flagged.
 
 
-@dataclass(frozen=True)
-class Chance:
+class Chance(Struct, frozen=True):
     """`move` is from `before` to `after`."""
 
     where: dict[Evaluation, Where]  # For each test whose result was given.

@@ -1,9 +1,9 @@
 """What to do at the user's prices, and how far those prices could be out before the advice changed."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct
 
 from core.estimator import estimator_for
 from core.estimator.periods import by_period
@@ -24,8 +24,7 @@ class Price(Enum):
     ACTION = "cost_action"
 
 
-@dataclass(frozen=True)
-class Leeway:
+class Leeway(Struct, frozen=True):
     """An end is None where no price that was tried is too far that way."""
 
     price: Price
@@ -33,8 +32,7 @@ class Leeway:
     high: float | None
 
 
-@dataclass(frozen=True)
-class Recommendation:
+class Recommendation(Struct, frozen=True):
     """`best` is the model at its cheapest threshold within any capacity. It is advised only if it clearly saves."""
 
     best: Evaluation
@@ -111,8 +109,7 @@ def recommendation(evaluation: Evaluation) -> Recommendation | None:
     return Recommendation(best, found, found.best_unaided, found.saving, None)
 
 
-@dataclass(frozen=True)
-class Busiest:
+class Busiest(Struct, frozen=True):
     """How a capacity that holds on average fares period by period."""
 
     periods: int

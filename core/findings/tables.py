@@ -1,8 +1,10 @@
 """Typed tables against each other and against the present one, as independent samples."""
 
 import math
-from dataclasses import dataclass, replace
 from itertools import combinations
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.evaluation import Evaluation, TypedCounts
 from core.findings.gaps import Gap, Side
@@ -14,8 +16,7 @@ from core.stats.metric import Metric
 from core.stats.sample import Sample
 
 
-@dataclass(frozen=True)
-class Entrant:
+class Entrant(Struct, frozen=True):
     """`projected` is at the stated prevalence, if there is one. `judged` is also less any optimism."""
 
     name: str
@@ -28,8 +29,7 @@ def _prevalence(table: Counts) -> float:
     return float(table.prevalence) if table.total else math.nan
 
 
-@dataclass(frozen=True)
-class TwoTables:
+class TwoTables(Struct, frozen=True):
     """Every difference is a − b. A verdict allows for the number of `pairs`."""
 
     present: Evaluation

@@ -1,9 +1,10 @@
 """What a threshold chosen from the data will do on new cases."""
 
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.evaluation import Scored
 from core.stats import thresholds
@@ -12,15 +13,13 @@ from core.stats.memo import once
 from core.stats.metric import Metric
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(Struct, frozen=True):
     metric: Metric
     here: Estimate
     on_new_cases: Estimate
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(Struct, frozen=True):
     """`figures` start with the one that the rule aimed at. `spread` holds nine resamples' thresholds in ten."""
 
     figures: list[Expectation]
@@ -41,8 +40,7 @@ def outlook(evaluation: Scored) -> Outlook | None:
     return Outlook(figures, (low, high))
 
 
-@dataclass(frozen=True)
-class Assurance:
+class Assurance(Struct, frozen=True):
     """A target met on these cases, beside the threshold that holds it on new ones, if there are cases enough."""
 
     observed: Scored

@@ -1,12 +1,11 @@
 """Is the model wearing out? Each figure period by period, at the one threshold."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from core.analysis import Lens
 from core.estimator import estimator_for, periods
@@ -19,7 +18,7 @@ from core.stats.catalogue import METRICS
 from core.stats.counts import Floats
 from core.stats.drift import Drift, Readings
 from core.stats.intervals import Estimate
-from core.stats.memo import once
+from core.stats.memo import Remembering, once
 from core.stats.metric import Metric
 from core.stats.multiclass import ClassSample
 from core.stats.sample import Sample
@@ -33,8 +32,7 @@ class Direction(Enum):
     UNCLEAR = "unclear"
 
 
-@dataclass(frozen=True, eq=False)
-class Spell:
+class Spell(Struct, frozen=True, eq=False):
     """One period. `sample` is at any stated prevalence, and `flags` has every case with a result."""
 
     name: str
@@ -50,8 +48,7 @@ class Spell:
         return self.flags.estimate(METRICS["flag_rate"])
 
 
-@dataclass(frozen=True)
-class Trend:
+class Trend(Struct, frozen=True):
     """`spells` are those that it rests on, which `drift` indexes. With no drift, one may still be a `lapse`."""
 
     spells: list[Spell]
@@ -99,13 +96,11 @@ def _correlation(samples: list[Sample | ClassSample], metric: Metric) -> Floats 
         return np.nan_to_num(correlation)
 
 
-@dataclass(frozen=True, eq=False)
-class History:
+class History(Remembering, frozen=True, eq=False):
     calendar: Calendar
     spells: list[Spell]
     main: list[Metric]
     has_repeats: bool
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def pending(self) -> list[Spell]:

@@ -1,10 +1,9 @@
 """Did the model hold up on new data, at the threshold that it already had?"""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict, replace
 
 from core.analysis import Analysis
 from core.cohort import Cohort
@@ -21,7 +20,7 @@ from core.stats import comparison, shift
 from core.stats.catalogue import METRICS
 from core.stats.counts import Floats
 from core.stats.intervals import Estimate
-from core.stats.memo import once, row_pass
+from core.stats.memo import Remembering, once, row_pass
 from core.stats.metric import Metric
 from core.stats.multiclass import ClassSample
 from core.stats.ranking import Ranking
@@ -50,15 +49,13 @@ def median_score(ranking: Ranking) -> float:
     return float(_deciles(ranking)[4])
 
 
-@dataclass(frozen=True, eq=False)
-class Validation:
+class Validation(Remembering, frozen=True, eq=False):
     """Every gap is the new figure minus the original one. Verdicts allow for there being so many `cohorts`."""
 
     cohort: Cohort
     original: Rows
     new: Rows
     cohorts: int
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -205,7 +202,7 @@ def _written(scored: Scored) -> Cut:
 def _fixed(rows: Rows) -> Model:
     """With no rule left that could choose anything."""
     if isinstance(rows, Scored):
-        return replace(rows.model, **vars(_written(rows)), second=_written(rows.second) if rows.second else None)
+        return replace(rows.model, **asdict(_written(rows)), second=_written(rows.second) if rows.second else None)
     answers = automation(rows)
     return replace(rows.model, unreviewed=Cut(answers.passing.threshold)) if answers else rows.model
 

@@ -1,11 +1,12 @@
 """What a result means: for each side of the threshold, each of three zones, or each band of scores."""
 
 import math
-from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.evaluation import Evaluation, Scored
 from core.findings.threshold import Origin, origin_of
@@ -25,8 +26,7 @@ class Place(Enum):
     POSITIVE = "positive"
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     """The cases with some result: those that the samples flag, or else clear. `judged` is less any optimism."""
 
     sample: Sample
@@ -67,8 +67,7 @@ def _ranked(evaluation: Scored) -> float:
     return evaluation.lens.sign * evaluation.threshold
 
 
-@dataclass(frozen=True)
-class Zones:
+class Zones(Struct, frozen=True):
     """Cases that `loose` clears are ruled out, and those that `strict` flags are ruled in."""
 
     loose: Scored

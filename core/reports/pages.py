@@ -2,10 +2,10 @@
 
 import io
 import threading
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import pypdfium2
+from msgspec import Struct
 
 from core.reports import pdf, slide_layout
 from core.reports.report import Report
@@ -20,8 +20,7 @@ class Pixels(NamedTuple):
     bytes_per_line: int
 
 
-@dataclass(frozen=True, eq=False)
-class Pages:
+class Pages(Struct, frozen=True, eq=False):
     content: bytes
     count: int
     size: tuple[float, float]  # In points.

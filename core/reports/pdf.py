@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO
 
+from msgspec.structs import replace
 from reportlab import platypus, rl_config
 from reportlab.lib import pagesizes
 from reportlab.lib.enums import TA_RIGHT

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import atomic_write
@@ -38,16 +40,14 @@ ONE_PAGE_ENLARGED = 1.15  # Its type, where there is room.
 _LETTERS_TO_WRITE_IN, _SMALLEST_TYPE = 34, 0.7
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     blocks: list[Printed]
     stands_alone: bool = False  # Has the first page to itself, for a busy reader.
     is_titled: bool = True
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True, dict=True):
     title: str
     byline: str = ""
     notes: str = ""

@@ -4,13 +4,13 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import atomic_stream, atomic_write
@@ -24,8 +24,7 @@ _PAGE = 65_536
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?")
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """`cells` gives a column's cells in some of the `rows`, as an Arrow array."""
 
     headers: Sequence[str]

@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
+from msgspec import Struct
 from PIL import Image
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
@@ -37,16 +37,14 @@ class Place(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(Struct, frozen=True):
     name: str
     place: Place
     lines: tuple[Line, ...]
     fill: str = ""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     boxes: list[Box]  # The title first.
     picture: tuple[bytes, Place] | None
     notes: str  # The page's small print, for the speaker.

@@ -1,7 +1,8 @@
 """The words and the title that suit a report's reader."""
 
 import re
-from dataclasses import astuple, replace
+
+from msgspec.structs import astuple, replace
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.files.cells import label_key, parse_number, polarity

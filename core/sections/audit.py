@@ -1,7 +1,8 @@
 """Every gap between groups in as little room as it can take, for an auditor's page."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.errors import InputError
 from core.evaluation import Evaluation, Rows

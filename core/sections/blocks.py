@@ -1,7 +1,9 @@
 """Neutral blocks of plain text and raw numbers. Each renderer escapes them once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.charts.chart import Chart
 from core.stats.counts import Outcome
@@ -12,25 +14,21 @@ from core.wording.text import Span, Text
 Bar = tuple[float, float, float]  # An estimate and its limits, as shares of the figure's range.
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     text: Text
     muted: bool = False
     leads: bool = False  # A page's answer, which the window sets large.
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     text: Text
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     """`values` are the figures behind the text: one, two limits, or an estimate with its limits."""
 
     text: str = ""
@@ -42,8 +40,7 @@ class Cell:
     tip: str = ""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """A row of one cell is a subheading. Where there are `keys`, choosing a row follows its key as a link."""
 
     headers: tuple[str, ...]
@@ -59,14 +56,12 @@ class Table:
         return any(row[column].unit for row in self.rows if len(row) > column)
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     chart: Chart
     caption: str = ""  # A journal's figure has this beneath it, in place of a title.
 
 
-@dataclass(frozen=True)
-class KeyFigure:
+class KeyFigure(Struct, frozen=True):
     key: str
     name: str
     estimate: Estimate
@@ -77,8 +72,7 @@ class KeyFigure:
     projected: bool = False
 
 
-@dataclass(frozen=True)
-class KeyFigures:
+class KeyFigures(Struct, frozen=True):
     cards: tuple[KeyFigure, ...]
     level: str
 

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from core.dataset import Dataset, Result, Written
 from core.errors import InputError
@@ -23,8 +23,7 @@ MAJORITY = "Raters’ majority"
 Cells = Callable[[Any], Any]  # From the indices of rows to an Arrow array.
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     """`rank` gives numbers to sort by, where the text would not do. `is_own` marks those that Fourfold adds."""
 
     name: str

@@ -1,9 +1,9 @@
 """Single cases in a report. Their rows and IDs are there only when the user has asked for them."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.dataset import LEFT_OUT, Fate
 from core.errors import InputError
@@ -34,7 +34,7 @@ def wants_files(evaluation: Evaluation, reader: Reader) -> bool:
     return has_lists and (bool(details.list_columns) or evaluation.dataset.size <= _MOST_READ_AGAIN)
 
 
-class _Reruns(Cases):
+class _Reruns(Cases, frozen=True):
     """Every row of each ID that had a row set aside, an ID at a time."""
 
     @cached

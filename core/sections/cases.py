@@ -1,9 +1,9 @@
 """The rows themselves, a page at a time, for the Data tab and for export."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from core.dataset import LEFT_OUT, NOT_DATA, Fate
 from core.evaluation import Rows, Scored
@@ -86,8 +86,7 @@ def _text(value: Any) -> str:
     return "" if value is None else printable(str(value))
 
 
-@dataclass(frozen=True, eq=False)
-class Cases:
+class Cases(Struct, frozen=True, eq=False, dict=True):
     """With a `sheet`, every column of the files is listed."""
 
     evaluation: Rows

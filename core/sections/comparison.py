@@ -1,7 +1,8 @@
 """Is one model better than another? The verdict, in sentences."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.dataset import Fate
 from core.evaluation import ManyClasses, Rows, Scored

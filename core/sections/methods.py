@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 import resources
 from core import __version__
@@ -30,8 +31,7 @@ from core.wording.vocabulary import Vocabulary
 _USUAL = ("auc", "lr_positive", "lr_negative")
 
 
-@dataclass(frozen=True)
-class Reported:
+class Reported(Struct, frozen=True):
     """The keys of the topics and of the metrics that a report has, so that no others are described. None is all."""
 
     topics: Collection[str] | None = None

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from core.charts.forest import Line, forest
 from core.evaluation import Evaluation, ManyClasses, Scored

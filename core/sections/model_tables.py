@@ -1,7 +1,8 @@
 """Several models side by side: their curves, their figures and the differences."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.charts import curves
 from core.evaluation import ManyClasses, Rows, Scored

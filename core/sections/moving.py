@@ -1,7 +1,8 @@
 """The threshold as it is dragged: one picture, and a sentence of what the move gains and loses."""
 
 import math
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.charts import curves, scores
 from core.charts.chart import Margins

@@ -1,6 +1,6 @@
 """The answer first: the judgement, four figures, the story, its picture and the cautions."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from core.charts import people
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored

@@ -1,9 +1,10 @@
 """How many cases do I need?"""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from core.charts.chart import DASHES, Axis, round_up
 from core.charts.lines import LineChart, Series
@@ -15,14 +16,13 @@ from core.wording.text import bold
 from core.wording.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True)
-class Assumptions:
+class Assumptions(Struct, frozen=True):
     sensitivity: float
     specificity: float
     prevalence: float
 
     def __post_init__(self) -> None:
-        for name, share in vars(self).items():
+        for name, share in asdict(self).items():
             if not 0 < share < 1:
                 raise InputError(
                     f"A {name} of {percent(share, 0)} cannot be planned for. Assume a value between 0% and 100%."

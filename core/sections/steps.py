@@ -1,10 +1,10 @@
 """From the files to the table: each step with its count, for the Data tab, a report and the methods."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct
 
 from core.dataset import NOT_DATA, Dataset, Fate
 from core.design import has_repeats
@@ -43,8 +43,7 @@ class Step(Enum):
     TIME = "Time"
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """`left` is how many rows there are after it, and `losses` says what became of the others."""
 
     step: Step

@@ -1,7 +1,8 @@
 """Does it work for everyone?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows

@@ -1,9 +1,10 @@
 """Every topic, and where it applies. The tabs, the reports and the command line all ask here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import trend
@@ -46,8 +47,7 @@ def _always(_: Evaluation) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class Topic[Evidence: Evaluation]:
+class Topic[Evidence: Evaluation](Struct, frozen=True):
     """It applies to evidence of type `about`, `when` that holds. A report has it once it `has_news` too."""
 
     key: str

@@ -1,10 +1,10 @@
 """Cases that each have their own amount at stake. A table of cases then has a table of amounts beside it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from core.stats import comparison, intervals, thresholds
 from core.stats.costs import Setting
@@ -19,8 +19,7 @@ from core.stats.thresholds import Optimism, Optimum, Resamples
 Figure = Callable[[Counts, Counts], Any]  # Of the cases and their amounts.
 
 
-@dataclass(frozen=True, eq=False)
-class Valued:
+class Valued(Struct, frozen=True, eq=False):
     """Both samples are of the same rows, and share their draws."""
 
     cases: DrawnSample

@@ -1,9 +1,10 @@
 """Areas under curves, from the sorted scores with no further sort."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.stats import intervals
 from core.stats.counts import Counts, Floats
@@ -16,8 +17,7 @@ from core.stats.techniques import Technique
 PARTIAL_SPECIFICITY = 0.8
 
 
-@dataclass(frozen=True)
-class Auc:
+class Auc(Struct, frozen=True):
     value: float
     variance: float  # DeLong's; zero where it cannot be estimated
     positives: int

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from core.stats import intervals
 from core.stats.counts import Floats
@@ -29,8 +29,7 @@ class Block(NamedTuple):
     weights: Any
 
 
-@dataclass(frozen=True)
-class Bin:
+class Bin(Struct, frozen=True):
     """`ranked` are its edges on the ranking's scale, and `stated` the mean probability of each class in it."""
 
     ranked: tuple[float, float]

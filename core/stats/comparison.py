@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
 
 from core.stats import intervals
 from core.stats.areas import Auc
@@ -84,8 +85,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [min(float(p), 1.0) for p in adjusted]
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(Struct, frozen=True):
     """How many cases both models get right, only one of them, or neither."""
 
     both: int
@@ -114,8 +114,7 @@ class Agreement:
         return replace(gap, value=(a - b) / cases, p=p).within((-1, 1))
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     """Two models on the same cases, with shared draws. `exact` has the rates for which there is an exact test."""
 
     a: Sample
@@ -128,7 +127,7 @@ class Pair:
         first, second = a.counts, b.counts
         found = Agreement(tp, first.tp - tp, second.tp - tp, first.fn - second.tp + tp)
         cleared = Agreement(first.tn - second.fp + fp, second.fp - fp, first.fp - fp, fp)
-        cells = np.array([list(vars(each).values()) for each in (found, cleared)], float)
+        cells = np.array([astuple(each) for each in (found, cleared)], float)
         both, only_a, only_b, neither = intervals.gamma_draws(cells, _PAIRED_DRAWS).T
 
         def drawn(sample: Sample, right: Floats, wrong: Floats) -> Sample:

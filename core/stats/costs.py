@@ -1,15 +1,16 @@
 """The setting where a model will be used: how common positives are there, and what is at stake."""
 
 import math
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.stats.counts import Counts
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     prevalence: float | None = None
     cost_fn: float | None = None
     cost_fp: float | None = None

@@ -1,10 +1,10 @@
 """The 2×2 table, where typed cells, predicted labels and thresholded scores all meet."""
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -96,8 +96,7 @@ class Treatment(Enum):
         return Counts(tp, fp + negatives, fn + positives, tn)
 
 
-@dataclass(frozen=True)
-class Equivocal:
+class Equivocal(Struct, frozen=True):
     """Results that were neither positive nor negative, by their actual class."""
 
     positives: int = 0

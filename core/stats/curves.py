@@ -1,14 +1,13 @@
 """A score's two distributions in thin bins, drawn again and again, for the figures that judge it as a whole."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.stats import intervals
 from core.stats.counts import Counts, Floats
-from core.stats.memo import once, slow
+from core.stats.memo import Remembering, once, slow
 from core.stats.ranking import Ranking
 
 
@@ -52,15 +51,13 @@ def widest_gap(curves: Curves, _: float | None) -> Any:
     return 2 * abs((balanced.positives - balanced.negatives).cumsum(axis=-1)).max(axis=-1)
 
 
-@dataclass(frozen=True, eq=False)
-class CurveDraws:
+class CurveDraws(Remembering, frozen=True, eq=False):
     """`phantoms` weigh one more positive, and one more negative, in each bin. `units` is of the smaller class."""
 
     estimated: Curves
     drawn: Curves
     phantoms: Floats
     units: float
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @slow
     def moves(self, figure: OfCurves, prevalence: float | None) -> list[Floats]:

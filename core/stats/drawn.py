@@ -1,11 +1,11 @@
 """Samples whose intervals come from reweighting whole units: a patient's rows, or a sampled row with its weight."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.stats import intervals
 from core.stats.counts import Counts, Floats
@@ -19,8 +19,7 @@ from core.stats.threads import cached
 _UNCHECKED = Estimate.undefined("too little was checked")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DrawnSample(Sample):
+class DrawnSample(Sample, frozen=True, kw_only=True, dict=True):
     """`counts` are estimates for everyone. Samples of one file share their draws, so they can be compared in pairs.
 
     A cell's phantom is what one more unit in it would weigh. It is why no miss among a few checked is no proof of none.

@@ -1,9 +1,9 @@
 """Is a figure moving over time, and since when? Every slide and every step is tried, and the search is allowed for."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct
 
 from core.stats import intervals
 from core.stats.counts import Floats
@@ -19,8 +19,7 @@ class Shape(Enum):
     SLIDE = "slide"
 
 
-@dataclass(frozen=True)
-class Readings:
+class Readings(Struct, frozen=True):
     """One figure in each of several periods. `sizes` count the cases behind it."""
 
     places: Floats
@@ -64,8 +63,7 @@ class Readings:
         return float(np.sqrt(misfit / spare) * t / intervals.z_score(confidence))
 
 
-@dataclass(frozen=True)
-class Drift:
+class Drift(Struct, frozen=True):
     """The shape that fits best. `since` and `around` index the readings, and `size` is per period for a slide."""
 
     shape: Shape

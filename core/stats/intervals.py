@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.stats.counts import Floats
 from core.stats.techniques import Technique
@@ -16,8 +17,7 @@ Family = Literal["recommended", "classic"]
 SEED = 20_240_229
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(Struct, frozen=True):
     """The user's choices about how figures are estimated."""
 
     confidence: float = 0.95
@@ -39,8 +39,7 @@ class Limits(NamedTuple):
         return Limits(low, high, technique or self.technique)
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     """A figure with its interval, or the reason why there is no figure."""
 
     value: float | None

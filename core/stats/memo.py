@@ -5,6 +5,10 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Concatenate, Protocol
 
+from msgspec import Struct
+
+from core.stats.threads import cached
+
 QUICK_ROWS = 20_000
 _hurried = ContextVar("hurried", default=False)
 
@@ -17,6 +21,14 @@ class Memory(Protocol):
 class RowMemory(Memory, Protocol):
     @property
     def size(self) -> int: ...
+
+
+class Remembering(Struct, frozen=True, dict=True):
+    """A record that keeps answers. A changed copy starts with none."""
+
+    @cached
+    def results(self) -> dict[Hashable, Any]:
+        return {}
 
 
 class _Pending(Exception):

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from core.stats.counts import OUTCOMES, Counts, Margin, Outcome
 from core.stats.curves import OfCurves
@@ -46,8 +46,7 @@ def drawn(sample: Sample, formula: FromTable) -> Limits:
     return sample.drawn(lambda table: formula.value(table, sample.method))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class FromTable:
+class FromTable(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """Computed from the four cells. `projected` replaces `interval` where a stated prevalence changes the figure."""
 
     formula: Callable[[Counts, Method], Any]
@@ -82,8 +81,7 @@ class FromTable:
         return Estimate.of(value, sample.limits(self))
 
 
-@dataclass(frozen=True)
-class FromScores:
+class FromScores(Struct, frozen=True):
     """Computed from a ranking of both classes, with the stated prevalence if there is one.
 
     Under a study design, its interval comes from `of_curves`. Without that, it then has none.
@@ -100,15 +98,14 @@ class FromScores:
         return sample.of_scores(self)
 
 
-class FromProbabilities(FromScores):
+class FromProbabilities(FromScores, frozen=True):
     """The scores must be probabilities. One class may be enough."""
 
     def __call__(self, sample: Sample) -> Estimate:
         return sample.gap_in(None) or sample.of_scores(self)
 
 
-@dataclass(frozen=True)
-class FromClasses:
+class FromClasses(Struct, frozen=True):
     """Computed from the matrix of many classes."""
 
     estimate: Callable[[ClassSample], Estimate]
@@ -120,8 +117,7 @@ class FromClasses:
         return self.estimate(sample) if sample.matrix.any() else Estimate.undefined("the table is empty")
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(Struct, frozen=True):
     """A field of `Method` that the user can set."""
 
     field: str
@@ -129,8 +125,7 @@ class Parameter:
     label: str
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Metric:
+class Metric(Struct, frozen=True, kw_only=True, eq=False):
     """Texts may use the fields of the vocabulary, such as {cases} and {positive}."""
 
     key: str

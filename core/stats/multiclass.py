@@ -1,18 +1,18 @@
 """More than two classes. Matrices have the actual class in rows, and may be stacked along a leading axis."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.stats import comparison, intervals
 from core.stats.counts import Counts, Floats
 from core.stats.drawn import DrawnSample
 from core.stats.intervals import Estimate, Method
-from core.stats.memo import once
+from core.stats.memo import Remembering, once
 from core.stats.metric import Metric
 from core.stats.sample import Rigour, Sample
 from core.stats.techniques import Technique
@@ -65,15 +65,13 @@ def mcc(totals: Totals) -> Any:
     return covariance / np.sqrt(actual.sum(axis=-1) * predicted.sum(axis=-1))
 
 
-@dataclass(frozen=True, eq=False)
-class ClassSample:
+class ClassSample(Remembering, frozen=True, eq=False):
     """One model's results on one set of cases, over all the classes."""
 
     technique: ClassVar[Technique] = Technique.CAUTIOUS_DRAWS
     matrix: NDArray[Any]
     method: Method
     rigour: Rigour = Rigour.PUBLISHED
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @once
     def estimate(self, metric: Metric) -> Estimate:
@@ -180,8 +178,7 @@ class ClassSample:
         return extras
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DrawnClassSample(ClassSample):
+class DrawnClassSample(ClassSample, frozen=True, kw_only=True):
     """As a DrawnSample is to a Sample."""
 
     technique: ClassVar = Technique.UNITS

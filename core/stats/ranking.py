@@ -1,15 +1,15 @@
 """Scores as two sorted arrays. The "at or above" rule and the treatment of ties live here alone."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from core.stats.counts import Counts, Floats
+from core.stats.memo import Remembering
 from core.stats.threads import cached, in_parallel
 
 # Where a result ranks that is a word ("Undetermined") or infinite: past every measured value.
@@ -28,8 +28,7 @@ def sorted_in_place(values: Floats) -> Floats:
     return values
 
 
-@dataclass(frozen=True, eq=False)
-class ClassScores:
+class ClassScores(Struct, frozen=True, eq=False, dict=True):
     """One class's scores, ascending. `cumulative[i]` counts the cases before index i when rows are weighted."""
 
     values: Floats
@@ -66,8 +65,7 @@ class ClassScores:
         return np.asarray(self.at_rank(np.linspace(0, self.total, points)))
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     """Each distinct score of a positive, ascending, and where it stands among the negatives."""
 
     values: Floats
@@ -77,8 +75,7 @@ class Steps:
     negatives_tied: NDArray[Any]
 
 
-@dataclass(frozen=True, eq=False)
-class Ranking:
+class Ranking(Remembering, frozen=True, eq=False):
     """Holds sign × score, so that higher always means positive. Thresholds go in and out on the user's scale."""
 
     positives: ClassScores
@@ -86,7 +83,6 @@ class Ranking:
     sign: int = 1
     # Thresholds outside these could fall either side of a result such as "<0.01".
     reporting_limits: tuple[float, float] = (-math.inf, math.inf)
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(

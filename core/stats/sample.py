@@ -1,17 +1,17 @@
 """One model's results on one set of cases. Every interval of a 2×2 table comes from here."""
 
 import math
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.stats import intervals
 from core.stats.counts import Counts, Floats, Margin
 from core.stats.intervals import DEFAULT_METHOD, Estimate, Limits, Method
-from core.stats.memo import once
+from core.stats.memo import Remembering, once
 from core.stats.ranking import Ranking
 from core.stats.techniques import Technique
 from core.stats.threads import cached
@@ -39,8 +39,7 @@ class Rigour(Enum):
     EXACT = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+class Sample(Remembering, frozen=True, eq=False):
     """With a `prevalence`, figures are projected to it, and their intervals keep the uncertainty of the real cases."""
 
     counts: Counts
@@ -48,7 +47,6 @@ class Sample:
     ranking: Ranking | None = None
     prevalence: float | None = None
     rigour: Rigour = Rigour.PUBLISHED
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @once
     def estimate(self, metric: Metric) -> Estimate:

@@ -1,15 +1,13 @@
 """How far two sets of cases differ in their results, whatever the truth."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from core.stats.counts import Floats
 from core.stats.ranking import Ranking
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(Struct, frozen=True):
     """The population stability index, and whether it is more than chance alone would give."""
 
     psi: float

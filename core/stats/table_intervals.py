@@ -1,9 +1,9 @@
 """The interval that goes with each kind of 2×2 metric. A metric that names none takes `drawn`."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.stats import intervals
 from core.stats.intervals import Limits

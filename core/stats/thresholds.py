@@ -2,17 +2,16 @@
 
 import bisect
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from core.stats.catalogue import METRICS
 from core.stats.costs import Setting
 from core.stats.counts import Counts, Floats
 from core.stats.intervals import SEED
-from core.stats.memo import once, row_pass
+from core.stats.memo import Remembering, once, row_pass
 from core.stats.ranking import Ranking
 
 RuleKind = Literal["cost", "youden", "f1", "sensitivity", "specificity", "precision", "top"]
@@ -23,16 +22,14 @@ RESAMPLES = 500
 _ROUNDING = 8 * np.finfo(float).eps
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     kind: RuleKind
     target: float = 0
     assured: bool = False  # The target must hold on new cases, at the confidence level.
     per: str = ""  # The period that a number of cases to review is for, if it is not for all of them.
 
 
-@dataclass(frozen=True)
-class Optimum:
+class Optimum(Struct, frozen=True):
     """`optima` are the equally good thresholds, strictest first. Short of a target, they come closest to it."""
 
     optima: tuple[float, ...]
@@ -43,8 +40,7 @@ class Optimum:
         return self.optima[0]
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """Thresholds worth trying, strictest first, with their counts."""
 
     thresholds: Floats
@@ -170,8 +166,7 @@ def assured(ranking: Ranking, rule: Rule, confidence: float) -> Rule | None:
     return Rule(rule.kind, 1 - allowed / cases) if allowed >= 0 else None
 
 
-@dataclass(frozen=True)
-class Optimism:
+class Optimism(Struct, frozen=True):
     """By how much choosing a threshold on these cases flatters each rate, and the threshold of each resample."""
 
     sensitivity: float
@@ -183,13 +178,11 @@ class Optimism:
         return Optimism(self.specificity, self.sensitivity, self.thresholds, self.of_amounts and self.of_amounts[::-1])
 
 
-@dataclass(frozen=True, eq=False)
-class Resamples:
+class Resamples(Remembering, frozen=True, eq=False):
     """A thinned curve, and its counts with a row for each resample."""
 
     observed: Options
     drawn: Counts
-    results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     def flattery(self, winners: Any) -> tuple[float, float]:
         """How much better each rate looks, on average, in a resample at its own winner than it is there for real."""

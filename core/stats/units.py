@@ -1,9 +1,9 @@
 """The Bayesian bootstrap over a study's independent units. One set of variates serves every figure."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from core.stats.counts import Floats
@@ -15,8 +15,7 @@ POOLS = 1000  # More units than this are dealt at random into pools, which moves
 Indices = NDArray[np.integer]
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
+class Units(Struct, frozen=True, eq=False, dict=True):
     """Entries: so many `cases` of one of the `rows`, in one of the `pools`. Each case stands for `weights`."""
 
     rows: Indices

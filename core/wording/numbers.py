@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+
+from msgspec import Struct
 
 from core.files.cells import Mark
 from core.stats.intervals import Estimate
@@ -13,8 +14,7 @@ DASH = "–"
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-@dataclass
-class Marks:
+class Marks(Struct):
     decimal: Mark = "."
     group: str = ","
 

@@ -1,6 +1,6 @@
 """The questions that a step can raise, with their answers."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.design_questions import Question

@@ -1,9 +1,10 @@
 """Sentences as runs of plain text. No markup is ever parsed, so users' text stays text."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from string import Formatter
+
+from msgspec import Struct
 
 from core.quoting import shortened
 from core.stats.counts import Outcome
@@ -12,8 +13,7 @@ from core.wording.numbers import count
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     """A span with a `link` is an action in the window, and is left out of reports."""
 
     text: str

@@ -1,7 +1,8 @@
 """The user's own words, and whether the comparator is the truth. Every sentence goes through here."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from core.project import Project, Words
 from core.quoting import quoted, shortened
@@ -57,8 +58,7 @@ _CLINICAL_NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class ClinicalWords(Words):
+class ClinicalWords(Words, frozen=True):
     """The same words, in a report for a clinic or a laboratory. They are never saved."""
 
 
@@ -84,8 +84,7 @@ def _terms(words: Words, is_agreement: bool, acts_on_negative: bool, level: str)
     }
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True, dict=True):
     project: Project
 
     @property

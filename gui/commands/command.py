@@ -1,9 +1,9 @@
 """The record of one command."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum
 
+from msgspec import Struct
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -26,8 +26,7 @@ class Menu(Enum):
     HELP = "&Help"
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """One with no `menu` is reached by links, and by the search if it has a title."""
 
     action: Action

@@ -1,6 +1,6 @@
 """The commands in the menus, in their order."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from core.cohort import MOST_COHORTS
 from core.evaluation import ManyClasses, Rows, Scored

@@ -1,7 +1,6 @@
 """Another model's four counts, to set beside the present table."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.errors import InputError

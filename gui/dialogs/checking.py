@@ -1,7 +1,6 @@
 """Dialogs for studies in which only some cases were checked."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError

@@ -1,11 +1,12 @@
 """Adding a file of new data. The dialog stays only if something has to be asked."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from core.cohort import Cohort, Meaning
@@ -36,8 +37,7 @@ _MOST_UNKNOWN = 30  # Labels to ask about.
 _ANSWERS = ("repeats", "date_order", "sampled_by", "untested", "unchecked_at_random")
 
 
-@dataclass(frozen=True)
-class _Unsettled:
+class _Unsettled(Struct, frozen=True):
     """What there is to show or to ask. `table` is None if the file could not be opened."""
 
     cohort: Cohort

@@ -1,8 +1,8 @@
 """One question about how the study was run, with the safe answer chosen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
 
 from core.errors import InputError, Remedy

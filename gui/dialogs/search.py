@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
@@ -17,8 +17,7 @@ _MOST_SHOWN = 40
 _FILLERS = {"a", "an", "the", "i", "my", "is", "do", "how", "what", "to", "of"}
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """`place` says where it lives. It is also found by its other `names`, and last of all by its `text`."""
 
     title: str

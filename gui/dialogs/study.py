@@ -1,7 +1,6 @@
 """Dialogs for validation studies: the comparator, goals and result bands."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from core.errors import InputError

@@ -1,7 +1,6 @@
 """The Threshold tab for labels that come with a confidence."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from core.errors import InputError

@@ -1,9 +1,9 @@
 """The Compare tab."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.evaluation import Evaluation, ManyClasses, Rows

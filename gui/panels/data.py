@@ -1,10 +1,10 @@
 """The Data tab: the steps, the rows themselves, and the flow of cases."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QMenu
@@ -44,8 +44,7 @@ _OF_MANY = (Listed.ALL, Listed.RIGHT, Listed.WRONG, Listed.NOT_USED)
 _EVERY_ROW = Selection(Listed.ALL)
 
 
-@dataclass(frozen=True)
-class _Listing:
+class _Listing(Struct, frozen=True):
     """Everything that the page shows, worked out on a worker."""
 
     cases: Cases

@@ -1,8 +1,9 @@
 """Flagging a file of new cases, and exporting it with its predictions."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from core.cohort import Cohort
@@ -32,8 +33,7 @@ from gui.widgets.surface import Surface
 _KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 
 
-@dataclass(frozen=True, eq=False)
-class _Opened:
+class _Opened(Struct, frozen=True, eq=False):
     path: Path
     file: Cohort
     cases: NewCases

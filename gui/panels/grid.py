@@ -1,9 +1,9 @@
 """The editable 2×2 table, with live totals and named axes."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QMenu, QWidget

@@ -1,8 +1,8 @@
 """Asking what stands between a file of new cases and the project's steps."""
 
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 

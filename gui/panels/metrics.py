@@ -1,8 +1,8 @@
 """The Metrics page: the chosen one explained, beside the list of them all."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from core.evaluation import Evaluation

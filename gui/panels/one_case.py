@@ -1,7 +1,6 @@
 """One case's results and its chance beforehand, and its chance afterwards."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.evaluation import Evaluation, Scored

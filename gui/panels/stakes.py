@@ -1,9 +1,9 @@
 """What is at stake, in one framing at a time, so that no money can be counted twice."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 

@@ -1,8 +1,8 @@
 """The results. Tabs and their pages have fixed names and places, so that they can be learnt."""
 
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
@@ -25,8 +25,7 @@ FIND_KEY = "Ctrl+K"
 _WIDEST = 1760  # Lines any longer are hard to read.
 
 
-@dataclass(frozen=True)
-class Tab:
+class Tab(Struct, frozen=True):
     title: str
     help_page: str
     pages: tuple[type[Page], ...]

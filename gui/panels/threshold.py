@@ -1,8 +1,8 @@
 """The Threshold tab."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout
 
 from core import illustration

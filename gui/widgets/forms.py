@@ -1,10 +1,10 @@
 """How values are typed, and plain boxes for dialogs that read them all at once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
@@ -22,8 +22,7 @@ def use_desktop_locale() -> None:
     numbers.MARKS.group = group if group.isspace() or group in ("'", "’") else usual
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     """How a value is typed and shown. An empty box is None, except for counts and words."""
 
     parse: Callable[[str], Any]

@@ -1,10 +1,10 @@
 """Sentences and verdicts that are easy to get wrong, and the records that they rest on."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score

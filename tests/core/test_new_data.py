@@ -1,9 +1,8 @@
 """New data go through the project's steps, and are judged at its threshold."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from core.analysis import Analysis

@@ -9,6 +9,7 @@ import sys
 import zipfile
 from functools import reduce
 
+import numpy as np
 import pyarrow.parquet
 import pytest
 
@@ -81,6 +82,9 @@ def test_flagging_nobody_is_saved(write, tmp_path):
     project, dataset = open_project(path)
     save_project(path, nobody := project.with_threshold(float("inf")), dataset)
     assert open_project(path)[0] == nobody
+    assert '"threshold": "Infinity"' in zipfile.ZipFile(path).read("project.json").decode()
+    save_project(path, project.with_threshold(np.float64(1.5)), dataset)
+    assert open_project(path)[0] == project.with_threshold(1.5)
 
 
 def test_only_the_chosen_columns_are_kept(write, tmp_path):

@@ -1,8 +1,7 @@
 """The window asks how a study was run, and then tells what it did."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit
 
 from core.files.project_file import open_project, save_project

@@ -1,8 +1,7 @@
 """Every page, for every kind of evidence, at every size."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 

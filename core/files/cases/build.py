@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.dataset import INDETERMINATE, MISSING, Account, Dataset, Fate, LabelUse, Limit, Result, Written

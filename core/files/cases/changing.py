@@ -1,8 +1,10 @@
 """Changing a step or a role of work that is already open."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.dataset import Dataset
 from core.errors import InputError, Progress
@@ -22,8 +24,7 @@ from core.project import Project
 from core.source import LabelRole, Repeats, Source
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """`positives` name the positive labels of the truth, where the user has just chosen them."""
 
     source: Source

@@ -1,9 +1,10 @@
 """What the labels of new data mean, going by the original data and by the user's answers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.cohort import Cohort, Meaning
 from core.dataset import INDETERMINATE, MISSING, Dataset
@@ -14,8 +15,7 @@ from core.quoting import listed, quoted
 from core.source import LabelRole, Role, Source
 
 
-@dataclass(frozen=True)
-class Unknown:
+class Unknown(Struct, frozen=True):
     """A label that the original data lack."""
 
     column: str

@@ -1,11 +1,11 @@
 """Running a project's steps on new data, so that its model can be judged there."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import fields, replace
 
 from core.cohort import Cohort
 from core.dataset import Dataset, NewRows, Result

@@ -1,12 +1,13 @@
 """Read the chosen columns of a table, cleaned but with no meaning given to their labels yet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.errors import InputError, Progress, ignore_progress
@@ -25,8 +26,7 @@ from core.source import Source
 from core.stats.counts import Mask
 
 
-@dataclass(frozen=True, eq=False)
-class Columns:
+class Columns(Struct, frozen=True, eq=False):
     table: Table
     fates: NDArray[np.uint8]
     actual: Labels

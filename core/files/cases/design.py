@@ -1,12 +1,12 @@
 """A Dataset with what its source says of the study: which rows share a case, their weights, and who was checked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.dataset import MOST_GROUPS, Dataset, Fate, Written
 from core.design import known_rows, unchecked_rows

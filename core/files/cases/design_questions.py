@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.dataset import LEFT_OUT, Dataset, Fate, Result
 from core.design import has_repeats, has_result, unchecked_rows

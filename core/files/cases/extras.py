@@ -1,9 +1,9 @@
 """Numbers that go with each case: the amount at stake, and how sure a model was of its label."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.dataset import Dataset, Fate, Result
 from core.errors import InputError

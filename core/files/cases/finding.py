@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress, ignore_progress
 from core.files.cases.importing import wanted_names
@@ -25,8 +27,7 @@ def stamp(data: Data) -> object:
         return data.stat().st_mtime_ns, data.stat().st_size
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(Struct, frozen=True):
     """A file that is not to be found, or `has_changed` since it was read."""
 
     name: str

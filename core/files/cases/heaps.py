@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.files.cases.columns import Columns
 from core.files.cases.profiles import is_called_cycles, is_cycles
@@ -19,7 +19,6 @@ _FEWEST_VALUES = 8  # With fewer it is a rating, whose ends are often crowded.
 _WIDE_GAP = 0.3  # Of the range of the other values.
 
 
-@dataclass
 class Heap(Label):
     """It joins the words among the scores, so that it needs a role as they do."""
 

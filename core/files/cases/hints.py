@@ -3,7 +3,9 @@
 import difflib
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
@@ -13,8 +15,7 @@ from core.quoting import listed, quoted
 from core.source import Role
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(Struct, frozen=True):
     """Labels that the user has named."""
 
     positive: str | None = None

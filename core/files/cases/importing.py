@@ -1,11 +1,11 @@
 """From a file and the user's choices to a Project and its Dataset."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.dataset import NOT_DATA, Dataset, Fate
 from core.design import has_repeats

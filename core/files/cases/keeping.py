@@ -1,11 +1,11 @@
 """Which rows count: those with a partner, those that the conditions keep, and one for each ID."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.dataset import WOULD_BE_EXCLUDED, Fate, Origins, Result, cases_entered
 from core.errors import InputError, Remedy

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns
@@ -40,8 +41,7 @@ class Kind(Enum):
     )
 
 
-@dataclass(frozen=True)
-class Lookalike:
+class Lookalike(Struct, frozen=True):
     kind: Kind
     model: Model
     instead: Model | None = None  # The right column, where the file has it.
@@ -142,8 +142,7 @@ def _rises_both_ways(score: Profile, verdict: Profile, actual: Profile, positive
     return cleared < 0 <= flagged and flagged - cleared >= CLEAR
 
 
-@dataclass(frozen=True)
-class _Score:
+class _Score(Struct, frozen=True):
     """One chosen score, with what the whole file says of it."""
 
     columns: Columns

@@ -1,12 +1,13 @@
 """Reading a file with no outcomes the way that a project read its own."""
 
 import re
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.cohort import Cohort
 from core.dataset import Dataset, Fate
@@ -44,8 +45,7 @@ class LackingColumn(InputError):
         return self.with_traceback(None)
 
 
-@dataclass(frozen=True, eq=False)
-class NewCases:
+class NewCases(Struct, frozen=True, eq=False):
     """`table` and `cells` are the file as it was written. The dataset's actual classes mean nothing."""
 
     table: Table

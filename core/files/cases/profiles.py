@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from core.files.cells import CURRENCIES, is_missing, label_key, name_key, parse_limit, parse_number, polarity, tidy
@@ -25,8 +25,7 @@ _MONEY = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Struct, frozen=True, eq=False, dict=True):
     """What the first rows of a column look like."""
 
     name: str

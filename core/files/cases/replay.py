@@ -1,11 +1,11 @@
 """Running a source's steps on its files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.dataset import NOT_DATA, Dataset
 from core.errors import InputError, Progress, ignore_progress

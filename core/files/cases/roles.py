@@ -1,7 +1,8 @@
 """Give each label its role. What is not certain is left undecided, for the user to settle."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.columns import Columns

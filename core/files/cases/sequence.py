@@ -1,10 +1,10 @@
 """Tests done in turn, where a case that the first test settled never had a second."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.dataset import Dataset, Fate, Result, Skip
 from core.design import has_result

@@ -1,8 +1,9 @@
 """Files that are chosen together: more rows of one kind, or two to be linked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from core.errors import Progress
 from core.files.cases.replay import Replay

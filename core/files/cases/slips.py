@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cases.hints import Hints
@@ -45,8 +47,7 @@ def _is_near(other: str, key: str, is_rare: bool) -> bool:
     return theirs == ours != "" or (is_rare and (_is_mistyped(theirs, ours) or _is_within(key, other)))
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(Struct, frozen=True):
     """`texts` are not named by the condition, but look like labels that are."""
 
     condition: Condition

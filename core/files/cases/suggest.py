@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum, auto
+
+from msgspec.structs import replace
 
 from core.errors import InputError
 from core.files.cases.lookalikes import add_up, certainty_beside, class_named, could_be_certainty, verdict_beside

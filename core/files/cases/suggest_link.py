@@ -1,11 +1,11 @@
 """Which columns to link two files by."""
 
-from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.errors import Progress
 from core.files.cases.profiles import Profile, profiles

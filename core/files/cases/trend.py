@@ -1,9 +1,9 @@
 """Which way a score leans, judged on few enough rows to cost nothing in a large file."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from core.files.cases.columns import Columns
@@ -41,8 +41,7 @@ def parting(first: Floats, second: Floats) -> Parting:
     return Parting(float(cuts[at]), float(gaps[at]))
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
+class Scored(Struct, frozen=True, eq=False):
     """Rows that have a score and a class. `classes` indexes the actual column's labels."""
 
     values: Floats

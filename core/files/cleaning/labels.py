@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from core.errors import InputError
@@ -20,8 +20,7 @@ MOST_LABELS = 1000
 _FEW_LABELS = 8  # Up to here, a pass for each is quicker than `bincount`.
 
 
-@dataclass
-class Label:
+class Label(Struct):
     key: str
     code: str  # The key of the stored value, which differs where SPSS or Stata gives it a value label.
     spellings: Counter[str] = field(default_factory=Counter)
@@ -38,8 +37,7 @@ class Label:
         return name is not None and label_key(name) in (self.key, self.code)
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
+class Labels(Struct, frozen=True, eq=False):
     name: str
     codes: NDArray[np.int16]
     labels: list[Label]

@@ -4,13 +4,14 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.dataset import Limit
 from core.errors import InputError, Remedy
@@ -39,8 +40,7 @@ _INFINITE = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
+class Numbers(Struct, frozen=True, eq=False):
     """`values` is NaN at `word_rows`; `words` has one code for each of those rows."""
 
     name: str

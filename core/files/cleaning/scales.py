@@ -4,11 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cells import is_doubtful, is_missing, is_number, label_key, name_key, polarity

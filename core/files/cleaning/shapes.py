@@ -1,9 +1,8 @@
 """Tables that are not a row per case are reshaped into one, so that a single path reads them all."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.dataset import Fate
 from core.errors import InputError, Progress, Remedy

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from core.files.cells import label_key, parse_number, polarity, tidy
 from core.files.cleaning.structure import TOTAL
@@ -27,8 +28,7 @@ _MOST_LINES = 60
 _MOST_LINES_BELOW = 12
 
 
-@dataclass(frozen=True)
-class TypedTable:
+class TypedTable(Struct, frozen=True):
     """`cells` are as written, with any totals. `truth_in_rows` is None if the sheet does not say."""
 
     rows: tuple[str, ...]

@@ -1,9 +1,9 @@
 """Weka's ARFF files. SciPy's reader refuses text columns and sparse rows, and liac-arff refuses dates."""
 
 import re
-from dataclasses import replace
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress
 from core.files.formats.delimited_rows import lines_of

@@ -9,9 +9,10 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
+
+from msgspec import Struct
 
 from core.errors import InputError, Progress
 from core.files.disk import plain_errors
@@ -27,8 +28,7 @@ _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml", "xl/workbook.xml"}
 _NOT_DATA = re.compile(r"__MACOSX/|(.*/)?(\.|readme|licen[cs]e)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(Struct, frozen=True):
     data: Path | bytes
     size: int  # Once unpacked.
     is_gzip: bool = False

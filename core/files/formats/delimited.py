@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.formats.content import BLOCK, Content

@@ -7,12 +7,12 @@ to Python's csv, with the same checks as the preview.
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from msgspec import Struct
 
 from core.errors import InputError, Progress
 from core.files.cells import MARK_UNREAD
@@ -37,8 +37,7 @@ def _line_count(piece: bytes) -> int:
     return int(count)
 
 
-@dataclass(frozen=True)
-class RowReader:
+class RowReader(Struct, frozen=True):
     text: Text
     separator: str
     width: int

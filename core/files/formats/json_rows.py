@@ -6,11 +6,11 @@ Python's reader is used because Arrow's refuses a whole file for one column that
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress
 from core.files.cells import as_text

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from core.errors import InputError, Remedy
 from core.files.cells import (
@@ -24,8 +25,7 @@ _BODY_SAMPLE = 100
 _RULE = re.compile(r"[-=_:*+| ]*[-=_]{3}[-=_:*+| ]*")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     headers: tuple[str, ...]
     header_row: int  # From 1; 0 when there is none.
     start: int  # How many rows come before the data.

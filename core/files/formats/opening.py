@@ -6,10 +6,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import plain_errors

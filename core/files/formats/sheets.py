@@ -1,11 +1,12 @@
 """A grid of cells with titles, merged cells and hidden rows, as workbooks and web pages have."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
 from core.files.cells import UNCALCULATED, as_text, name_key
@@ -23,8 +24,7 @@ class Merge(NamedTuple):
     column: int
 
 
-@dataclass
-class Markup:
+class Markup(Struct):
     """What a sheet says beyond its values. Rows and columns count from 0."""
 
     hidden: list[int] = field(default_factory=list)
@@ -32,8 +32,7 @@ class Markup:
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     cells: pa.Table
     hidden: tuple[int, ...] = ()
     name: str | None = None

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct, field
 
 from core.dataset import Origins
 from core.errors import InputError, Progress, Remedy, ignore_progress
@@ -136,8 +136,7 @@ def python_values(cells: Any) -> list[Any]:
     return list(map(value, cells))
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True):
     headers: tuple[str, ...]
     preview: Rows
     batches: Batches

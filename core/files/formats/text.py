@@ -4,7 +4,8 @@ import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from core.errors import InputError, Remedy
 from core.files.cells import MARK_UNREAD
@@ -16,8 +17,7 @@ NOT_A_TABLE = "The file is not a table of a kind that Fourfold reads. Save the d
 _LEAST_CONFIDENCE = 0.01
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     content: Content
     encoding: str
     start: str  # The first whole lines.

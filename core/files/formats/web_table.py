@@ -4,8 +4,10 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress
 from core.files.formats.isolation import isolated
@@ -22,8 +24,7 @@ def _span(cell: Any, name: str) -> int:
     return max(int(digits[1]), 1) if digits else 1
 
 
-@dataclass
-class _WebTable:
+class _WebTable(Struct):
     rows: Grid = field(default_factory=list)
     markup: Markup = field(default_factory=Markup)
     covered_to: dict[int, int] = field(default_factory=dict)  # For a column, the last row of a cell from above.

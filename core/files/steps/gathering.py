@@ -1,12 +1,13 @@
 """Several files as one table: more rows under it, and linked columns beside it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.dataset import Fate, Origins
@@ -33,8 +34,7 @@ from core.stats.threads import in_parallel
 FILE_COLUMN = "Source file"
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
+class Part(Struct, frozen=True, eq=False):
     """One file, or several already stacked, with the rows that are not data found."""
 
     name: str

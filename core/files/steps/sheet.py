@@ -1,11 +1,11 @@
 """Every column of the files, to be read beside the cases."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 
 from core.errors import Progress
 from core.files.cells import is_missing, parse_number
@@ -24,8 +24,7 @@ class Holds(Enum):
     DATES = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
+class Sheet(Struct, frozen=True, eq=False):
     """`columns` are those in memory, by place: all of them, unless the files are vast."""
 
     store: Store

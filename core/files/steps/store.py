@@ -1,11 +1,11 @@
 """A table whose columns stay in memory once they have been wanted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from core.errors import Progress, ignore_progress
 from core.files.formats.table import Table, batches_of, index_array

@@ -1,13 +1,13 @@
 """Any column as numbers, labels or dates, each worked out once."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from core.errors import InputError
@@ -25,8 +25,7 @@ from core.stats.memo import once
 _MOST_DISTINCT = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Distinct:
+class Distinct(Struct, frozen=True, eq=False):
     """A column's different values, and each row's place among them."""
 
     codes: NDArray[np.int32]
@@ -37,8 +36,7 @@ class Distinct:
         return [label.text for label in self.labels]
 
 
-@dataclass(frozen=True, eq=False)
-class Dated:
+class Dated(Struct, frozen=True, eq=False):
     """`days` is None for a gap."""
 
     codes: NDArray[np.int32]
@@ -63,8 +61,7 @@ def _shares_of_day(column: pa.ChunkedArray) -> Floats:
     return shares
 
 
-@dataclass(frozen=True, eq=False)
-class Values:
+class Values(Struct, frozen=True, eq=False):
     """Rows that `fates` says are not data are empty here."""
 
     table: Table

@@ -1,7 +1,8 @@
 """The full report."""
 
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from core.evaluation import Evaluation, Rows
 from core.findings.decision import Course, decision

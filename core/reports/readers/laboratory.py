@@ -1,7 +1,8 @@
 """A laboratory's validation."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.reports.readers.part import Contents, Part, offered

@@ -1,9 +1,10 @@
 """What a paper needs: two paragraphs, numbered tables and figures, and the STARD list."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import count
+
+from msgspec.structs import replace
 
 from core.charts.dots import dot_plot
 from core.charts.heat_map import heat_map

@@ -1,8 +1,9 @@
 """A section that a reader is offered."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from core.evaluation import Evaluation
 from core.sections.blocks import Block
@@ -13,16 +14,14 @@ if TYPE_CHECKING:
     from core.files.steps.sheet import Sheet
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(Struct, frozen=True):
     """What a section may need to know about the rest of its report."""
 
     keys: frozenset[str]
     sheet: Sheet | None = None
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """It is in unless it is left out. With `asked_by`, it is out unless that field of the details is set."""
 
     key: str

@@ -1,6 +1,6 @@
 """A list of new cases that is ready to be acted on, which then matters more than the cases studied."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.decision import Course, decision
@@ -17,8 +17,7 @@ from core.wording.text import bold, run_on
 from core.wording.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True)
-class Ready:
+class Ready(Struct, frozen=True):
     model: Rows
     batch: Batch
     right: Estimate

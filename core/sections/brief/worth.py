@@ -1,7 +1,8 @@
 """What that is worth, and a picture of it. What a slide can do without is in small print."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.charts import bars
 from core.charts.heat_map import heat_map

@@ -1,8 +1,9 @@
 """The figures over all of many classes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from core.stats import multiclass
 from core.stats.catalogue import table

@@ -1,10 +1,10 @@
 """Which columns to use."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 

@@ -1,11 +1,11 @@
 """Preview a file, confirm what its columns mean, and load it. The open work is untouched until that succeeds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 

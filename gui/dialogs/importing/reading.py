@@ -1,10 +1,11 @@
 """The three slow steps of an import, which run on a worker and touch no widget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Analysis
 from core.errors import InputError, Progress
@@ -31,8 +32,7 @@ def _is_within_one(score: Numbers) -> bool:
     return bool(np.fmin.reduce(score.values) >= 0 and np.fmax.reduce(score.values) <= 1)
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(Struct, frozen=True):
     """`table` is the first file's, and `whole` has the other files' rows and columns too."""
 
     data: Path | bytes

@@ -1,8 +1,8 @@
 """The Over time and New data pages."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QLayout
 
 from core.cohort import MOST_COHORTS

@@ -1,8 +1,8 @@
 """Holding some of a file's rows back as new data."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError

@@ -1,10 +1,10 @@
 """What the editors of the steps share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct, field
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -52,8 +52,7 @@ def spliced(items: tuple[Any, ...], at: int, *new: Any) -> tuple[Any, ...]:
     return (*items[:at], *new, *items[at + 1 :])
 
 
-@dataclass(frozen=True)
-class Bench:
+class Bench(Struct, frozen=True):
     """The open work with its files to hand. `work` runs a job, and shows its progress and any error."""
 
     state: State

@@ -1,7 +1,6 @@
 """Editors for the steps that keep, link, combine and group rows, and for the truth."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.errors import InputError

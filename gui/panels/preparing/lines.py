@@ -1,7 +1,8 @@
 """What can be done with each line of the steps: its editor, and taking it away."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.files.cases.changing import Proposal
 from core.project import Project

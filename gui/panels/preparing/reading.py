@@ -1,7 +1,8 @@
 """Editors for how a file is read and what its labels mean. They work even while the rows cannot be read."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from core.errors import InputError, Progress
 from core.files.cases.changing import Proposal, on_table, roles_for

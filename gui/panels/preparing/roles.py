@@ -1,8 +1,9 @@
 """Editors for the columns that are results, numbers that go with a case, or the reason why it was checked."""
 
-from dataclasses import dataclass, replace
 from enum import Enum
 
+from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from core.errors import InputError
@@ -118,8 +119,7 @@ def suggested_model(bench: Bench, name: str) -> Model:
     return Model(name, scored=True) if bench.sheet.holds(name) is Holds.NUMBERS and not model.scored else model
 
 
-@dataclass(frozen=True)
-class NumberRole:
+class NumberRole(Struct, frozen=True):
     """`field` is the Source's."""
 
     field: str

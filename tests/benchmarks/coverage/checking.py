@@ -1,8 +1,7 @@
 """How often is a steady model said to have got worse, or alike groups to differ? And is a real change found?"""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit
 
 from core.analysis import Analysis

@@ -1,9 +1,9 @@
 """Do the intervals and verdicts hold for money, grey zones, confidences, one case and new cases?"""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit
 
 from core.analysis import Analysis

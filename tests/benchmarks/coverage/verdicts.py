@@ -1,8 +1,7 @@
 """How often is each conclusion drawn when it is false?"""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit
 
 from core.findings import calibration, costs, goals, groups, guessing, models, tables, threshold
