@@ -5,7 +5,6 @@ import operator
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from core.analysis import Analysis
 from core.dataset import Fate
