@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from core.errors import InputError
 from core.project import KeptTable, Project
 from core.stats.counts import OUTCOMES, Counts
 from core.wording.actions import Action
@@ -69,15 +68,11 @@ class AddModel(Dialog):
 
     def confirm(self) -> None:
         project = self.document.project
-        try:
-            counts = Counts(*(required(box, COUNT) for box in self.cells.values()))
-            kept, name = list(project.kept), self.name.text().strip()
-            if self.place == len(project.kept):
-                kept.append(KeptTable(name, counts))
-            else:
-                kept[self.place] = replace(kept[self.place], name=name, counts=counts)
-            project = project.with_tables(kept, self.present.text().strip())
-        except InputError as error:
-            self.fail(error)
-            return
+        counts = Counts(*(required(box, COUNT) for box in self.cells.values()))
+        kept, name = list(project.kept), self.name.text().strip()
+        if self.place == len(project.kept):
+            kept.append(KeptTable(name, counts))
+        else:
+            kept[self.place] = replace(kept[self.place], name=name, counts=counts)
+        project = project.with_tables(kept, self.present.text().strip())
         self._apply("add model" if len(kept) > len(self.document.project.kept) else "change model", project)

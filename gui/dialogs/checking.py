@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from core.errors import InputError
 from core.sections import design
 from core.wording.vocabulary import Vocabulary
 from gui import theme
@@ -32,13 +31,9 @@ class Unchecked(Dialog):
         )
 
     def confirm(self) -> None:
-        try:
-            flagged, cleared = (COUNT.parse(box.text()) for box in self.boxes)
-            self.document.edit("set unchecked cases", replace(self.document.project, unchecked=(flagged, cleared)))
-        except InputError as error:
-            self.fail(error)
-        else:
-            self.accept()
+        flagged, cleared = (COUNT.parse(box.text()) for box in self.boxes)
+        self.document.edit("set unchecked cases", replace(self.document.project, unchecked=(flagged, cleared)))
+        self.accept()
 
 
 class MoreChecks(Dialog):

@@ -39,14 +39,10 @@ class DesignQuestion(Dialog):
         source = next(
             (answer.source for answer, way in zip(self.answers, self.ways, strict=True) if way.isChecked()), None
         )
-        try:
-            if source is None and not self.rule.currentText().strip():
-                raise InputError("Choose the column that decided who was checked.")
-            source = source or replace(
-                self.answers[0].source, sampled_by=parse_sampling([self.rule.currentText()], self.columns)
-            )
-        except InputError as error:
-            self.fail(error)
-        else:
-            self.accept()
-            self.answered(source)
+        if source is None and not self.rule.currentText().strip():
+            raise InputError("Choose the column that decided who was checked.")
+        source = source or replace(
+            self.answers[0].source, sampled_by=parse_sampling([self.rule.currentText()], self.columns)
+        )
+        self.accept()
+        self.answered(source)

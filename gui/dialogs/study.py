@@ -76,19 +76,15 @@ class Goals(Dialog):
         super().__init__(parent, "Goals", column(note, form_of(*self.boxes.values(), self.basis)), "Set goals")
 
     def confirm(self) -> None:
-        try:
-            goals = tuple(
-                Goal(key, self.kinds[key].parse(box.text()), self.basis.value)
-                for key, box in self.boxes.items()
-                if box.text().strip()
-            )
-            unseen = (goal for goal in self.document.project.goals if goal.of_negative or goal.metric not in self.boxes)
-            self.document.edit("set goals", replace(self.document.project, goals=(*goals, *unseen)))
-        except InputError as error:
-            self.fail(error)
-        else:
-            self.accept()
-            self.document.requested.emit(Action.STUDY)
+        goals = tuple(
+            Goal(key, self.kinds[key].parse(box.text()), self.basis.value)
+            for key, box in self.boxes.items()
+            if box.text().strip()
+        )
+        unseen = (goal for goal in self.document.project.goals if goal.of_negative or goal.metric not in self.boxes)
+        self.document.edit("set goals", replace(self.document.project, goals=(*goals, *unseen)))
+        self.accept()
+        self.document.requested.emit(Action.STUDY)
 
 
 class Bands(Dialog):
@@ -102,13 +98,9 @@ class Bands(Dialog):
         super().__init__(parent, "Result bands", column(note, self.edges), "Show ratios")
 
     def confirm(self) -> None:
-        try:
-            edges = tuple(sorted(set(typed.parse_list(self.edges.text()))))
-            if len(edges) >= _MOST_BANDS:
-                raise InputError(f"There can be at most {_MOST_BANDS} bands.")
-            self.document.edit("set bands", replace(self.document.project, bands=edges))
-        except InputError as error:
-            self.fail(error)
-        else:
-            self.accept()
-            self.document.requested.emit(Action.PAGE.of("Curves"))
+        edges = tuple(sorted(set(typed.parse_list(self.edges.text()))))
+        if len(edges) >= _MOST_BANDS:
+            raise InputError(f"There can be at most {_MOST_BANDS} bands.")
+        self.document.edit("set bands", replace(self.document.project, bands=edges))
+        self.accept()
+        self.document.requested.emit(Action.PAGE.of("Curves"))

@@ -34,7 +34,7 @@ class Dialog(QDialog):
             self.buttons.addButton(self.action, QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = Button("Cancel" if action else "Close")
         self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        self.buttons.accepted.connect(self.confirm)
+        self.buttons.accepted.connect(self._confirmed)
         self.buttons.rejected.connect(self.reject)
         self._frame = column(body, self.message, self.progress, self.buttons, margins=16, stretch=(1,))
         self.setLayout(self._frame)
@@ -43,7 +43,16 @@ class Dialog(QDialog):
         self.finished.connect(self.stop)
 
     def confirm(self) -> None:
+        """What the action button does. An InputError is shown, and the dialog stays open."""
         self.accept()
+
+    def _confirmed(self) -> None:
+        try:
+            self.confirm()
+        except InputError as error:
+            if self.isHidden():  # Nobody would see the message.
+                raise
+            self.fail(error)
 
     def reject(self) -> None:
         """Once a file is being put in place it is too late to cancel, and the dialog stays to see the job end."""

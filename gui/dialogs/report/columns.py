@@ -56,7 +56,6 @@ class Columns(Dialog):
         ticked = (self.list.item(at).checkState() == Qt.CheckState.Checked for at in range(len(self._names)))
         chosen = tuple(name for name, is_ticked in zip(self._names, ticked, strict=True) if is_ticked)
         if len(chosen) > MOST_COLUMNS:
-            self.fail(InputError(f"A page has room for {MOST_COLUMNS} more columns. Untick some."))
-        else:
-            self.accept()
-            self._done(chosen)
+            raise InputError(f"A page has room for {MOST_COLUMNS} more columns. Untick some.")
+        self.accept()
+        self._done(chosen)
