@@ -224,6 +224,11 @@ class Source(Struct, frozen=True):
             seen.append((file.sha256, file.options.sheet))
 
     @property
+    def is_by_row(self) -> bool:
+        """Whether the file's own rows are the cases. Only then can its other columns be used."""
+        return self.shape == "rows"
+
+    @property
     def other_files(self) -> tuple[OtherFile, ...]:
         return (*self.added, self.link.file) if self.link else self.added
 

@@ -97,13 +97,13 @@ class Desk(Struct, frozen=True):
     def prepare(self, step: str = "", back_to: str = "") -> None:
         """Turn to the steps. A page that lacks a column names the step to add, and is turned back to afterwards."""
         back_to, source = back_to or self.tabs.kind.name, self.document.project.source
-        if (page := self.tabs.go_to(data.RowList)) and step and source and source.shape == "rows":
+        if (page := self.tabs.go_to(data.RowList)) and step and source and source.is_by_row:
             page.steps.offer(Step[step], back_to)
 
     def add_model(self, place: str | None = None) -> None:
         """Its own column gives the sharpest comparison, so a file's columns are offered first."""
         shown = self.document.evaluation
-        if place is None and isinstance(shown, Rows) and shown.source.shape == "rows":
+        if place is None and isinstance(shown, Rows) and shown.source.is_by_row:
             self.prepare(Step.RESULT.name, compare.Models.name)
         else:
             AddModel(self.window, self.document, int(place or len(shown.project.kept))).open()

@@ -25,7 +25,7 @@ def _found(evaluation: Rows) -> Automation:
 def could_have_confidences(evaluation: Evaluation) -> bool:
     if not isinstance(evaluation, Rows) or evaluation.model.scored or evaluation.model.combines:
         return False
-    return evaluation.source.shape == "rows" and evaluation.sample.is_whole
+    return evaluation.source.is_by_row and evaluation.sample.is_whole
 
 
 def offer(evaluation: Evaluation) -> list[Block]:

@@ -28,7 +28,7 @@ Columns = list[list[str]]  # Each under its name.
 def wants_files(evaluation: Evaluation, reader: Reader) -> bool:
     """They have the other columns, and each cell's own spelling, which a project does not keep."""
     details = evaluation.project.report
-    if not (isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+    if not (isinstance(evaluation, Rows) and evaluation.source.is_by_row):
         return False
     has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
     return has_lists and (bool(details.list_columns) or evaluation.dataset.size <= _MOST_READ_AGAIN)

@@ -16,7 +16,7 @@ def _need(evaluation: Evaluation, what: str, why: str, *offers: Span) -> list[Bl
 def _a_column(evaluation: Evaluation, choose: str, example: str, step: Step = Step.RESULT) -> tuple[Span, Span]:
     """From the file that is open, or else from a new one."""
     source = evaluation.project.source
-    has_columns = source and source.shape == "rows"
+    has_columns = source and source.is_by_row
     first = link(choose, Action.COLUMNS.of(step.name)) if has_columns else link("Open a file", Action.OPEN)
     return first, link("Try an example", Action.EXAMPLE.of(example))
 

@@ -189,7 +189,7 @@ def _results(evaluation: Rows) -> Iterator[Line]:
 def _roles(evaluation: Rows) -> Iterator[Line]:
     source = evaluation.source
     for step, name, sentence in (
-        (Step.COUNT, source.count if source.shape == "rows" else None, "each row holds {column} cases."),
+        (Step.COUNT, source.count if source.is_by_row else None, "each row holds {column} cases."),
         (Step.WEIGHTS, source.weight, "each row stands for {column} cases."),
         (Step.AMOUNT, source.amount, "catching a case is worth its {column}."),
     ):

@@ -145,7 +145,7 @@ NEW_CASES = Topic(
     "New cases flagged",
     Rows,
     (new_cases.summary,),
-    lambda e: e.source.shape == "rows",
+    lambda e: e.source.is_by_row,
     has_news=present_batch,
     needs_all=False,
 )

@@ -100,7 +100,7 @@ def import_sentence(source: Source, models: Sequence[Model], columns: Columns, w
         + (f", with their confidence in {quoted(model.certainty, 30)}" if model.certainty else "")
         for model in models
     ]
-    is_counted = source.count and source.shape == "rows"
+    is_counted = source.count and source.is_by_row
     text = say(
         "The truth is {actual} ({truth}), predicted by {results}, with each row standing for {count} cases."
         if is_counted

@@ -83,7 +83,7 @@ def _can_combine(document: Document) -> object:
 
 
 def _can_split(document: Document) -> object:
-    return _has_rows(document) and document.project.source and document.project.source.shape == "rows"
+    return _has_rows(document) and document.project.source and document.project.source.is_by_row
 
 
 def _new_data(desk: Desk, place: str | None = None) -> None:

@@ -44,7 +44,7 @@ class _Overtaken(Exception):
 
 
 def _contents(source: Source, models: tuple[Model, ...]) -> str:
-    used = used_columns(source, models) if source.shape == "rows" else wanted_names(source, models)
+    used = used_columns(source, models) if source.is_by_row else wanted_names(source, models)
     columns = listed(list(dict.fromkeys(filter(None, used))), 14)
     return f"The project will hold your choices and every row of these columns: {columns}. No other column is included."
 

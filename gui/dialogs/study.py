@@ -32,7 +32,7 @@ class Comparator(Dialog):
             QRadioButton("No: it is only another test, which can itself be wrong"), checked=document.project.agreement
         )
         source = document.project.source
-        comparator = quoted(source.actual) if source and source.shape == "rows" else "the comparator"
+        comparator = quoted(source.actual) if source and source.is_by_row else "the comparator"
         why = (
             "Against another test, only agreement can be measured. Predictive values and likelihood ratios are "
             "then left out."

@@ -59,7 +59,7 @@ class _Listing(Struct, frozen=True):
     ) -> _Listing:
         sheet, lost, note = None, None, say("")
         try:
-            found = sheet_of(state, near, ignore_progress) if evaluation.source.shape == "rows" else None
+            found = sheet_of(state, near, ignore_progress) if evaluation.source.is_by_row else None
         except InputError as error:
             found, note = None, say("Only the columns in use are shown. {why}", why=str(error))
         if isinstance(found, Lost):
@@ -214,7 +214,7 @@ class RowList(Page):
         menu.addAction("Sort highest first", partial(self.sort, Order(name, descending=True)))
         if self.order:
             menu.addAction("Back to the file’s order", partial(self.sort, None))
-        if source and source.shape == "rows" and model.headerData(at, Qt.Orientation.Horizontal, ROLE):
+        if source and source.is_by_row and model.headerData(at, Qt.Orientation.Horizontal, ROLE):
             add_roles(menu, self.steps, name, model.cases.sheet if model.cases else None)
         menu.popup(where)
 

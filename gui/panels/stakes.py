@@ -139,9 +139,7 @@ class Stakes(Surface):
         self._rows["ratio"].setVisible(not (is_acting or has_both))
         self._both.setVisible(has_both)
         has_columns = (
-            isinstance(evaluation, Rows)
-            and evaluation.source.shape == "rows"
-            and not isinstance(evaluation, ManyClasses)
+            isinstance(evaluation, Rows) and evaluation.source.is_by_row and not isinstance(evaluation, ManyClasses)
         )
         self.amount.setVisible(has_columns)
         self.amount.show_column(amount or None)

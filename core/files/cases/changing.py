@@ -56,7 +56,7 @@ class Doubt(InputError):
 def on_table(table: Table, found: list[Profile], proposal: Proposal) -> Proposal:
     """For a file that is read in another way. Without the columns in use, it starts afresh, and so has no roles."""
     source = replace(proposal.source, options=replace(proposal.source.options, sheet=table.options.sheet))
-    if source.shape != "rows" or all(map(table.matches, importing.wanted_names(source, proposal.models))):
+    if not source.is_by_row or all(map(table.matches, importing.wanted_names(source, proposal.models))):
         return replace(proposal, source=source)
     if len(found) < 2:
         raise InputError("Read in that way, the file has only one column. It needs the truth and a result.")
@@ -121,7 +121,7 @@ def changed(
     Project(models=models)  # Refuses too many models before a long read.
     if source.added and not old.source.added:
         source = following_names(source, replay.table)
-    if source.shape == "rows":
+    if source.is_by_row:
         table = replay.store(source, models, progress).table
         source, models = importing.resolved(table, source, models)
         if _ids(source) != _ids(old.source):

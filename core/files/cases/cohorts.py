@@ -62,7 +62,7 @@ def wanted_columns(project: Project) -> dict[str, bool]:
     """Those that the steps look for in a new file, and whether it can do without each."""
     assert project.source
     source, tests = _ungrouped(project.source), project.tests
-    if source.shape != "rows":
+    if not source.is_by_row:
         return dict.fromkeys(source.two_columns or (), False)
     essential = {source.actual, *(name for model in tests for name in (model.column, model.by_value))}
     return {name: name not in essential for name in used_columns(for_a_file(project), tests)}
@@ -146,7 +146,7 @@ def _of_a_file(
         )
     for name in spared:
         source = _without(source, name)
-    if source.shape == "rows" and not (source.count or source.weight):
+    if source.is_by_row and not (source.count or source.weight):
         source = replace(source, count=table.weight)
     return replay, source
 
@@ -220,7 +220,7 @@ def read_cohort(
         unchecked_at_random=cohort.unchecked_at_random or source.unchecked_at_random,
     )
     models = as_read(project, cohort, source).tests
-    if source.shape == "rows" and source.repeats not in ONE_ROW:
+    if source.is_by_row and source.repeats not in ONE_ROW:
         source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
     columns = replay.columns(source, models, progress, is_strict=False)
     source = replace(source, roles=roles_in(columns, source, cohort, original.classes))

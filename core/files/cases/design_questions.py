@@ -59,7 +59,7 @@ def _words(name: str) -> str:
 
 def about_counts(source: Source, fraction: str = "") -> Question | None:
     """Has the count column weights in it?"""
-    if not source.count or source.weight or source.shape != "rows":
+    if not source.count or source.weight or not source.is_by_row:
         return None
     name = quoted(source.count)
     weighted = Answer(

@@ -33,7 +33,7 @@ from core.source import Repeats, Source
 
 def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
     """The columns that the file itself must have."""
-    if source.shape != "rows":
+    if not source.is_by_row:
         return source.two_columns or ()
     return [source.link.key] if source.link else [source.actual, *(each.column for each in models if not each.combines)]
 
@@ -71,7 +71,7 @@ def resolved(
 
 def with_case_id(table: Table, source: Source, models: Sequence[Model]) -> Source:
     """A repeating ID is noticed even when the user has named none."""
-    if source.case_id or source.shape != "rows" or source.repeats is Repeats.INDEPENDENT:
+    if source.case_id or not source.is_by_row or source.repeats is Repeats.INDEPENDENT:
         return source
     others = (source.actual, source.count, source.weight, *(model.column for model in models))
     taken = [table.names[at] for name in filter(None, (*others, source.id_column)) for at in table.matches(name)]
@@ -149,12 +149,12 @@ def import_table(
         codes = (*hints.negative, *hints.indeterminate, *hints.missing)
         source = replace(source, options=replace(source.options, codes=codes))
         table = replace(table, options=replace(table.options, codes=codes))
-        if source.shape == "rows":
+        if source.is_by_row:
             source = replace(source, count=source.count or (None if source.weight else table.weight))
     replay = Replay(path, table, places)
     if hints is None:
         return assemble(replay.columns(source, models, progress, is_strict=False), source, models)
-    if source.shape == "rows":
+    if source.is_by_row:
         source, models = resolved(replay.store(source, models, progress).table, source, models, hints.order)
         source = with_case_id(replay.store(source, models, progress).table, source, models)
         if source.repeats is Repeats.TOGETHER and not source.case_column:

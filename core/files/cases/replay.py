@@ -131,7 +131,7 @@ class Replay:
             return with_heaps(columns, models)
 
         with reading(self.data):
-            if (source.has_steps or side_columns(source, models)) and source.shape == "rows":
+            if (source.has_steps or side_columns(source, models)) and source.is_by_row:
                 # One pass then serves them all.
                 table = store.table
                 store.hold([*map(table.find, used_columns(source, models)), *leading_columns(table)], progress)

@@ -148,7 +148,7 @@ def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] 
 def second_result(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
     """An unused column that is called a result, or clearly goes with the truth, and would lose hardly any rows."""
     found = {column.name: column for column in columns}
-    if source.shape != "rows" or len(models) > 1 or not found.keys() >= {source.actual, models[0].column}:
+    if not source.is_by_row or len(models) > 1 or not found.keys() >= {source.actual, models[0].column}:
         return None
     actual, first, used = found[source.actual], found[models[0].column], used_columns(source, models)
     is_many = any(role.role == "class" for role in source.roles)
@@ -188,7 +188,7 @@ def row_choices(name: str, columns: list[Profile]) -> tuple[Source, tuple[Model,
 
 def with_steps_of(earlier: Source, suggested: Source) -> Source:
     """Which rows count does not change because the columns had to be chosen afresh."""
-    if suggested.shape != "rows":
+    if not suggested.is_by_row:
         return suggested
     steps = ("added", "link", "keep", "repeats", "repeats_by", "repeats_first", "repeats_reason", "date_order")
     return replace(

@@ -163,7 +163,7 @@ class ColumnsForm(QWidget):
             and len(self.profiles[model.column].labels) > 2
             for model in self.models
         )
-        return self.source.shape == "rows" and (bool(self.source.positive_when) or (is_measured and not is_a_class))
+        return self.source.is_by_row and (bool(self.source.positive_when) or (is_measured and not is_a_class))
 
     @property
     def needs_cut(self) -> bool:
@@ -222,7 +222,7 @@ class ColumnsForm(QWidget):
         self.changed.emit()
 
     def show_choices(self) -> None:
-        source, by_row = self.source, self.source.shape == "rows"
+        source, by_row = self.source, self.source.is_by_row
         names = {name: ": ".join(filter(None, (name, each.description))) for name, each in self.profiles.items()}
         self.shape.select(source.shape)
         self.axis.select(source.truth_in_rows)

@@ -145,7 +145,7 @@ class ImportDialog(Dialog):
         choices.setEnabled(True)
         self.options.present(opened.table)
         self.preview.present(opened.whole)
-        needed = role_columns(source, choices.models) if source.shape == "rows" else wanted_names(source, ())
+        needed = role_columns(source, choices.models) if source.is_by_row else wanted_names(source, ())
         is_unlinked = source.other_files and opened.whole is opened.table
         try:
             if not choices.models or not (is_unlinked or all(map(opened.whole.matches, needed))):
@@ -241,7 +241,7 @@ class ImportDialog(Dialog):
 
     def _offer_to_link(self) -> Text:
         source, found = self.choices.source, self.choices.profiles
-        if source.link or source.shape != "rows":
+        if source.link or not source.is_by_row:
             return ()
         truth = found.get(source.actual)
         is_lacking = truth is None or not self.choices.models or is_doubtful_truth(truth, list(found.values()))

@@ -21,7 +21,7 @@ from gui.widgets.layouts import column, configured
 def sheet_of(state: State, near: list[Path], progress: Progress) -> Sheet:
     source, models = state.project.source, state.project.tests
     assert source and state.analysis
-    if source.shape != "rows":
+    if not source.is_by_row:
         raise InputError(f"{quoted(source.name)} has no other columns to list.")
     if isinstance(replay := state.files.replay(state.data, source, models, near, progress), Lost):
         raise InputError(

@@ -33,7 +33,7 @@ class Result(Editor):
 
     def __init__(self, bench: Bench, at: int | None = None, name: str | None = None, kind: Kind | None = None) -> None:
         super().__init__(bench)
-        models, self.has_columns = bench.present.models, self.source.shape == "rows"
+        models, self.has_columns = bench.present.models, self.source.is_by_row
         self.at = len(models) if at is None else at
         others = {self.source.actual, *(model.column for model in spliced(models, self.at))}
         self.start = models[self.at] if self.at < len(models) else None

@@ -106,7 +106,7 @@ class Steps(Surface):
             is_new = {Step.LINK: not source.link, Step.GROUPS: not source.group}
             is_new[Step.COMBINE] = can_combine and not project.combination
             for step, offer in self.offers.items():
-                offer.setVisible(source.shape == "rows" and is_new.get(step, True))
+                offer.setVisible(source.is_by_row and is_new.get(step, True))
 
     def present(self, lines: list[Line]) -> None:
         if lines == self.lines:
@@ -227,7 +227,7 @@ class Steps(Surface):
 
     def change(self, line: Line) -> None:
         source = self.document.project.source
-        has_rows = source is not None and source.shape == "rows"
+        has_rows = source is not None and source.is_by_row
         if line.step is Step.OPEN:
             self.edit_at_once(Step.OPEN, reading.Reading)
         elif has_rows and line.step is not Step.LABELS:
