@@ -1,0 +1,111 @@
+"""The report for a paper."""
+
+import csv
+import io
+import random
+import re
+import statistics
+import zipfile
+
+import pytest
+from PIL import Image
+from sklearn.metrics import roc_auc_score
+
+from tests.conftest import run, said, typed
+from tests.core.readers.studies import MARKER, cohort, wilson
+from tests.reports import DOCUMENTS, read_back
+
+
+def test_a_paper_says_what_became_of_words_limits_and_the_unchecked(write):
+    data = cohort(1, size=400)
+    data["marker"][:7] = ["haemolysed"] * 2 + [""] * 3 + ["<20"] * 2
+    paper = said(write(**data), *MARKER, "--missing", "haemolysed", "--for", "paper")
+    assert all(part in paper for part in ("result “haemolysed”, n = 2", "no result, n = 3", "range (“<20”) were kept"))
+    data = cohort(1, size=400)
+    data["marker"] = ["<45" if score < 45 else score for score in data["marker"]]
+    assert "(<45 to " in said(write(**data), *MARKER, "--for", "paper")  # A quartile is never rounded up to the limit.
+    data = cohort(1, size=400)
+    skipped = [at for at, score in enumerate(data["marker"]) if score < 55 and at % 2]
+    data["biopsy"] = ["" if at in skipped else each for at, each in enumerate(data["biopsy"])]
+    paper = said(write(**data), *MARKER, "--sampled-by", "marker>=55", "--for", "paper")
+    assert f"The reference result was obtained for {400 - len(skipped)} cases" in paper
+    assert "as observed" not in paper
+
+
+@pytest.mark.parametrize("suffix", DOCUMENTS)
+def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
+    first, second = cohort(1), cohort(2)
+    options = ("--keep", "age>=18", "--validate", write(name="second.csv", **second), "--screened-out", "Declined=12")
+    text = read_back(
+        report(suffix, write(**first), *MARKER, "--score", "other", "--group", "site", *options, "--for", "paper")
+    )
+    for data in (first, second):
+        ill, scores = [each == "cancer" for each in data["biopsy"][10:]], data["marker"][10:]
+        of_ill = [score for score, is_ill in zip(scores, ill, strict=True) if is_ill]
+        found = sum(score >= 55 for score in of_ill)
+        low, high = wilson(found, len(of_ill))
+        assert f"({found}/{len(of_ill)}; 95% CI {100 * low:.1f} to {high:.1%})" in text
+        assert f"area under the ROC curve was {roc_auc_score(ill, scores):.3f}" in text
+        if data is first:
+            lower, median, upper = statistics.quantiles(of_ill, method="inclusive")
+            told = re.search(r"was ([\d.]+) \(interquartile range ([\d.]+) to ([\d.]+)\)", text).groups()
+            assert list(map(float, told)) == pytest.approx([median, lower, upper], abs=0.051)
+    assert "Of 212 cases, 22 were not analysed (Declined, n = 12; age is under 18, n = 10)" in text
+    assert "Of 200 cases, 10 were not analysed (age is under 18, n = 10)" in text
+    assert "maintained in “second”" in text
+    assert "Flow of cases in “second”" in text
+    assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
+    assert text.count("Screened") <= 1
+    assert re.findall(r"Table (\d+)\. ", text) == list("123456789")
+    assert all(part in text for part in ("Development against validation", "by threshold", "By “site”", "STARD 2015"))
+
+
+def test_a_papers_methods_describe_only_what_it_reports(write):
+    paper = said(write(**cohort(1)), *MARKER, "--score", "other", "--group", "site", "--cost-fn", 3, "--for", "paper")
+    assert all(part in paper for part in ("Wilson 1927", "DeLong’s paired test", "Each subgroup was compared"))
+    assert [word for word in ("F1", "Matthews", "costs", "guessing", "as a ratio", "Gini") if word in paper] == []
+
+
+def test_a_paper_on_confidences_gives_the_cut_and_no_positive_class(write):
+    rng = random.Random(6)
+    truth, sure = zip(*((rng.choice("abc"), round(rng.uniform(0.4, 1), 2)) for _ in range(300)), strict=True)
+    guess = [each if rng.random() < p else rng.choice("abc") for each, p in zip(truth, sure, strict=True)]
+    options = ("--actual", "truth", "--predicted", "guess", "--certainty", "sure", "--threshold", 0.8)
+    paper = said(write(truth=truth, guess=guess, sure=sure), *options, "--for", "paper")
+    passed = [a == b for a, b, p in zip(truth, guess, sure, strict=True) if p >= 0.8]
+    assert f"0.8 or higher for {len(passed) / 300:.1%}" in paper
+    assert f"their accuracy was {statistics.mean(passed):.1%}" in paper
+    assert "unreviewed when “sure” was 0.8 or higher. That cut was set by hand." in paper
+    assert "positive class" not in paper
+
+
+def test_stard_items_are_claimed_only_when_they_are_there(write):
+    def claimed(*options):
+        table = run(*options, "--for", "paper")[1].partition("STARD 2015 items")[2].partition("For the authors")[0]
+        return dict(re.findall(r"^  (\d+[ab]?) .*(Covered|In part)", table, re.MULTILINE))
+
+    assert claimed(*typed(35, 15, 5, 45)) == {"14": "Covered", "19": "In part", "23": "Covered", "24": "Covered"}
+    found = claimed(write(**cohort(1)), *MARKER, "--keep", "age>=18", "--screened-out", "Declined: 1,200")
+    assert (found["6"], found["12a"], found["19"]) == ("In part", "In part", "Covered")
+
+
+def test_a_papers_figures_come_as_files_for_a_journal(report, write):
+    files = zipfile.ZipFile(report(".zip", write(**cohort(1)), *MARKER))
+    assert re.findall(r"Figure \d\. (\S+ \S+)", files.read("Captions.txt").decode()) == [
+        "Flow of",
+        "“marker” in",
+        "ROC curve.",
+    ]
+    roc = Image.open(io.BytesIO(files.read("Figure 3.tiff")))
+    assert (round(roc.width / roc.info["dpi"][0] * 25.4), roc.info["dpi"][0], roc.mode) == (85, 600, "RGB")
+    assert files.read("Figure 2.pdf").startswith(b"%PDF")
+
+
+def test_weighted_medians_are_those_of_the_rows_repeated(write):
+    rows = [(y, score, 1 + 4 * (score < 30)) for y in ("ill", "well") for score in range(10 + 9 * (y == "ill"), 60, 2)]
+    csv.writer(text := io.StringIO()).writerows([("y", "s", "w"), *rows])
+    paper = said(
+        write(text.getvalue()), "--actual", "y", "--positive", "ill", "--score", "s", "--weight", "w", "--for", "paper"
+    )
+    median = statistics.median(score for y, score, weight in rows if y == "ill" for _ in range(weight))
+    assert f"The median of “s” was {median} " in paper
