@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.wording.actions import Action
 from gui.blocks.table import TableView
 from tests.driver import LEFT, visible
 
@@ -238,3 +239,15 @@ def test_a_click_on_the_first_empty_cell_does_not_keep_its_zero(window):
     QTest.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(3, 10))
     QTest.keyClicks(box, "35")
     assert window.cells[0] == 35
+
+
+def test_a_dialog_stays_open_to_say_why_it_refuses_an_entry(window):
+    window.menu(Action.GOALS)
+    dialog = window.dialog
+    window.type(dialog.boxes["sensitivity"], "high")
+    window.click("Set goals")
+    assert window.dialog is dialog
+    assert dialog.message.plain_text
+    window.type(dialog.boxes["sensitivity"], "85")
+    window.click("Set goals")
+    assert [goal.target for goal in window.document.project.goals] == [0.85]
