@@ -1,6 +1,8 @@
 """fourfold-cli: the same analysis with no window."""
 
+import atexit
 import gc
+import os
 import signal
 import sys
 
@@ -13,8 +15,10 @@ def _interrupt(*_: object) -> None:
 
 
 def console() -> int:
-    """The command's entry point. One short run gains nothing from collecting garbage, at start-up or at exit."""
+    """The command's entry point. One short run gains nothing from collecting garbage, or from unloading modules."""
     gc.disable()
+    status: int | None = None
+    atexit.register(lambda: status is None or os._exit(status))  # First, so that it runs after every other.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A job in the background ignores Ctrl-C.
         signal.signal(signal.SIGINT, _interrupt)
     try:
@@ -28,5 +32,4 @@ def console() -> int:
         print("Fourfold was stopped before it had finished.", file=sys.stderr)
         status = _INTERRUPTED
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.freeze()
     return status
