@@ -48,7 +48,7 @@ def test_properly_quoted_text_is_read_wherever_the_file_is_cut_into_pieces(monke
         text.seek(text.tell() - 2)
         text.truncate()
         text.write(ending * (row is not rows[-1] or seed % 3 > 0))
-    monkeypatch.setattr(delimited_rows, "BLOCK", rng.randrange(24, 3 * len(rows) + 30))
+    monkeypatch.setattr(delimited_rows, "BLOCK", rng.randrange(12, 3 * len(rows) // 2 + 15))
     assert read(text.getvalue(), rng.choice(["utf-8-sig", "utf-16"])) == rows
 
 
@@ -60,7 +60,7 @@ def test_stray_quotation_marks_lose_no_row(monkeypatch, seed):
     for _ in range(rng.randrange(1, 5)):
         rows[min(at, len(rows) - 1)][place] = rng.choice([*STRAY, '"', '"'])
         at += rng.choice([1, 2, rng.randrange(len(rows))])
-    monkeypatch.setattr(delimited_rows, "BLOCK", rng.choice([len(rows) + 30, 1 << 21]))
+    monkeypatch.setattr(delimited_rows, "BLOCK", rng.choice([len(rows) // 2 + 15, 1 << 21]))
     try:
         found = read(rng.choice(["\n", "\r\n"]).join(map(",".join, rows)))
     except InputError as error:

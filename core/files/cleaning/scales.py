@@ -24,7 +24,8 @@ TITRE = r"^\s*([<>≤≥]?=?)\s*1\s*[:/]\s*(\d[\d,. ]*)$"
 
 
 def are_titres(cells: Sequence[str]) -> bool:
-    return sum(bool(re.match(TITRE, cell)) for cell in cells) > sum(map(is_number, cells))
+    titres = sum(bool(re.match(TITRE, cell)) for cell in cells)
+    return titres > 0 and titres > sum(map(is_number, cells))
 
 
 def read_titres(table: Table, at: int, column: pa.ChunkedArray) -> Numbers:
@@ -55,14 +56,17 @@ def with_scales(table: Table, models: Sequence[Model], order: Sequence[str] = ()
     if len(keys) < len(order):
         raise InputError(f"The order names a word twice: {listed(order, 20)}.", Remedy.ORDER)
 
+    def are_in_order(cells: Sequence[str]) -> bool:
+        if not cells:
+            return sum(each.scored for each in models) == 1
+        outside = [cell for cell in cells if label_key(cell) not in keys]
+        return len(cells) - len(outside) > sum(map(is_number, outside))
+
     def scaled(model: Model) -> Model:
         at = table.find(model.column)
         named = table.value_labels.get(at, {})
         cells = [named.get(row[at], row[at]) for row in table.preview if not is_missing(label_key(row[at]))]
-        in_order = [label_key(cell) in keys for cell in cells]
-        numbers_outside = sum(is_number(cell) for cell, inside in zip(cells, in_order, strict=True) if not inside)
-        is_the_only = order and sum(each.scored for each in models) == 1
-        if sum(in_order) > numbers_outside or (is_the_only and not cells):
+        if order and are_in_order(cells):
             return replace(model, order=tuple(order), may_be_probability=False)
         return replace(model, is_titre=True) if not model.order and are_titres(cells) else model
 

@@ -71,7 +71,7 @@ def _empty_among(chunks: Sequence[pa.Array], rows: Any) -> Any:
 def _blank_rows(table: Table, read: Mapping[int, pa.ChunkedArray], progress: Progress) -> Any:
     batches = list(zip(*(column.chunks for column in read.values()), strict=True))
     starts = np.cumsum([0, *(len(batch[0]) for batch in batches)])
-    found = in_parallel(lambda batch: _empty_among(batch[1:], np.flatnonzero(is_empty(batch[0]))), batches)
+    found = [_empty_among(batch[1:], np.flatnonzero(is_empty(batch[0]))) for batch in batches]
     suspects = np.concatenate([rows + start for rows, start in zip(found, starts, strict=False)])
     unread = [at for at in range(len(table.names)) if at not in read]
     if not unread or not len(suspects):
@@ -91,16 +91,18 @@ def _matching(column: pa.ChunkedArray, pattern: str, telltale: str) -> list[int]
     """Rows whose whole text matches. One search of a chunk's bytes for `telltale` rules out nearly all chunks."""
 
     def search(chunk: pa.Array) -> Any:
-        if not (_has_letters(chunk) and may_match(chunk, telltale)):
+        if not may_match(chunk, telltale):
             return []
         return as_numpy(pc.indices_nonzero(pc.match_substring_regex(chunk, rf"^\s*({pattern})\s*$", ignore_case=True)))
 
     if not pa.types.is_string(column.type):
         return []
-    found, starts = in_parallel(search, column.chunks), np.cumsum([0, *map(len, column.chunks)]).tolist()
+    starts = np.cumsum([0, *map(len, column.chunks)]).tolist()
+    worded = {start: chunk for start, chunk in zip(starts, column.chunks, strict=False) if _has_letters(chunk)}
+    found = in_parallel(search, worded.values())
     if sum(map(len, found)) > _MOST_CANDIDATES:  # So common a word is data.
         return []
-    return [int(row) + start for rows, start in zip(found, starts, strict=False) for row in rows]
+    return [int(row) + start for rows, start in zip(found, worded, strict=True) for row in rows]
 
 
 class _Rows:

@@ -66,13 +66,12 @@ class RowReader(Struct, frozen=True):
             raise unclosed_quote(done + 1)
 
     def _blocks(self) -> Iterator[bytes]:
-        size = BLOCK // 2  # Larger pieces leave gaps in memory, and smaller ones keep Python busy.
         if self.text.encoding == "utf-8":
             with self.text.content.open() as file:
-                yield from iter(partial(file.read, size), b"")
+                yield from iter(partial(file.read, BLOCK), b"")
         else:
             with self.text.open() as decoded:
-                yield from map(str.encode, iter(partial(decoded.read, size), ""))
+                yield from map(str.encode, iter(partial(decoded.read, BLOCK), ""))
 
     def _pieces(self) -> Iterator[bytes]:
         """Whole lines in UTF-8, from the first row of data."""
