@@ -1,5 +1,6 @@
 """The `fourfold` command. It says what to do where Qt itself would abort."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -35,6 +36,7 @@ def main() -> int:
     if not _has_display():
         print(_NO_DISPLAY, file=sys.stderr)
         return 1
+    gc.disable()  # Loading leaves next to nothing to collect.
     try:
         from gui import launch
     except ImportError as error:

@@ -45,7 +45,6 @@ def run(path: Path | None, advice: str) -> int:
     application.setOrganizationName("Fourfold")
     application.setApplicationName("Fourfold")
     application.setDesktopFileName("fourfold")
-    share_interpreter(application)
     theme.install()
     shell, requested = Shell(), [path] if path else []
     application.opened.connect(requested.append)
@@ -68,6 +67,7 @@ def run(path: Path | None, advice: str) -> int:
         application.focusWindowChanged.connect(watch_for_errors)
         application.opened.connect(lambda path: in_front().shell.dropped.emit([path]))
         gc.freeze()  # Spares every later collection a walk through the libraries.
+        share_interpreter(application)
         QTimer.singleShot(0, shell, lambda: workspace.begin(requested[-1] if requested else None))
 
     def give_up(_: object) -> None:
