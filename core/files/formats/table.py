@@ -75,14 +75,19 @@ def as_numpy(array: pa.Array) -> Any:
     return np.from_dlpack(array.cast(pa.uint8()) if pa.types.is_boolean(array.type) else array)
 
 
+def number_array(values: Any, is_there: Any = None) -> pa.Array:
+    """Null for NaN, unless a mask is given. From buffers, because `pa.array` would first import pandas."""
+    is_there = values == values if is_there is None else is_there
+    buffers = np.packbits(is_there, bitorder="little"), np.ascontiguousarray(values)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), list(map(pa.py_buffer, buffers)))
+
+
 def index_array(rows: Any) -> pa.Array:
-    """Null for −1. From buffers, because `pa.array` would first import pandas."""
-    buffers = np.packbits(rows >= 0, bitorder="little"), np.ascontiguousarray(rows, np.int64)
-    return pa.Array.from_buffers(pa.int64(), len(rows), list(map(pa.py_buffer, buffers)))
+    """Null for −1."""
+    return number_array(np.asarray(rows, np.int64), rows >= 0)
 
 
 def text_array(cells: Sequence[str]) -> pa.Array:
-    """From buffers, because `pa.array` would first import pandas."""
     texts = [cell.encode(errors="replace") for cell in cells]
     offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(texts)))
