@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from core.cohort import Cohort
-from core.source import Source
+from core.source import GroupLabel, Source
 from core.stats.threads import cached
 
 # In a column of class codes, which otherwise index `Dataset.classes`.
@@ -97,6 +97,7 @@ class Account(Struct, frozen=True):
     skips: tuple[Skip, ...] = ()
     skipped_tests: int = 0  # Rows that a first test settled, whose missing second counts as the same.
     different_ids: int = 0  # Among all the rows of data, where one row of each ID was taken.
+    merged: tuple[GroupLabel, ...] = ()  # The labels that count as a group of another name.
 
 
 class Origins(Struct, frozen=True, eq=False):

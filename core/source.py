@@ -22,6 +22,7 @@ CASE_NOUNS = (
 )
 Shape = Literal["rows", "table", "two_columns"]
 MOST_STEPS = 100  # Of each kind.
+_MOST_GROUP_LABELS = 500
 
 
 def case_noun(column: str) -> str | None:
@@ -174,6 +175,14 @@ class Split(Struct, frozen=True):
             raise InputError(f"There can be at most {MOST_STEPS} bands.")
 
 
+class GroupLabel(Struct, frozen=True):
+    """A label of a group column, and the group that it counts as. Naming itself keeps it apart."""
+
+    column: str
+    label: str
+    group: str
+
+
 class Source(Struct, frozen=True):
     """It never holds a folder. The steps run in this order: add rows, link, keep, and take one row for each ID."""
 
@@ -199,6 +208,7 @@ class Source(Struct, frozen=True):
     raters: tuple[str, ...] = ()  # Those besides `actual`.
     second_group: str | None = None
     splits: tuple[Split, ...] = ()
+    group_labels: tuple[GroupLabel, ...] = ()  # The user's word, over what the spellings suggest.
     time: Split | None = None  # The dates to follow the results by, apart from any groups.
     date_order: DateOrder | None = None
     untested: Untested | None = None
@@ -213,6 +223,8 @@ class Source(Struct, frozen=True):
     def __post_init__(self) -> None:
         if max(len(self.added), len(self.keep), len(self.raters), len(self.splits), len(self.sampled_by)) > MOST_STEPS:
             raise InputError(f"There can be at most {MOST_STEPS} steps of one kind.")
+        if len(self.group_labels) > _MOST_GROUP_LABELS:
+            raise InputError(f"At most {_MOST_GROUP_LABELS} labels can be moved to other groups.")
         if self.time and not self.time.period:
             raise InputError("Choose a period, such as a month.")
         seen = [(self.sha256, self.options.sheet)]
@@ -281,6 +293,9 @@ class Source(Struct, frozen=True):
             self.time,
         )
         return any(steps) or self.repeats in ONE_ROW
+
+    def labels_of(self, column: str) -> list[tuple[str, str]]:
+        return [(each.label, each.group) for each in self.group_labels if each.column == column]
 
     def split_of(self, column: str) -> Split | None:
         return next((split for split in self.splits if split.column == column), None)

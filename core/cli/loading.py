@@ -14,7 +14,7 @@ from core.errors import InputError, Remedy
 from core.files.disk import PROJECT_SUFFIX, fingerprint
 from core.model import Model
 from core.project import Project
-from core.source import HiddenRows, Period, ReadOptions, Source, Split
+from core.source import GroupLabel, HiddenRows, Period, ReadOptions, Source, Split
 from core.stats.counts import OUTCOMES, Counts, Equivocal
 
 _READ_OPTIONS = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
@@ -114,6 +114,7 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
     if len(groups) > 2:
         raise InputError("Give --group once, or twice to cross two columns.")
     if not groups:
+        refuse(arguments, ["group_label"], "an analysis with no --group")
         refuse(
             arguments, ["group_bands"] if arguments.time else ["group_bands", "period"], "an analysis with no --group"
         )
@@ -122,7 +123,8 @@ def _choices(arguments: argparse.Namespace) -> tuple[Source, Sequence[Model]]:
     splits = [Split("", period=Period(arguments.period))] if arguments.period and not arguments.time else []
     splits += [Split("", arguments.group_bands)] if arguments.group_bands else []
     roles = given(arguments, "count", "identifier", "amount")
-    source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), **roles)
+    labels = tuple(GroupLabel("", label, group or label) for label, group in arguments.group_label or ())
+    source = Source(name, actual, raters=tuple(raters), splits=tuple(splits), group_labels=labels, **roles)
     if arguments.time:
         source = replace(source, time=Split(arguments.time, period=Period(arguments.period or Period.MONTH)))
     chosen = using.with_certainties(arguments.models, arguments.certainty)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.cli.options import names, refuse
+from core.cli.options import names, pair, refuse
 from core.errors import InputError
 from core.files.cells import parse_number
 from core.files.disk import fingerprint
@@ -27,7 +27,7 @@ from core.source import (
 
 STEP_OPTIONS = (
     *("keep", "join", "on", "append", "positive_when", "group_bands", "period", "dates", "repeats"),
-    *("time", "validate_where", "untested", "repeats_by", "repeats_before_keep"),
+    *("time", "validate_where", "untested", "repeats_by", "repeats_before_keep", "group_label"),
 )
 
 
@@ -51,6 +51,7 @@ def add_step_options(parser: argparse.ArgumentParser) -> None:
     add("--combine", choices=[each.value for each in Combination], help="add a model that combines the others")
     add("--untested", choices=[each.value for each in Untested], help="what it means that a row has no second test")
     add("--group-bands", type=_edges, metavar="A,B", help="bands of a numeric group column")
+    add("--group-label", type=pair, action="append", metavar="LABEL=GROUP", help="merge groups; M=M keeps M apart")
     add("--period", choices=[each.value for each in Period], help="where a group column holds dates")
     add("--dates", choices=[each.value for each in DateOrder], help="how to read a date such as 03/04/2026")
 

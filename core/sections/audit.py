@@ -14,7 +14,7 @@ from core.sections import overview, steps
 from core.sections.blocks import Block, Cell, Heading, Paragraph, Table, difference, estimated, figure, paragraph
 from core.stats.metric import Metric
 from core.wording import numbers
-from core.wording.steps import grouping
+from core.wording.steps import grouping, merged
 from core.wording.text import joined, plain
 from core.wording.vocabulary import Vocabulary
 
@@ -75,7 +75,7 @@ def basis(evaluation: Evaluation) -> list[Block]:
     reasons = [f"{why} ({numbers.count(number)})" for why, number in steps.exclusions(rows)]
     origin = [plain(block.text) for block in overview.origin(rows) if isinstance(block, Paragraph)]
     excluded = [f"Excluded: {joined(reasons)}."] if reasons else []
-    groups = [f"The groups are by {grouping(rows.source)}."]
+    groups = [f"The groups are by {grouping(rows.source)}.", *merged(rows.dataset)]
     if apart := rows.observed.total - sum(
         found.samples[name].observed.total for name in (found.reference, *found.others)
     ):

@@ -92,7 +92,7 @@ def warning(evaluation: Rows) -> list[Text]:
 
 def answer(evaluation: Rows) -> list[Block]:
     first, *others = *_news(evaluation), *sentences(evaluation)
-    return [subgroups.heading(evaluation), lead(first), *map(Paragraph, others)]
+    return [subgroups.heading(evaluation), lead(first), *map(Paragraph, others), *subgroups.merges(evaluation)]
 
 
 def in_brief(evaluation: Rows) -> list[Block]:
@@ -133,7 +133,9 @@ def caveats(evaluation: Rows) -> list[Block]:
     note = words.text(subgroups.STRICTER)
     if evaluation.setting.prevalence or evaluation.optimism:
         note += " These figures are as observed."
-    why = [] if evaluation.project.agreement else [Paragraph(words.say(_WHY_NOT_ALL))]
+    found = fairness(evaluation)
+    is_bound = found and any(map(found.differing, evaluation.among("prevalence")))
+    why = [Paragraph(words.say(_WHY_NOT_ALL))] if is_bound else []
     return [*why, paragraph(f"{note} {_NO_LAW}", muted=True)]
 
 

@@ -18,7 +18,7 @@ from core.stats.counts import Mask
 from core.wording import decisions, steps
 from core.wording.numbers import count, percent, with_interval
 from core.wording.selections import Listed, Selection
-from core.wording.text import Text, bold, joined, one_or_many, plain, say
+from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
 
 Losses = tuple[tuple[str, Selection], ...]
 
@@ -201,7 +201,8 @@ def _roles(evaluation: Rows) -> Iterator[Line]:
     if evaluation.project.combination:
         yield Line(Step.COMBINE, _combination(evaluation))
     if source.group:
-        yield Line(Step.GROUPS, say("by {columns}.", columns=steps.grouping(source)))
+        sentences = (f"by {steps.grouping(source)}.", *steps.merged(evaluation.dataset))
+        yield Line(Step.GROUPS, (Span(" ".join(sentences)),))
     if source.time:
         yield Line(Step.TIME, say("followed by {period}.", period=steps.split_phrase(source.time.column, source.time)))
 
@@ -276,3 +277,4 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
         yield plain(_skipped(evaluation))
     if source.splits or source.second_group:
         yield f"Subgroups were formed by {steps.grouping(source)}."
+    yield from steps.merged(dataset)

@@ -68,6 +68,10 @@ def heading(evaluation: Rows) -> Heading:
     return Heading(title + decisions.projection(evaluation.setting.prevalence))
 
 
+def merges(evaluation: Rows) -> list[Block]:
+    return [paragraph(sentence, muted=True) for sentence in steps.merged(evaluation.dataset)]
+
+
 def gaps(evaluation: Rows) -> list[Text]:
     """Only what was found."""
     found, words = groups(evaluation), Vocabulary(evaluation.project)
@@ -111,7 +115,7 @@ def in_words(evaluation: Rows) -> list[Block]:
     note = words.text(STRICTER)
     if evaluation.optimism:
         note += " The figures are as observed, at a threshold chosen from these data."
-    return [heading(evaluation), lead(first), *map(Paragraph, others), paragraph(note, muted=True)]
+    return [heading(evaluation), lead(first), *map(Paragraph, others), *merges(evaluation), paragraph(note, muted=True)]
 
 
 def picture(evaluation: Rows) -> list[Block]:
@@ -136,6 +140,7 @@ def tables(evaluation: Rows) -> list[Block]:
 
 def against_the_rest(evaluation: Rows) -> list[Block]:
     """For a page that has given another answer first."""
-    told = (replace(block, leads=False) for block in in_words(evaluation) if isinstance(block, Paragraph))
+    new = (block for block in in_words(evaluation) if block not in merges(evaluation))
+    told = (replace(block, leads=False) for block in new if isinstance(block, Paragraph))
     title = "Each group against all the others" + decisions.projection(evaluation.setting.prevalence)
     return [Heading(title), *told, *tables(evaluation)]

@@ -149,6 +149,18 @@ def grouping(source: Source) -> str:
     return joined([split_phrase(column, source.split_of(column)) for column in source.group_columns])
 
 
+def merged(dataset: Dataset) -> list[str]:
+    """A sentence for each group column in which some labels count as another."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for each in dataset.account.merged:
+        found.setdefault(each.column, {}).setdefault(each.group, []).append(each.label)
+    sentences = []
+    for column, groups in found.items():
+        parts = [f"{quoted(group, 30)} includes {listed(labels, 6)}" for group, labels in groups.items()]
+        sentences.append(f"In {quoted(column, 30)}, {joined(parts)}.")
+    return sentences
+
+
 def truth(source: Source) -> str:
     columns = joined([quoted(name) for name in (source.actual, *source.raters)])
     return f"the majority of {columns}" if source.raters else columns

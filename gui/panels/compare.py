@@ -69,7 +69,7 @@ class FigureChoice(Choice):
 class Groups(Page):
     name, topic = "Groups", topics.GROUPS
     hint = "Click a group in a table to see its own results"
-    keywords = "subgroups fairness bias site sex age everyone reference ratio disparity equal"
+    keywords = "subgroups fairness bias site sex age everyone reference ratio disparity equal merge spelling"
 
     @classmethod
     def needs(cls, evaluation: Evaluation) -> list[Block]:

@@ -218,7 +218,7 @@ def test_each_group_is_set_beside_the_reference(write):
     text = said(*options)
     assert text.index("Miss rate is clearly higher in “c”") < text.index("All metrics")
     assert "Each group beside “b”" in text
-    assert "cannot all be equal" in text
+    assert "cannot all be equal" not in text  # The prevalence is the same at every site.
     assert "does not show why groups differ, or whether any law" in text
     assert "no group called “d”" in refusal(*options, "--reference-group", "d")
 

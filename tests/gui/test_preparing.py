@@ -322,3 +322,24 @@ def test_steps_on_an_example_are_recovered(window, data):
     window.session._keep()
     state = Remains.read(window.session._keeper.file).restore(ignore_progress)
     assert (state.evaluation().counts, state.analysis.dataset.excluded) == (window.cells, 299)
+
+
+@both_ways
+def test_groups_are_merged_and_parted_by_ticking(window, data):
+    data.open(ROWS.assign(sex=[("Male", "M", "Female", "F", "Woman")[at % 5] for at in range(len(ROWS))]))
+    data.heading("sex", "Compare groups")
+    data.apply()
+    assert window.document.evaluation.dataset.group_names == ("Female", "Male", "Woman")
+    window.go("Compare", "Groups")
+    assert "“Male” includes “M”" in window.text()
+    window.click("Change the groups…")
+    window.click("Merge or part groups…")
+    form = data.editor.merging
+    window.choose(form.group, "Female")
+    data.pick(form.ticks, "Woman")
+    window.choose(form.group, "Male")
+    data.pick(form.ticks, "M")
+    data.apply()
+    dataset = window.document.evaluation.dataset
+    assert dataset.group_names == ("Female", "M", "Male")
+    assert (dataset.groups == 0).sum() == sum(at % 5 > 1 for at in range(len(ROWS)))

@@ -224,6 +224,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         tuple(notes),
         keeping.gaps_by_condition(columns, source),
         different_ids=columns.different_ids,
+        merged=tuple(each for grouping in columns.groupings for each in grouping.merged),
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
     kept = columns.fates == 0
@@ -235,7 +236,8 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         fates,
         account,
         weights,
-        *grouped,
+        grouped.codes,
+        grouped.names,
         identifiers=columns.identifiers,
         actual_written=None if ratings else written(columns.actual),
         origins=table.origins,

@@ -113,7 +113,7 @@ def read_columns(
 
     def grouping(at: int, name: str) -> Groups:
         split = source.split_of(name)
-        return by_split(split, values, source.date_order) if split else by_label(labels(at))
+        return by_split(split, values, source.date_order) if split else by_label(labels(at), source)
 
     ratings = truth.pooled(list(map(rating, raters))) if source.raters else []
     ids: dict[object, Any] = {

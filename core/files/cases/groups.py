@@ -13,11 +13,12 @@ from core.files.cells import as_text, is_missing, parse_number
 from core.files.cleaning.dates import NO_YEAR, Days, parse_date
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.periods import date_in_name, timeline_of_labels
+from core.files.cleaning.spellings import group_names
 from core.files.steps.conditions import tested
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.values import Dated, Values
 from core.quoting import listed, quoted
-from core.source import Condition, DateOrder, Period, Source, Split, Test
+from core.source import Condition, DateOrder, GroupLabel, Period, Source, Split, Test
 from core.stats.counts import Mask
 
 _MOST_DAYS = {Period.DAY: 1, Period.WEEK: 1, Period.MONTH: 31, Period.QUARTER: 31, Period.YEAR: 366}
@@ -28,17 +29,20 @@ class Groups(NamedTuple):
 
     codes: Any
     names: tuple[str, ...]
+    merged: tuple[GroupLabel, ...] = ()
 
 
-def by_label(column: Labels) -> Groups:
+def by_label(column: Labels, source: Source) -> Groups:
     # "NA" is as likely a region as a gap, and as a group of its own it hides nothing.
-    named = [label for label in column.present if label.key == "na" or not is_missing(label.key)]
-    named.sort(key=lambda label: natural_order(label.text))
-    if len(named) <= MOST_PERIODS and (months := timeline_of_labels([label.text for label in named])):
-        named = [named[at] for at in np.argsort(months.places, kind="stable")]
-    places = {label.key: at for at, label in enumerate(named)}
-    codes = np.array([places.get(label.key, MISSING) for label in column.labels], np.int8 if len(named) < 100 else int)
-    return Groups(codes[column.codes], tuple(label.text for label in named))
+    texts = [label.text for label in column.present if label.key == "na" or not is_missing(label.key)]
+    group_of = group_names(texts, source.labels_of(column.name))
+    names = sorted(dict.fromkeys(group_of.values()), key=natural_order)
+    if len(names) <= MOST_PERIODS and (months := timeline_of_labels(names)):
+        names = [names[at] for at in np.argsort(months.places, kind="stable")]
+    places = {text: names.index(name) for text, name in group_of.items()}
+    codes = np.array([places.get(label.text, MISSING) for label in column.labels], np.int8 if len(names) < 100 else int)
+    merged = (GroupLabel(column.name, text, name) for text, name in group_of.items() if text != name)
+    return Groups(codes[column.codes], tuple(names), tuple(merged))
 
 
 def _by_band(split: Split, values: Values) -> Groups:

@@ -1,6 +1,7 @@
 """From a file and the user's choices to a Project and its Dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from core.files.cases.replay import Places, Replay
 from core.files.cases.roles import Hints, assign_roles
 from core.files.cases.slips import find_slips, refuse_slips
 from core.files.cells import label_key
+from core.files.cleaning.labels import read_labels
 from core.files.cleaning.scales import with_scales
 from core.files.cleaning.typed_table import find_typed_table
 from core.files.formats.opening import open_table
@@ -28,7 +30,7 @@ from core.files.steps.values import Values
 from core.model import Model
 from core.project import MOST_MODELS, Project
 from core.quoting import printable, quoted
-from core.source import Repeats, Source
+from core.source import GroupLabel, Repeats, Source
 
 
 def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
@@ -40,6 +42,24 @@ def wanted_names(source: Source, models: Sequence[Model]) -> Sequence[str]:
 
 def load_columns(data: Path | bytes, table: Table, source: Source, models: Sequence[Model]) -> Columns:
     return Replay(data, table).columns(source, models)
+
+
+def _in_their_columns(table: Table, source: Source) -> Iterator[GroupLabel]:
+    """The command line names a label, but not the group column that holds it."""
+
+    @cache
+    def keys(column: str) -> set[str]:
+        at = table.find(column)
+        return {label.key for label in read_labels(column, table.read([at])[0], table.value_labels.get(at, {})).labels}
+
+    labelled = [column for column in source.group_columns if not source.split_of(column)]
+    for each in source.group_labels:
+        if each.column:
+            yield each
+        elif holders := [column for column in labelled if label_key(each.label) in keys(column)]:
+            yield from (replace(each, column=column) for column in holders)
+        else:
+            raise InputError(f"No group is called {quoted(each.label)}. Check the spelling.")
 
 
 def resolved(
@@ -62,6 +82,7 @@ def resolved(
         free = [column for column in free if column != splits[-1].column]
     keep = tuple(replace(condition, column=name(condition.column)) for condition in source.keep)
     source = replace(source, group=group, second_group=second, splits=tuple(splits), keep=keep)
+    source = replace(source, group_labels=tuple(_in_their_columns(table, source)))
     time = source.time and replace(source.time, column=name(source.time.column))
     amount, repeats_by = (text and name(text) for text in (source.amount, source.repeats_by))
     source = replace(source, amount=amount, repeats_by=repeats_by, time=time)

@@ -1,7 +1,6 @@
 """Labels that may be slips for one that a condition names, such as "first." beside "first"."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from core.errors import InputError, Remedy
 from core.files.cases.hints import Hints
 from core.files.cells import is_missing, is_number, label_key
+from core.files.cleaning.spellings import letters, stands_for
 from core.files.steps.conditions import COMPARE, named_keys
 from core.files.steps.values import Values
 from core.quoting import listed, quoted
@@ -19,12 +19,6 @@ from core.source import Condition, Source, Test
 _MOST_LABELS = 1000  # With more, they are names or IDs, which are often alike.
 _RARER = 10  # A mistyped label is at least this many times rarer than the right one.
 _SHORTEST = 5  # In shorter words, one letter makes another word.
-
-
-def _letters(key: str) -> str:
-    """Without accents, spaces and punctuation. Signs stay, and so does whatever parts two digits."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", key))
-    return re.sub(r"(?<!\d)[\s.,;:_'\"()/]|[\s.,;:_'\"()/](?!\d)|(?<=\w)-(?=[^\W\d])", "", plain)
 
 
 def _is_mistyped(one: str, other: str) -> bool:
@@ -43,7 +37,7 @@ def _is_within(key: str, other: str) -> bool:
 
 
 def _is_near(other: str, key: str, is_rare: bool) -> bool:
-    ours, theirs = _letters(key), _letters(other)
+    ours, theirs = letters(key), letters(other)
     return theirs == ours != "" or (is_rare and (_is_mistyped(theirs, ours) or _is_within(key, other)))
 
 
@@ -77,11 +71,14 @@ def find_slips(conditions: Sequence[Condition], values: Values) -> Iterator[Slip
         for label in labels:
             rows[label.key] += label.rows
             texts.setdefault(label.key, label.text)
+        meant = stands_for(key for key in rows if not is_missing(key))
+        named = {meant.get(key, key) for key in keys}
         alike = [
             other
             for other in rows
             if other not in keys and not is_missing(other)
-            if any(_is_near(other, key, rows[other] * _RARER <= rows[key]) for key in keys)
+            if meant.get(other, other) in named
+            or any(_is_near(other, key, rows[other] * _RARER <= rows[key]) for key in keys)
         ]
         if alike:
             yield Slip(condition, tuple(texts[key] for key in alike), sum(rows[key] for key in alike))

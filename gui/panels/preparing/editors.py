@@ -13,6 +13,7 @@ from core.quoting import quoted, shortened
 from core.source import BY_ORDER, ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
+from gui.panels.preparing.merging import MergingForm
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.layouts import column, configured, holding
 from gui.widgets.preparing import LinkForm, Ticks, word
@@ -245,12 +246,28 @@ class Grouping(Editor):
         names = list(dict.fromkeys(filter(None, [*self.source.group_columns, name])))
         chosen = zip(("Group by", "And by"), [*names[:1], *names[1:][-1:], None, None], strict=False)
         self.forms = [_SplitForm(bench, title, each, self.source.split_of(each or "")) for title, each in chosen]
-        self.setLayout(Wrapping(word("by"), self.forms[0], word("and by"), self.forms[1]))
+        self.merging = configured(MergingForm(bench), visible=False)
+        self.more = link_button("Merge or part groups…", self._show_merging)
+        sentence = Wrapping(word("by"), self.forms[0], word("and by"), self.forms[1])
+        self.setLayout(column(sentence, self.more, self.merging, spacing=6))
+        for form in self.forms:
+            form.column.chosen.connect(self._read_labels)
+
+    def _show_merging(self) -> None:
+        self.merging.show()
+        self.merging.setFocus()
+        self.more.hide()
+        self._read_labels()
+
+    def _read_labels(self) -> None:
+        if not self.merging.isHidden():
+            self.merging.read([form.column.value for form in self.forms if form.column.value and not form.has_dates])
 
     def proposal(self) -> Proposal:
         first, second, *_ = [*filter(None, (form.column.value for form in self.forms)), None, None]
         splits = tuple(filter(None, (form.split() for form in self.forms)))
-        return self.bench.present.having(group=first, second_group=second, splits=splits)
+        labels = tuple(each for name in filter(None, (first, second)) for each in self.merging.labels(name))
+        return self.bench.present.having(group=first, second_group=second, splits=splits, group_labels=labels)
 
 
 class Timing(Editor):

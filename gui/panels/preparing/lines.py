@@ -41,7 +41,7 @@ def without(line: Line, project: Project) -> Proposal | None:
         case Step.TIME:
             return now.having(time=None)
         case Step.GROUPS:
-            return now.having(group=None, second_group=None, splits=())
+            return now.having(group=None, second_group=None, splits=(), group_labels=())
     return None
 
 
