@@ -11,11 +11,12 @@ from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
 from core.estimator.periods import Calendar, calendar
+from core.estimator.rules import Chooser, Chosen
 from core.files.cells import label_key, parse_number
 from core.model import Combination
 from core.project import Project
 from core.source import Condition, Period, Test
-from core.stats import drawn, thresholds
+from core.stats import drawn
 from core.stats.amounts import Valued
 from core.stats.catalogue import CLASS_METRICS, METRICS
 from core.stats.costs import Setting
@@ -27,6 +28,7 @@ from core.stats.ranking import BEYOND
 from core.stats.sample import Sample
 from core.stats.threads import cached
 from core.stats.thresholds import Optimism, Optimum, Rule
+from core.uses import ZoneNames
 
 
 def evaluate(project: Project, analysis: Analysis | None = None) -> Evaluation:
@@ -112,9 +114,10 @@ class Evaluation:
     def optimism(self) -> Optimism | None:
         return None
 
-    def flags(self, is_projected: bool = True) -> float:
+    @property
+    def flags(self) -> float:
         """How many of the cases there are to act on."""
-        return float((self.projected.table if is_projected else self.counts).flagged)
+        return float(self.projected.table.flagged)
 
     @cached
     def judged(self) -> Sample:
@@ -222,6 +225,12 @@ class Rows(Evaluation):
         return self, self
 
     @property
+    def in_use(self) -> Rows:
+        """A middle zone that is reviewed, or priced, is acted on like the top one."""
+        is_acted_on = self.project.zone_names is ZoneNames.REVIEW or self.setting.has_costs
+        return self.edges[self.project.acts_on_other_class] if is_acted_on else self
+
+    @property
     def optimism(self) -> Optimism | None:
         """A combination is flattered by at most the sum of what flatters its tests."""
         tests = self.models[:-1] if self.model.combines else []
@@ -295,22 +304,14 @@ class Scored(Rows):
         self.can_choose = self.ranking.has_both_classes and is_whole
         self.rule = (Rule("youden") if is_unset else model.rule) if self.can_choose else None
         self.optimum: Optimum | None = None
-        self._everyone = self.analysis.everyone(self.lens)
+        self._chosen: Chosen | None = None
         self._origin = None if model.set_while_swapped == project.swapped else Scored(project.swap(), self.analysis)
         if self._origin:
             self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
         elif self.rule:
-            self._applied = self._as_applied(project, self.rule)
-            self._used = self._applied or self._stand_in(project, self.rule)
-            setting = _setting(project, self.analysis, True)
-            if self._priced and self.rule.kind == "cost":
-                found = self._priced.cheapest(setting)
-            else:
-                is_counted = self._used.kind == "top" and not (self._used.per and setting.prevalence)
-                ranking = (is_counted and self._everyone) or self.ranking
-                found = thresholds.choose(ranking, self._used, setting)
-            self.optimum = found if self._applied else replace(found, reached=False)
-            self.threshold = found.threshold
+            self._chooser = self._chooser_for(project, self.rule)
+            self._chosen = self._chooser.choose(self.rule)
+            self.optimum, self.threshold = self._chosen.optimum, self._chosen.optimum.threshold
         elif given is not None:
             self.threshold = given
         else:  # There is nothing to choose by, so start in the middle.
@@ -331,44 +332,25 @@ class Scored(Rows):
         is_plain = not (self.model.has_notation or self.model.by_value)
         return parse_number(cuts[0].values[0]) if cuts and is_plain else None
 
-    def _as_applied(self, project: Project, rule: Rule) -> Rule | None:
-        """None where it cannot be: too few cases to assure a target, or no volume to share a capacity among."""
-        if rule.kind != "top":
-            return self.estimator.assured(rule) if rule.assured else rule
-        most, total = rule.target, self.ranking.positives.total + self.ranking.negatives.total
+    def _chooser_for(self, project: Project, rule: Rule) -> Chooser:
+        periods = None
         if rule.per and (arriving := project.volume.per(Period(rule.per))):
-            most *= total / arriving
-        elif rule.per and (periods := self.periods(Period(rule.per))):
-            most *= len(periods.names)
-        elif rule.per:
-            return None
-        if project.reviews_between:
-            most += Scored(project.exchanged(), self.analysis).flags(is_projected=bool(rule.per))
-        return replace(rule, target=most)
-
-    def _stand_in(self, project: Project, rule: Rule) -> Rule:
-        """For a rule that cannot be applied. A capacity is for all the rows until there is a volume to share it."""
-        return (rule.per and self._as_applied(project, replace(rule, per=""))) or Rule(rule.kind, 1)
+            periods = (self.ranking.positives.total + self.ranking.negatives.total) / arriving
+        elif rule.per and (dated := self.periods(Period(rule.per))):
+            periods = len(dated.names)
+        blocked = Scored(project.exchanged(), self.analysis).counts if project.reviews_between else None
+        return Chooser(self.estimator, _setting(project, self.analysis, True), self._priced, periods, blocked)
 
     def periods(self, length: Period) -> Calendar | None:
         """The file's own, if they are of this length."""
         found = calendar(self.analysis, self.source)
         return found if found and found.timeline.period is length else None
 
-    def flags(self, is_projected: bool = True) -> float:
-        """A row that was never checked still has its score, so these are counted where the table only estimates."""
-        everyone = None if is_projected and self.setting.prevalence else self._everyone
-        return float(everyone.counts_at(self.threshold).flagged) if everyone else super().flags(is_projected)
-
-    def shortest(self, threshold: float) -> float:
-        """In as few digits as flag the same rows, checked or not."""
-        return (self._everyone or self.ranking).shortest(threshold)
-
     @property
     def budget(self) -> float | None:
-        """How many of these cases can be reviewed."""
-        applied = self.as_set._applied if self.rule and self.rule.kind == "top" else None
-        return applied.target if applied else None
+        """How many of these cases can be flagged."""
+        found = self.as_set._chosen
+        return found.applied.target if found and found.applied.kind == "top" and not found.is_stand_in else None
 
     def _lies_within_0_and_1(self) -> bool:
         halves = (self.ranking.positives.values, self.ranking.negatives.values)
@@ -392,13 +374,12 @@ class Scored(Rows):
             return None
         if self._origin:
             return self._origin.optimism and self._origin.optimism.mirrored()
-        if self._priced and self.rule.kind == "cost":
-            return self._priced.optimism(self.setting)
-        return self.estimator.optimism(self._used, self.setting)
+        return self._chosen and self._chooser.optimism(self._chosen.applied)
 
     @property
     def lacks_cases_to_assure(self) -> bool:
-        return self.rule is not None and self.rule.assured and self.as_set._applied is None
+        found = self.as_set._chosen
+        return bool(self.rule and self.rule.assured and found and found.is_stand_in)
 
     def tables_at(self, thresholds: Floats) -> list[Counts]:
         """As `tables`, along a curve."""

@@ -1,7 +1,7 @@
 """Every choice the user made: small, frozen and valid. `replace` validates each edit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import Any
 
@@ -258,10 +258,10 @@ class Project(Struct, frozen=True):
         rule = self.models[self.shown].rule
         return self.with_model(rule=replace(rule, **changes)) if rule else self
 
-    def with_every_threshold(self, rule: Rule) -> Project:
+    def with_cheapest_thresholds(self, places: Iterable[int]) -> Project:
         project = self
-        for at in (at for at, model in enumerate(self.models) if model.scored):
-            project = project.showing(at).with_threshold(None, rule)
+        for at in places:
+            project = project.showing(at).with_threshold(None, Rule("cost"))
         return project.showing(self.shown)
 
     def with_class(self, index: int, name: str) -> Project:

@@ -83,7 +83,7 @@ def zones(found: Zones) -> Chart:
     """Like the sentences beside it, it shows what to expect of new cases."""
     strict, words, edges = found.strict, Vocabulary(found.strict.project), (found.strict, found.loose)
     reached = {
-        words.text("All {cases}"): [each.flags() / each.projected.table.total for each in edges],
+        words.text("All {cases}"): [each.flags / each.projected.table.total for each in edges],
         words.text("Those in {positive}"): [each.judged.counts.tp / each.judged.counts.positives for each in edges],
     }
     if money := list(filter(None, map(caught, edges))):

@@ -1,6 +1,7 @@
 """What someone should do, all the findings considered."""
 
 from enum import Enum, auto
+from itertools import takewhile
 from operator import neg
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from core.findings.acceptance import Acceptance, acceptance
 from core.findings.change import Change
 from core.findings.gaps import Side
 from core.findings.guessing import Guessing, against_guessing, table_beats_guessing
-from core.findings.recommendation import recommendation
+from core.findings.recommendation import at_capacity, recommendation, reviews
 from core.findings.validation import validations
 from core.findings.zones import three_zones
 from core.stats.intervals import Estimate
@@ -39,6 +40,13 @@ class Course(Enum):
     WEIGH_MISTAKES = auto()
 
 
+class Rival(Struct, frozen=True):
+    """A model that costs less by the best estimate, and yet is not advised."""
+
+    model: Rows
+    room: float | None  # How many cases can be reviewed, where it needs more.
+
+
 class Standing(Struct, frozen=True):
     """Which of the other models one is clearly ahead of, on the figure with this key."""
 
@@ -46,6 +54,7 @@ class Standing(Struct, frozen=True):
     ahead_of: list[Rows]
     others: int
     lead: Estimate | None = None  # Where there are just two.
+    rivals: tuple[Rival, ...] = ()
 
 
 class Decision(Struct, frozen=True):
@@ -61,13 +70,16 @@ class Decision(Struct, frozen=True):
 
 
 def _by_cost(shown: Rows, found: models.Cheapest) -> tuple[Rows, Standing]:
-    """The shown model keeps its place unless another clearly costs less."""
-    best, others = found.ranked[0].project.shown, len(found.ranked) - 1
-    if shown.project.shown in (model.project.shown for model in found.level_with):
-        return shown, Standing(models.COST, [], others)
-    return shown.models[best], Standing(
-        models.COST, [each for each in found.ranked[1:] if each not in found.level_with], others
-    )
+    """The shown model keeps its place unless another clearly costs less, within any capacity."""
+    full, others = at_capacity(shown), len(found.ranked) - 1
+    room = full and full.budget
+    ahead = takewhile(lambda model: model.project.shown != shown.project.shown, found.ranked)
+    rivals = tuple(Rival(model, room if room is not None and round(reviews(model)) > room else None) for model in ahead)
+    is_level = shown.project.shown in (model.project.shown for model in found.level_with)
+    if rivals and (is_level or rivals[0].room is not None):
+        return shown, Standing(models.COST, [], others, rivals=rivals)
+    beaten = [each for each in found.ranked[1:] if each not in found.level_with]
+    return shown.models[found.ranked[0].project.shown], Standing(models.COST, beaten, others)
 
 
 def _leader(shown: Rows) -> tuple[Rows, Standing | None]:
@@ -123,5 +135,5 @@ def _course(evaluation: Evaluation) -> Course:
 def decision(evaluation: Evaluation) -> Decision:
     model, standing = _leader(evaluation) if isinstance(evaluation, Rows) else (evaluation, None)
     found = recommendation(model)
-    advised = found.best if found and found.is_to_use and not three_zones(model) else model
+    advised = found.best if found and found.is_to_use and not found.zones else model
     return Decision(_course(advised), model, advised, standing)

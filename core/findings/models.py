@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from core.analysis import Lens
 from core.estimator import estimator_for
 from core.evaluation import ManyClasses, Rows, Scored
-from core.findings.costs import at_cheapest_threshold, costs
+from core.findings.costs import costs
 from core.findings.gaps import Gap, Side
+from core.findings.recommendation import cheapest_within_capacity
 from core.stats import comparison
 from core.stats.catalogue import METRICS
 from core.stats.comparison import Pair
@@ -81,6 +82,7 @@ def _unjudged(a: Rows, b: Rows) -> dict[str, Gap]:
     gaps = {}
     if isinstance(a, Scored) and isinstance(b, Scored) and a.has_both_classes:
         gaps["auc"] = Gap.alone(a.estimator.auc_difference(b.estimator))
+    a, b = a.in_use, b.in_use
     pair = a.estimator.pair(a.threshold, b.estimator, b.threshold)
     observed = _at_the_thresholds(a, b, pair, is_corrected=False)
     if a.optimism or b.optimism:
@@ -146,7 +148,7 @@ class Cheapest(Struct, frozen=True):
 
 
 def _cheapest(models: list[Rows], pairs: list[Comparison]) -> Cheapest:
-    ranked = sorted(models, key=lambda model: model.costed.estimate_of(model.setting.cost).value or 0)
+    ranked = sorted(models, key=lambda model: model.in_use.costed.estimate_of(model.setting.cost).value or 0)
     best = ranked[0]
     rivals = [pair for pair in pairs if best in (pair.a, pair.b)]
     assert len(rivals) == len(models) - 1
@@ -162,8 +164,11 @@ def cheapest(evaluation: Rows) -> Cheapest | None:
 
 @once
 def cheapest_once_fitted(evaluation: Rows) -> Cheapest | None:
-    """A good score must not lose only because nobody has moved its threshold. None if moving them changes nothing."""
-    models = [at_cheapest_threshold(model) or model for model in evaluation.models]
+    """A good score must not lose only because nobody has moved its threshold. None if moving them changes nothing.
+
+    Zones stay as they were set.
+    """
+    models = [(not model.model.second and cheapest_within_capacity(model)) or model for model in evaluation.models]
     is_same = [model.counts for model in models] == [model.counts for model in evaluation.models]
     return None if is_same or not cheapest(evaluation) else _cheapest(models, _compared(models))
 

@@ -5,15 +5,18 @@ from enum import Enum
 import numpy as np
 from msgspec import Struct
 
+from core.analysis import Lens
 from core.estimator import estimator_for
-from core.estimator.periods import by_period
+from core.estimator.periods import by_period, of_every_result
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.costs import Costs, Unaided, at_cheapest_threshold, costs, saving
 from core.findings.gaps import Gap, Side
+from core.findings.zones import Zones, three_zones
 from core.source import Period
 from core.stats.costs import Setting
 from core.stats.counts import Counts, Floats
 from core.stats.memo import once
+from core.uses import ZoneNames
 
 NEAR = 0.9  # Near the best is keeping this much of the best saving to be had.
 _REACH, _STEPS = 100, 200  # Prices are tried up to so many times lower and higher, in so many steps each way.
@@ -33,13 +36,17 @@ class Leeway(Struct, frozen=True):
 
 
 class Recommendation(Struct, frozen=True):
-    """`best` is the model at its cheapest threshold within any capacity. It is advised only if it clearly saves."""
+    """`best` is the model at its cheapest threshold within any capacity. It is advised only if it clearly saves.
+
+    Where the user has set `zones`, they come first, and `best` is what one threshold would do instead.
+    """
 
     best: Evaluation
     costs: Costs
     otherwise: Unaided
     saving: Gap
     beyond_capacity: Scored | None  # The cheapest threshold, where it flags more than can be reviewed.
+    zones: Zones | None
 
     @property
     def is_to_use(self) -> bool:
@@ -50,6 +57,12 @@ class Recommendation(Struct, frozen=True):
         """Where it would do better."""
         more = costs(self.beyond_capacity) if self.beyond_capacity and self.is_to_use else None
         return more if more and (more.expected.value or 0) < (self.costs.expected.value or 0) else None
+
+    @property
+    def is_ahead_of_zones(self) -> bool:
+        """By the best estimate."""
+        theirs = self.zones and costs(self.zones.loose)
+        return bool(theirs and self.is_to_use and (self.costs.expected.value or 0) < (theirs.expected.value or 0))
 
     @property
     def leeway(self) -> Leeway | None:
@@ -91,22 +104,47 @@ def _leeway(evaluation: Evaluation) -> Leeway | None:
     )
 
 
+def _with_capacity(evaluation: Evaluation) -> Scored | None:
+    """At whichever of its thresholds a capacity sets."""
+    cuts = (evaluation, evaluation.second) if isinstance(evaluation, Scored) else ()
+    limited = [cut for cut in cuts if cut and cut.budget is not None]
+    return max(limited, key=lambda cut: cut.budget or 0, default=None)
+
+
+@once
+def at_capacity(evaluation: Evaluation) -> Scored | None:
+    """With one threshold, which flags all that can be reviewed."""
+    found = _with_capacity(evaluation)
+    if found is None or found.as_set is not found:
+        return None
+    return Scored(found.project.with_model(second=None), found.analysis) if found.second else found
+
+
+def reviews(model: Rows) -> float:
+    """How many cases it gives people to look at. The blocked need no review."""
+    loose, strict = model.edges
+    is_blocking = loose is not strict and model.project.zone_names is ZoneNames.REVIEW
+    return loose.flags - (strict.flags if is_blocking else 0)
+
+
+def cheapest_within_capacity(evaluation: Evaluation) -> Scored | None:
+    cheapest, full = at_cheapest_threshold(evaluation), at_capacity(evaluation)
+    return full if cheapest and full and cheapest.counts.flagged > full.counts.flagged else cheapest
+
+
 @once
 def recommendation(evaluation: Evaluation) -> Recommendation | None:
     if evaluation.setting.lacks_benefit:
         return None
     evaluation = evaluation.as_used()
-    cheapest = at_cheapest_threshold(evaluation)
-    budget = evaluation.budget if isinstance(evaluation, Scored) and evaluation.as_set is evaluation else None
-    is_limited = cheapest is not None and budget is not None and cheapest.counts.flagged > evaluation.counts.flagged
-    best = evaluation if cheapest is None or is_limited else cheapest
+    full, zones = at_capacity(evaluation), three_zones(evaluation)
+    best = cheapest_within_capacity(evaluation) or full or evaluation
     if (found := costs(best)) is None:
         return None
-    if budget is not None and budget < evaluation.counts.total:  # Flagging everybody is then no choice.
-        return Recommendation(
-            best, found, Unaided.NOBODY, saving(best, Unaided.NOBODY), cheapest if is_limited else None
-        )
-    return Recommendation(best, found, found.best_unaided, found.saving, None)
+    if full and (full.budget or 0) < evaluation.counts.total:  # Flagging everybody is then no choice.
+        beyond = at_cheapest_threshold(evaluation) if best is full else None
+        return Recommendation(best, found, Unaided.NOBODY, saving(best, Unaided.NOBODY), beyond, zones)
+    return Recommendation(best, found, found.best_unaided, found.saving, None, zones)
 
 
 class Busiest(Struct, frozen=True):
@@ -119,15 +157,16 @@ class Busiest(Struct, frozen=True):
 
 @once
 def busiest(evaluation: Rows) -> Busiest | None:
-    if not (isinstance(evaluation, Scored) and (rule := evaluation.rule) and rule.per):
+    if not ((limited := _with_capacity(evaluation)) and (rule := limited.rule) and rule.per):
         return None
-    if evaluation.project.volume.cases or not (periods := evaluation.periods(Period(rule.per))):
+    if evaluation.project.volume.cases or not (periods := limited.periods(Period(rule.per))):
         return None
-    origin = evaluation.as_set
-    estimator = estimator_for(by_period(origin.analysis, periods), origin.lens, origin.project.method)
+    origin = limited.as_set
+    analysis = by_period(origin.analysis, periods)
 
     def flagged_at(threshold: float) -> Floats:
-        return np.array([sample.counts.flagged for sample in estimator.groups(threshold)[:-1]])
+        everyone = estimator_for(of_every_result(analysis, origin.lens, threshold), Lens(0), origin.project.method)
+        return np.array([sample.counts.flagged for sample in everyone.groups(None)[:-1]])
 
     blocked = origin.second if origin.project.reviews_between else None
     flagged = flagged_at(origin.threshold) - (flagged_at(blocked.threshold) if blocked else 0)

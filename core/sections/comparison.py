@@ -13,7 +13,7 @@ from core.findings.gaps import Side
 from core.findings.guessing import runs_backwards
 from core.findings.models import Cheapest, Comparison
 from core.quoting import quoted
-from core.sections.blocks import Block, Heading, Notice, Paragraph
+from core.sections.blocks import Block, Heading, Notice, Paragraph, paragraph
 from core.sections.recommendation import UNAIDED
 from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
@@ -21,6 +21,7 @@ from core.wording.money import Money
 from core.wording.text import Text, bold, joined, link, say
 from core.wording.verdicts import CLAIMS, claim
 from core.wording.vocabulary import Vocabulary
+from core.wording.zones import as_compared
 
 
 def _name(model: Rows) -> str:
@@ -28,7 +29,7 @@ def _name(model: Rows) -> str:
 
 
 def _total(model: Rows) -> str:
-    found = costs(model)
+    found = costs(model.in_use)
     assert found is not None
     return Money(model).total(found.expected.value)
 
@@ -41,7 +42,7 @@ def _cheapest(found: Cheapest) -> Text:
     else:
         template = "{unclear}: {best} has {least} and {rival} {its}, a gap that chance could explain."
         text = say(template, unclear=bold("none clearly does best"), best=_name(best), **totals)
-    if (own := costs(best)) and own.saving.side is not Side.HIGHER:
+    if (own := costs(best.in_use)) and own.saving.side is not Side.HIGHER:
         template = " Simply {other} comes to {total}, which is not clearly worse."
         if own.saving.side is Side.LOWER:
             template = " Simply {other} does better still, with {total}."
@@ -57,7 +58,8 @@ def _by_cost(evaluation: Rows) -> Iterator[Block]:
         yield Paragraph(say("At your costs, over {which}, ", which=which) + _cheapest(present))
         return
     opening = say("At your costs, over {which}, with each threshold fitted to them, ", which=which)
-    use = say(" {use}", use=link("Use the cheapest thresholds", Action.ALL_CHEAPEST))
+    places = ",".join(str(each.project.shown) for each in fitted.ranked if each not in evaluation.models)
+    use = say(" {use}", use=link("Use the cheapest thresholds", Action.ALL_CHEAPEST.of(places)))
     yield Paragraph(opening + _cheapest(fitted) + use)
     yield Paragraph(say("As the thresholds stand, ") + _cheapest(present))
 
@@ -141,7 +143,8 @@ def in_brief(evaluation: Rows) -> list[Block]:
     if ours:
         first, *rest = _head_to_head(ours[0], words) if len(pairs) == 1 else _standings(evaluation, ours, words)
         blocks += [replace(first, leads=True), *rest]
-    return [*blocks, *(_classes_apart(evaluation) if isinstance(evaluation, ManyClasses) else _by_cost(evaluation))]
+    blocks += _classes_apart(evaluation) if isinstance(evaluation, ManyClasses) else _by_cost(evaluation)
+    return blocks + [paragraph(note, muted=True) for note in as_compared(evaluation.models)]
 
 
 def _same_cut(evaluation: Rows) -> Iterator[Block]:

@@ -6,15 +6,14 @@ from core.charts import costs as cost_charts
 from core.evaluation import Evaluation, Scored
 from core.findings.costs import Costs, break_even, costs
 from core.findings.guessing import table_beats_guessing
-from core.findings.zones import three_zones
 from core.quoting import quoted
-from core.sections import recommendation, zones
-from core.sections.blocks import Block, Cell, Figure, Notice, Paragraph, Table, figure, lead, paragraph, prose_in
+from core.sections import recommendation
+from core.sections.blocks import Block, Cell, Figure, Notice, Paragraph, Table, figure, lead, paragraph
 from core.stats.counts import Counts
 from core.wording import decisions, story
 from core.wording.money import Money
 from core.wording.numbers import count, ratio, stated_percent
-from core.wording.text import Span, bold, capitalised
+from core.wording.text import bold, capitalised
 from core.wording.vocabulary import Vocabulary
 
 
@@ -95,20 +94,6 @@ def _choices(evaluation: Evaluation, found: Costs, words: Vocabulary) -> Table:
     return Table(headers, tuple(row(*choice, total) for choice, total in choices))
 
 
-def _of_zones(evaluation: Evaluation, advice: Block) -> list[Block]:
-    """The advice is for one threshold, so three zones that the user has set come before it."""
-    used = evaluation.as_used()
-    parted = three_zones(used)
-    if not (
-        parted
-        and isinstance(advice, Paragraph)
-        and not used.setting.lacks_benefit
-        and (totals := prose_in(zones.in_money(parted)))
-    ):
-        return [advice]
-    return [lead(totals[-1]), Paragraph((Span("With one threshold instead: "), *advice.text))]
-
-
 def _unset(evaluation: Evaluation, words: Vocabulary) -> list[Block]:
     setting = evaluation.setting
     if not setting.has_mistake_costs or None not in (setting.cost_fn, setting.cost_fp):
@@ -124,7 +109,7 @@ def verdict(evaluation: Evaluation) -> list[Block]:
     if evaluation.setting.has_costs:
         better = recommendation.by_value(evaluation) if recommendation.does_better_by_value(evaluation) else []
         first, *rest = [*recommendation.what_to_do(evaluation), *better] or [paragraph("")]
-        return [*_of_zones(evaluation, first), *_unset(evaluation, words), *rest]
+        return [first, *_unset(evaluation, words), *rest]
     invitation = words.say(
         "Say what is at stake, to see the total and the cheapest threshold."
         if isinstance(evaluation, Scored)

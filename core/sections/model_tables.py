@@ -78,7 +78,8 @@ def _figure(model: Rows, key: str) -> Cell:
 
 
 def side_by_side(evaluation: Rows) -> list[Block]:
-    words, models, setting, notes = Vocabulary(evaluation.project), evaluation.models, evaluation.setting, []
+    words, setting, notes = Vocabulary(evaluation.project), evaluation.setting, []
+    models = [each.in_use for each in evaluation.models]
     figures: dict[str, list[Cell]] = {}
     keys: list[str]
     if isinstance(evaluation, ManyClasses):

@@ -24,7 +24,7 @@ from core.wording.numbers import count
 from core.wording.text import capitalised, joined, one_or_many, plain
 from core.wording.validation import of_one
 from core.wording.vocabulary import Vocabulary
-from core.wording.zones import zone_scores
+from core.wording.zones import as_compared, zone_scores
 
 COMPARED = ("auc", *RATES, "accuracy")
 
@@ -161,6 +161,7 @@ class _Writer:
                 parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
             a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
             yield f"For {a} minus {b}, the difference {joined(parts)}."
+        yield from as_compared(shown.models)
         if found := concordance(shown):
             same, kappa = (self.stated(*each) for each in ((found.same, "percent"), (found.kappa, "number")))
             yield f"The two gave the same result for {same} of all those tested, with a kappa of {kappa}."

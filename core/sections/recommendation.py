@@ -7,6 +7,7 @@ from core.findings import amounts
 from core.findings.costs import Costs, Unaided, costs
 from core.findings.gaps import Side
 from core.findings.recommendation import NEAR, Leeway, Price, Recommendation, busiest, recommendation
+from core.findings.zones import Zones
 from core.quoting import quoted
 from core.sections.blocks import Block, Paragraph, lead
 from core.wording import decisions, numbers
@@ -24,7 +25,7 @@ def _worth(found: Costs, money: Money) -> dict[str, str]:
 
 
 def _flags(evaluation: Evaluation, money: Money) -> str:
-    return numbers.count(evaluation.flags() * money.scale)
+    return numbers.count(evaluation.flags * money.scale)
 
 
 def step(found: Recommendation) -> str:
@@ -66,6 +67,14 @@ def total(found: Recommendation) -> Text:
     )
 
 
+def total_of_zones(found: Zones) -> Iterator[Text]:
+    if priced := costs(found.loose):
+        money = Money(found.loose)
+        worth = _worth(priced, money)
+        template = "Acting on both of the upper zones comes to {total} over {which} ({span})."
+        yield say(template, total=bold(worth["total"]), which=money.which, span=worth["span"])
+
+
 def advice(found: Recommendation) -> Text:
     return (bold(step(found)), Span(" "), *total(found))
 
@@ -102,7 +111,7 @@ def _leeway(found: Leeway, words: Vocabulary, money: Money) -> Text:
 
 
 def _capacity(evaluation: Evaluation, found: Recommendation, words: Vocabulary, money: Money) -> Iterator[Text]:
-    if found.beyond_capacity and isinstance(evaluation, Scored) and (rule := evaluation.rule):
+    if found.beyond_capacity and isinstance(found.best, Scored) and (rule := found.best.rule):
         template = (
             "Your capacity sets this threshold."
             if rule.per
@@ -124,7 +133,7 @@ def _capacity(evaluation: Evaluation, found: Recommendation, words: Vocabulary, 
 
 
 def _in_use(evaluation: Evaluation, found: Recommendation, words: Vocabulary, money: Money) -> Text:
-    if not (isinstance(evaluation, Scored) and (own := costs(evaluation))):
+    if found.zones or not (isinstance(evaluation, Scored) and (own := costs(evaluation))):
         return ()
     if evaluation.counts == found.best.counts:
         template = "The threshold was fitted to these {cases}, which show {observed}. The figure above allows for that."
@@ -157,8 +166,14 @@ def grounds(evaluation: Evaluation, found: Recommendation, in_full: bool = True)
 def what_to_do(evaluation: Evaluation) -> list[Block]:
     if evaluation.setting.lacks_benefit:
         return [lead(say("Say what acting saves when it works, to see whether it pays."))]
-    found = recommendation(evaluation)
-    return [lead(advice(found)), *map(Paragraph, grounds(evaluation, found))] if found else []
+    if (found := recommendation(evaluation)) is None:
+        return []
+    first, *rest = (
+        [*total_of_zones(found.zones), say("With one threshold instead: ") + advice(found)]
+        if found.zones
+        else [advice(found)]
+    )
+    return [lead(first), *map(Paragraph, [*rest, *grounds(evaluation, found)])]
 
 
 def money_caught(evaluation: Evaluation, where: str = "") -> list[Block]:

@@ -2,7 +2,6 @@
 
 from core.evaluation import Evaluation, Scored
 from core.findings.amounts import caught
-from core.findings.costs import costs as priced_at
 from core.findings.zones import Place, Zones, three_zones, zones
 from core.quoting import quoted
 from core.sections import recommendation
@@ -11,7 +10,6 @@ from core.stats.catalogue import METRICS
 from core.stats.counts import Outcome
 from core.wording import decisions, numbers
 from core.wording.actions import Action
-from core.wording.money import Money
 from core.wording.text import Span, bold, link, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores, zone_word
@@ -64,18 +62,10 @@ def let_through(evaluation: Scored) -> list[Block]:
 
 
 def in_money(found: Zones) -> list[Block]:
-    model, money = found.loose, Money(found.loose)
+    model = found.loose
     both = f"With {zone_word(model.project, Place.BETWEEN)} and {zone_word(model.project, Place.POSITIVE)} together"
     blocks = recommendation.money_caught(model, both)
-    if priced := priced_at(model):
-        text = say(
-            "Acting on both of the upper zones comes to {total} over {which} ({span}).",
-            total=bold(money.total(priced.expected.value)),
-            which=money.which,
-            span=money.plausibly(priced.expected),
-        )
-        blocks.append(Paragraph(text))
-    return blocks
+    return blocks + [Paragraph(text) for text in recommendation.total_of_zones(found)]
 
 
 def beside_the_table(evaluation: Evaluation) -> list[Block]:

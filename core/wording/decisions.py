@@ -36,7 +36,7 @@ def threshold_text(evaluation: Scored, threshold: float) -> str:
     if math.isinf(threshold):
         return NOBODY
     model = evaluation.model
-    value = threshold if model.has_notation else evaluation.shortest(threshold)
+    value = threshold if model.has_notation else evaluation.ranking.shortest(threshold)
     return stated_percent(value) if evaluation.is_percent else score_text(model, value, evaluation.lens.sign > 0)
 
 
@@ -238,13 +238,12 @@ def out_of_reach(evaluation: Scored) -> str | None:
 
 
 def _flagged_by_budget(evaluation: Scored) -> str:
-    counts, flags, budget = evaluation.as_set.counts, evaluation.as_set.flags(False), evaluation.budget or 0
+    counts, budget = evaluation.as_set.counts, evaluation.budget or 0
     does = "With the blocked, that flags" if evaluation.project.reviews_between else "That flags"
-    reached = count(counts.tp)
-    if flags != counts.flagged:  # The flags are counted, and only the share of them that is right is estimated.
-        reached = f"about {count(min(flags * counts.tp / (counts.flagged or 1), counts.positives))}"
-    text = f"{does} {count(flags)} in all, and reaches {reached} of the {count(counts.positives)} positives."
-    return f"{text} Equal scores are never split." if flags < min(int(budget), counts.total) else text
+    flags, reached, positives = map(count, (counts.flagged, counts.tp, counts.positives))
+    text = f"{does} {flags} in all, and reaches {reached} of the {positives} positives."
+    has_room = min(budget, counts.total) - counts.flagged > 0.999
+    return f"{text} Equal scores are never split." if has_room else text
 
 
 def how_set(evaluation: Scored) -> str:
@@ -270,7 +269,7 @@ def threshold_note(evaluation: Scored) -> Text:
     if evaluation.rule is None:
         return ()
     if short := out_of_reach(evaluation):
-        dates = link("Use the file’s dates…", Action.DATES)
+        dates = link("Use the file’s dates…", Action.DATES.of(""))  # With no page named, it comes back here.
         return say("{short} {dates}" if evaluation.rule.per else "{short}", short=short, dates=dates)
     if not evaluation.is_fitted:
         go = link("See the list", Action.CASES.of("flagged"))

@@ -2,8 +2,10 @@
 
 from itertools import pairwise
 
+from core.evaluation import Rows
 from core.findings.zones import Place, Zones
 from core.project import Project
+from core.quoting import quoted
 from core.uses import ZoneNames
 from core.wording.decisions import flagged_scores, threshold_text
 from core.wording.scores import score_text
@@ -38,6 +40,15 @@ def band_names(project: Project) -> list[str]:
     model = project.models[project.shown]
     texts = [score_text(model, edge) for edge in sorted(set(project.bands))]
     return [f"Below {texts[0]}", *(f"{a} to below {b}" for a, b in pairwise(texts)), f"{texts[-1]} or more"]
+
+
+def as_compared(models: list[Rows]) -> list[str]:
+    """For those that are compared at their second threshold."""
+    return [
+        f"{quoted(model.model.name, 30)} is compared with {zone_word(model.project, Place.BETWEEN)} acted on too."
+        for model in models
+        if model.in_use is not model
+    ]
 
 
 def zone_word(project: Project, place: Place) -> str:

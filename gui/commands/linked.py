@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 
 from core.project import Project
 from core.sections import topics
-from core.stats.thresholds import Rule
 from core.wording.actions import Action
 from gui import gestures, theme
 from gui.commands.command import Command, Run, edits, opens
@@ -53,7 +52,9 @@ def _links() -> list[Command]:
         Action.ORDER: opens(class_order.ClassOrder),
         Action.USE: edits("change threshold", lambda project, value: project.with_threshold(float(value))),
         Action.REVERSE: edits("reverse score", lambda project, index: project.with_score_reversed(int(index))),
-        Action.ALL_CHEAPEST: edits("choose thresholds", lambda project: project.with_every_threshold(Rule("cost"))),
+        Action.ALL_CHEAPEST: edits(
+            "choose thresholds", lambda project, places: project.with_cheapest_thresholds(map(int, places.split(",")))
+        ),
         Action.SHARE_THRESHOLD: Desk.share_threshold,
         Action.ASSURE: edits("assure target", lambda project: project.with_rule(assured=True)),
         Action.UNASSURE: edits("stop assuring target", lambda project: project.with_rule(assured=False)),

@@ -221,7 +221,7 @@ def _study() -> list[Command]:
         ),
         Command(
             Action.DATES,
-            lambda desk: desk.prepare(Step.TIME.name, "Over time"),
+            lambda desk, back_to="Over time": desk.prepare(Step.TIME.name, back_to),
             "Follow it over &time…",
             enabled=_can_split,
             keywords="month date drift",

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from core.evaluation import Evaluation, Rows
 from core.findings.new_cases import present_batch
-from core.reports.readers.part import Part
+from core.reports.readers.part import Contents, Part
 from core.sections import one_case
-from core.sections.blocks import Paragraph, prose_in
+from core.sections.blocks import Block, Paragraph, prose_in
 from core.sections.brief import advice, latest_list, sureness, worth
 from core.sections.topics import ONE_CASE
 
@@ -24,10 +24,14 @@ def _answer(evaluation: Evaluation, found: latest_list.Ready | None) -> Iterator
 
 def parts(evaluation: Evaluation) -> list[Part]:
     found = latest_list.ready(evaluation)
-    return [
+    above = [
         *_answer(evaluation, found),
         Part("sureness", "How sure we are", lambda _: sureness.sureness(evaluation)),
         Part("picture", "A picture", lambda _: worth.picture(evaluation, bool(found)), is_titled=False),
         Part("caution", "The gravest caution", lambda _: sureness.gravest_caution(evaluation), is_titled=False),
-        Part("source", "Where the figures come from", lambda _: sureness.source(evaluation), is_titled=False),
     ]
+
+    def source(contents: Contents) -> list[Block]:
+        return sureness.source(evaluation, (block for part in above for block in part.blocks(contents)))
+
+    return [*above, Part("source", "Where the figures come from", source, is_titled=False)]

@@ -1,11 +1,13 @@
 """How sure that is, the gravest caution, and where the figures come from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models, trend
-from core.findings.decision import Course, Decision, Standing, decision
+from core.findings.costs import costs
+from core.findings.decision import Course, Decision, Rival, Standing, decision
 from core.findings.fairness import has_lasting_groups
+from core.findings.recommendation import busiest, reviews
 from core.findings.zones import Place, Zones, three_zones
 from core.quoting import listed, quoted
 from core.sections import (
@@ -20,7 +22,8 @@ from core.sections.brief.advice import named
 from core.sections.brief.worth import prices
 from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers, steps, verdicts
-from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
+from core.wording.money import Money
+from core.wording.text import Span, Text, bold, joined, one_or_many, plain, run_on, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_word
 
@@ -64,7 +67,23 @@ def _of_zones(found: Zones, words: Vocabulary) -> Text:
     return words.say(template, chances=joined(chances), **names, **rates) if rates else ()
 
 
+def _rival(rival: Rival, is_best: bool) -> Text:
+    """Only the best of them has been tested against the others."""
+    money, priced = Money(rival.model), costs(rival.model.in_use)
+    assert priced is not None
+    template = "{name} does better here, with {total}"
+    if rival.room is not None:
+        template += ", but it needs {needed} reviews where there is room for {room}"
+    elif is_best:
+        template += ", though chance could explain the gap"
+    needed, room = (numbers.count(cases * money.scale) for cases in (reviews(rival.model), rival.room or 0))
+    name, total = quoted(rival.model.model.name, 30), money.total(priced.expected.value)
+    return say(template + ".", name=bold(name), total=bold(total), needed=needed, room=room)
+
+
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
+    if standing.rivals:
+        return run_on(*(_rival(each, each is standing.rivals[0]) for each in standing.rivals[:2]))
     metric = None if standing.key == models.COST else METRICS[standing.key]
     template = "{it} is clearly better than {beaten} on {figure}"
     if not standing.ahead_of:
@@ -81,6 +100,12 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
     if standing.lead and metric:
         return text + say(", by {gap}.", gap=bold(numbers.difference(standing.lead, metric.unit)))
     return text + say(".")
+
+
+def _has_news_of_time(model: Rows) -> bool:
+    """Dates that share out a capacity were given for that, so it is no news that nothing changed."""
+    found = trend.history(model)
+    return found is not None and bool(found.noteworthy or not busiest(model))
 
 
 def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
@@ -105,7 +130,7 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
         yield answer_in(typed_tables.verdict(model))
     if isinstance(model, Rows):
         yield from prose_in(new_data.in_brief(model))
-        if trend.calendar(model) and found.course is not Course.HAS_WORSENED:  # Otherwise the advice says it.
+        if found.course is not Course.HAS_WORSENED and _has_news_of_time(model):  # Otherwise the advice says it.
             yield from prose_in(over_time.in_brief(model))
 
 
@@ -153,7 +178,7 @@ def _cautions(found: Decision) -> Iterator[Text]:
         template = "Every sum assumes that acting works {works} of the time. That was given, not measured."
         yield words.say(template, works=numbers.stated_percent(model.setting.success))
     yield from cautions.cautions(clearing, in_full=False)
-    if model.can_project and not model.setting.prevalence:
+    if model.can_project and not model.setting.prevalence and found.course is not Course.HAS_WORSENED:
         share = numbers.rough_percent(model.counts.prevalence)
         template = "This holds where {share} are {positive}, as here. Where fewer are, more of the flags will be wrong."
         yield words.say(template, share=share)
@@ -193,12 +218,14 @@ def _origin(model: Evaluation, words: Vocabulary) -> Iterator[str]:
         yield f"What-if: these counts were edited by hand, and are not those of {quoted(source.name)}."
     if model.is_weighted:
         yield words.text("The {cases} are weighted, so the counts are estimates.")
-    yield words.text("“Plausibly” gives a {level} confidence interval.")
 
 
-def source(evaluation: Evaluation) -> list[Block]:
-    """The first paragraph is the one that a slide has room for."""
+def source(evaluation: Evaluation, above: Iterable[Block]) -> list[Block]:
+    """The first paragraph is the one that a slide has room for. It explains a word only if that is used `above`."""
     model = decision(evaluation).advised
+    texts = (block.text for block in above if isinstance(block, Paragraph | Notice))
+    words, is_used = Vocabulary(model.project), any("plausibly" in plain(text) for text in texts)
+    key = [words.text("“Plausibly” gives a {level} confidence interval.")] if is_used else []
     given = (plain(block.text) for block in prices(evaluation) if isinstance(block, Paragraph))
-    lines = (_origin(model, Vocabulary(model.project)), (*_basis(model), *given))
+    lines = ((*_origin(model, words), *key), (*_basis(model), *given))
     return [paragraph(" ".join(sentences), muted=True) for sentences in lines]

@@ -8,7 +8,7 @@ from core.charts import bars
 from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.decision import Course, Decision, decision
-from core.findings.recommendation import Recommendation
+from core.findings.recommendation import Recommendation, at_capacity
 from core.findings.recommendation import recommendation as recommended
 from core.findings.zones import Place, Zones, three_zones
 from core.sections import (
@@ -21,7 +21,7 @@ from core.sections import (
     zones,
 )
 from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
-from core.wording import numbers, story
+from core.wording import decisions, numbers, story
 from core.wording.money import Money
 from core.wording.text import Span, Text, bold, run_on, say
 from core.wording.vocabulary import Vocabulary
@@ -34,15 +34,23 @@ def _outlay(priced: Recommendation) -> Text:
         return ()
     template = "The total is after {outlay} spent on acting"
     template += "." if setting.success == 1 else ", which is taken to work in about {saved} cases."
-    outlay, saved = best.flags() * setting.cost_action, best.judged.counts.tp * setting.success
+    outlay, saved = best.flags * setting.cost_action, best.judged.counts.tp * setting.success
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
+
+
+def _instead_of_zones(priced: Recommendation | None) -> list[Block]:
+    if not (priced and priced.is_ahead_of_zones and isinstance(best := priced.best, Scored)):
+        return []
+    total = Money(best).total(priced.costs.expected.value)
+    template = "At these prices, acting only on {cut} would come to {total}."
+    return [Paragraph(say(template, cut=decisions.flagged_scores(best), total=total))]
 
 
 def in_money(evaluation: Evaluation) -> list[Block]:
     """Where something else decides the advice, the prices only say what they alone would."""
     found = decision(evaluation)
     if found.course is Course.BY_ZONES and (parted := three_zones(found.model)):
-        return zones.in_money(parted)
+        return zones.in_money(parted) + _instead_of_zones(recommended(found.model))
     if (priced := recommended(found.model)) is None:
         return recommendation.money_caught(found.model)
     total = recommendation.total(priced)
@@ -59,19 +67,34 @@ def prices(evaluation: Evaluation) -> list[Block]:
 
 
 def _workload(model: Scored, found: Zones) -> Text:
-    if not model.project.volume.cases:
+    """By the period of the capacity, or else of the volume."""
+    full, volume, total = at_capacity(model), model.project.volume, model.counts.total
+    if full and full.budget and full.rule and full.rule.per:
+        period, scale = full.rule.per, full.rule.target / full.budget
+    elif volume.cases:
+        period, scale = volume.period, volume.cases / total
+    else:
         return answer_in(zones.answer(model))
-    words, money, rule = Vocabulary(model.project), Money(model), found.loose.rule
-    outer, inner = (each.flags() * money.scale for each in (found.loose, found.strict))
-    has_limit = rule and rule.per and model.project.reviews_between
-    return words.say(
-        "In {which}, about {between} go to {middle}{limit} and {inner} to {top}.",
-        which=money.which,
-        between=bold(numbers.count(outer - inner)),
-        limit=f" (the limit is {numbers.count(rule.target)} a {rule.per})" if rule and has_limit else "",
-        inner=bold(numbers.count(inner)),
+    rule, blocked = found.loose.rule, found.strict
+    has_limit = rule and rule.per and found.loose.project.reviews_between
+    return Vocabulary(model.project).say(
+        "Of {all} {cases} a {period}, about {between} go to {middle}{limit} and {inner} to {top}.",
+        all=numbers.count(total * scale),
+        period=period,
+        between=bold(numbers.count((found.loose.flags - blocked.flags) * scale)),
+        limit=f" (the limit is {numbers.count(rule.target)})" if rule and has_limit else "",
+        inner=bold(numbers.count(blocked.flags * scale)),
         middle=zone_word(model.project, Place.BETWEEN),
         top=zone_word(model.project, Place.POSITIVE),
+    ) + _wrongly_blocked(blocked, scale)
+
+
+def _wrongly_blocked(blocked: Scored, scale: float) -> Text:
+    wrong = float(blocked.judged.table.fp) * scale
+    return Vocabulary(blocked.project).say(
+        " Of those in {top}, about {wrong} are {negative}.",
+        top=zone_word(blocked.project, Place.POSITIVE),
+        wrong=bold(numbers.count(wrong) if wrong >= 10 else numbers.exact(numbers.significant(wrong, 2))),
     )
 
 
