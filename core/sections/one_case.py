@@ -1,10 +1,12 @@
 """One result, explained in people."""
 
+from collections.abc import Iterator
+
 from core.charts.chances import BeforeAndAfter
 from core.charts.chart import Key, Margins
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.gaps import Side
-from core.findings.one_case import Chance, Where, one_case
+from core.findings.one_case import Chance, Where, one_case, result_of
 from core.findings.zones import Place, zones
 from core.quoting import quoted
 from core.sections.blocks import Block, Figure, Paragraph, lead, paragraph
@@ -66,6 +68,21 @@ def _results(evaluation: Evaluation, found: Chance) -> str:
     )
 
 
+def _pooled(found: Chance, words: Vocabulary) -> Iterator[Paragraph]:
+    """A score counts only by the range that it is in."""
+    values = [
+        f"{quoted(test.project.present_name, 30)} is {decisions.result_text(test, score)}"
+        for test in found.where
+        if isinstance(test, Scored) and (score := result_of(test)) is not None
+    ]
+    template = (
+        "This case’s {values}. The answer is an average over the whole range named, so near either end of that "
+        "range the chance can be much higher or lower."
+    )
+    if values:
+        yield Paragraph(words.say(template, values=joined(values)))
+
+
 def answer(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), one_case(evaluation)
     if found is None:
@@ -84,7 +101,7 @@ def answer(evaluation: Evaluation) -> list[Block]:
         high=high,
     )
     move = words.say(_MOVES[found.move], before=before, crowd=numbers.count(crowd))
-    return [lead(text), Paragraph(move)]
+    return [lead(text), Paragraph(move), *_pooled(found, words)]
 
 
 def picture(evaluation: Evaluation) -> list[Block]:
@@ -116,5 +133,5 @@ def basis(evaluation: Evaluation) -> list[Block]:
     )
     if not isinstance(evaluation, Scored):
         return [paragraph(note, muted=True)]
-    text = "{note} A result near an edge tells less than one far from it. {finer}"
+    text = "{note} {finer}"
     return [Paragraph(words.say(text, note=note, finer=link("Use finer bands of results…", Action.BANDS)), muted=True)]

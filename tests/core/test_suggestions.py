@@ -8,7 +8,7 @@ import pytest
 from core.analysis import Analysis
 from core.evaluation import evaluate
 from core.files.cases.profiles import profiles
-from core.files.cases.suggest import suggest_columns
+from core.files.cases.suggest import best_result, exchanged, second_result, suggest_columns
 from core.files.cleaning.grades import grades
 from core.files.cleaning.labels import Label
 from core.files.formats.opening import open_table
@@ -234,3 +234,43 @@ def test_the_truth_may_be_a_measurement_or_several_raters(write, columns, truth,
     table = open_table(write(**rows[columns]), ReadOptions())
     source, models = suggest_columns("", table, profiles(table))
     assert ([source.actual, *source.raters], models[0].column) == (truth, result)
+
+
+def profiled(path):
+    found = profiles(table := open_table(path, ReadOptions()))
+    return found, *suggest_columns("", table, found)
+
+
+def test_raters_with_names_give_the_truth_and_each_version_keeps_its_confidence(write):
+    random, topics = np.random.default_rng(1), np.array(["billing", "refund", "login", "bug"])
+    topic = random.integers(0, 4, 400)
+
+    def answers(chance):
+        return topics[(topic + (random.random(400) > chance)) % 4]
+
+    columns = {f"rater_{name}": answers(0.9) for name in ("ana", "ben", "cy")}
+    columns["reviewer_team"] = random.choice(["day", "night"], 400)
+    for version in ("v1", "v2"):
+        sure = random.beta(5, 1.5, 400).round(3)
+        columns |= {f"{version}_label": answers(sure), f"{version}_conf": sure}
+    found, source, models = profiled(write(**columns))
+    assert (source.actual, *source.raters) == ("rater_ana", "rater_ben", "rater_cy")
+    both = [*models, second_result(found, source, models)]
+    assert [(model.column, model.certainty) for model in both] == [("v1_label", "v1_conf"), ("v2_label", "v2_conf")]
+    assert exchanged("v2_label", "rater_ana", {each.name: each for each in found}).certainty == "v2_conf"
+
+
+def test_noise_is_not_offered_whatever_it_is_called_and_a_test_comes_before_the_sex(write):
+    random = np.random.default_rng(2)
+    ill = random.random(600) < 0.3
+    path = write(
+        sex=np.where(random.random(600) < np.where(ill, 0.7, 0.4), "M", "F"),
+        shift=random.choice(["day", "night"], 600),
+        days_to_screen=random.integers(-40, 40, 600),
+        risk_score=(ill + random.normal(size=600)).round(2),
+        ecg=np.where(random.random(600) < np.where(ill, 0.5, 0.1), "ischaemic", "normal"),
+        diagnosis=np.where(ill, "MI", "no MI"),
+    )
+    found, source, models = profiled(path)
+    assert second_result(found, source, models) is None
+    assert best_result(found, found[-1], ["risk_score"]).column == "ecg"

@@ -54,6 +54,7 @@ def test_one_patient(window, tmp_path):
     page = window.go("Use", "One case")
     window.choose(page.results[1].label, "“negative”")
     assert people(in_doubt & ~ecg) in window.text()
+    assert "The answer is an average over the whole range named" in window.text()
     window.click("Swap positive")
     assert window.cells == tuple(confusion_matrix(ill, flagged).T.ravel())
     assert f"rests on the {(in_doubt & ~ecg).sum()} cases" in window.text()

@@ -11,7 +11,7 @@ from core.files.cases.lookalikes import add_up, certainty_beside, class_named, c
 from core.files.cases.profiles import SCORE_WORDS, Profile, is_called_probability, is_cycles
 from core.files.cases.replay import role_columns, used_columns
 from core.files.cases.roles import WELL
-from core.files.cases.suggest_truth import MOST_JUDGED, goes_with, likely_truth
+from core.files.cases.suggest_truth import MOST_JUDGED, goes_with, likely_truth, reads_as_a_test
 from core.files.cells import is_doubtful, is_undone, polarity
 from core.files.cleaning import shapes
 from core.files.cleaning.scales import are_titres, known_order, likely_order
@@ -92,6 +92,11 @@ def model_for(column: Profile, actual: Profile, columns: Sequence[Profile]) -> M
     return Model(column.name, scored, lower_is_positive=lower, may_be_probability=not is_lab_value)
 
 
+def exchanged(truth: str, prediction: str, columns: Mapping[str, Profile]) -> Model:
+    """The labels that were taken for the `truth`, as a model with any confidence of its own."""
+    return Model(truth, certainty=certainty_beside(columns[truth], columns[prediction], list(columns.values())))
+
+
 def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[Source, tuple[Model, ...]]:
     if find_typed_table(table.head) or faulty_cell(table.head):
         return typed_table_choices(name)
@@ -134,24 +139,28 @@ def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] 
     fitting = [column for column in free if column.is_score or column.is_labels]
 
     telling = {column for column in fitting[:MOST_JUDGED] if column.is_score and goes_with(column, actual)}
+    tests = {column for column in fitting[:MOST_JUDGED] if not column.is_score and reads_as_a_test(column, actual)}
 
     def merit(column: Profile) -> float:
         # A column with many gaps, such as a value measured only in the positives, would lose those rows.
         gaps = max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
         is_idle = bool(telling) and is_scored(column, actual) and column not in telling
-        return _as_result(column, actual) - 8 * gaps - 1.5 * is_idle
+        is_a_test = column in tests
+        return _as_result(column, actual) - 8 * gaps - 1.5 * is_idle + 0.75 * is_a_test
 
     safe = (column for column in sorted(fitting, key=merit, reverse=True) if not _misleads(column, actual, columns))
     return next((model_for(column, actual, columns) for column in safe), None)
 
 
 def second_result(columns: list[Profile], source: Source, models: Sequence[Model]) -> Model | None:
-    """An unused column that is called a result, or clearly goes with the truth, and would lose hardly any rows."""
+    """An unused column that clearly goes with the truth, and would lose hardly any rows."""
     found = {column.name: column for column in columns}
     if not source.is_by_row or len(models) > 1 or not found.keys() >= {source.actual, models[0].column}:
         return None
     actual, first, used = found[source.actual], found[models[0].column], used_columns(source, models)
     is_many = any(role.role == "class" for role in source.roles)
+
+    spare = sum(column.is_score and column.name not in used for column in columns)
 
     def is_likely(column: Profile) -> bool:
         if column.name in used or column.labels.total() < 0.9 * actual.labels.total():
@@ -162,7 +171,7 @@ def second_result(columns: list[Profile], source: Source, models: Sequence[Model
             return False
         if add_up(column, first) or _misleads(column, actual, columns):
             return False
-        return bool(re.search(f"{RESULT_WORDS}|score|prob|risk", column.words)) or goes_with(column, actual)
+        return goes_with(column, actual, among=spare)
 
     likely = {column.name for column in columns[:MOST_JUDGED] if is_likely(column)}
     return best_result(columns, actual, found.keys() - likely)

@@ -1,9 +1,11 @@
 """A first guess at which column holds the truth."""
 
+import math
 import re
 from itertools import combinations
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.files.cases.lookalikes import certainty_beside
 from core.files.cases.profiles import Profile
@@ -19,7 +21,7 @@ _ACTUAL = (
 )
 _A_RESULT = rf"{RESULT_WORDS}|score|\b(v|version ?)\d"
 _ABOUT_THE_CASE = r"\b(sex|gender|site|age|visit|ward|region|centre|center|clinic|channel)\b"
-_RATER = r"\b(rater|annotator|labell?er|judge|reviewer|coder|human|expert) ?(\d+|[a-z])\b"
+_RATER = r"\b(rater|annotator|labell?er|judge|reviewer|coder|human|expert)(\d*|[a-z])\b"
 _MOST_WEIGHED = 30  # Columns, where each is set against all the others.
 _MOST_PAIRED = 12  # Measurements.
 
@@ -46,11 +48,23 @@ def _with_upper_half(score: Profile, other: Profile) -> float:
     return _lean(score, ~np.isnan(other.values), other.values > np.median(other.numbers))
 
 
-def goes_with(score: Profile, actual: Profile) -> bool:
-    """Whether its numbers clearly go with one of the truth's commonest labels, or with a truth that is measured."""
+def goes_with(score: Profile, actual: Profile, among: int = 1) -> bool:
+    """Whether its numbers clearly go with one of the truth's commonest labels, or with a truth that is measured.
+
+    The more columns it is picked from `among`, the further one of them leans by chance.
+    """
+    clear = math.sqrt(CLEAR**2 + 2 * math.log(among))
     if not actual.is_labels:
-        return bool(actual.numbers) and _with_upper_half(score, actual) >= CLEAR
-    return any(_lean(score, actual.keys != "", actual.keys == key) >= CLEAR for key, _ in actual.labels.most_common(3))
+        return bool(actual.numbers) and _with_upper_half(score, actual) >= clear
+    return any(_lean(score, actual.keys != "", actual.keys == key) >= clear for key, _ in actual.labels.most_common(3))
+
+
+def reads_as_a_test(labels: Profile, actual: Profile) -> bool:
+    """Whether its commonest label goes with the truth, as an ECG's does. A sex may too, but is no test."""
+    if not labels.labels or re.search(_ABOUT_THE_CASE, labels.words):
+        return False
+    is_commonest = labels.keys == labels.labels.most_common(1)[0][0]
+    return goes_with(replace(labels, values=np.where(labels.keys == "", np.nan, is_commonest)), actual)
 
 
 def _measured_truth(columns: list[Profile]) -> Profile | None:
@@ -81,11 +95,17 @@ def is_doubtful_truth(truth: Profile, columns: list[Profile]) -> bool:
     return "score" in truth.words or not is_likely
 
 
+def _raters(columns: list[Profile]) -> list[Profile]:
+    """The most that are named so and give the same kind of answer, which a "reviewer name" does not."""
+    named = [column for column in columns[:MOST_JUDGED] if re.search(_RATER, column.words)]
+    return max(([each for each in named if each.shares_labels(first)] for first in named), key=len, default=[])
+
+
 def likely_truth(columns: list[Profile]) -> list[Profile]:
     """One column, or several raters."""
     usable = [column for column in columns if not (column.is_identifier or column.is_dates)] or columns
     candidates = [column for column in usable if column.is_labels] or usable
-    raters = [column for column in candidates if re.search(_RATER, column.words)]
+    raters = _raters(candidates)
     is_narrow = len(columns) <= _MOST_WEIGHED
 
     def merit(column: Profile) -> float:
@@ -98,7 +118,7 @@ def likely_truth(columns: list[Profile]) -> list[Profile]:
     best = max(candidates[:: -1 if len(columns) > 8 else 1], key=merit)
     if _is_named_so(best) and _merit(best) >= 3 and best not in raters:
         return [best]
-    if 2 < len(raters) < len(usable) and all(each.shares_labels(raters[0]) for each in raters):
+    if 2 < len(raters) < len(usable):
         return raters
     if best.is_labels and (_is_foretold(best, columns) or {polarity(key) for key in best.labels} == {True, False}):
         return [best]

@@ -185,7 +185,7 @@ class ColumnsForm(QWidget):
     def _exchange(self) -> None:
         self.choose(
             replace(self.source, actual=self.models[0].column, positive_when=None, raters=()),
-            (Model(self.source.actual), *self.models[1:]),
+            (suggest.exchanged(self.source.actual, self.models[0].column, self.profiles), *self.models[1:]),
         )
 
     def set_model(self, at: int, model: Model | None) -> None:
@@ -248,7 +248,7 @@ class ColumnsForm(QWidget):
             self.cut_test.select(cut.test)
             self.cut_value.setText(value_text(cut.values[0]))
         self.add.setVisible(len(self.models) < MOST_MODELS)
-        self.exchange.setVisible(len(self.models) == 1 and not self.models[0].scored)
+        self.exchange.setVisible(len(self.models) == 1 and not self.models[0].scored and not source.raters)
         self.direction.select(bool(self.models) and self.models[0].lower_is_positive)
         while len(self.rows) < max(len(self.models), 1):
             self._add_row()

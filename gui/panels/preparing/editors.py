@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.errors import InputError
 from core.files.cases.changing import Proposal
+from core.files.cases.suggest import exchanged
 from core.files.cases.suggest_link import with_keys
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Holds
-from core.model import Combination, Model, untested_for
+from core.model import Combination, untested_for
 from core.quoting import quoted, shortened
 from core.source import BY_ORDER, ONE_ROW, Condition, Link, Period, Repeats, Split, Test, Untested
 from core.wording import numbers, questions, typed
@@ -97,7 +98,10 @@ class Truth(Editor):
             actual=name, raters=tuple(each for each in self.raters.ticked if each != name)
         )
         # The truth and a prediction were each taken for the other.
-        models = (Model(source.actual) if each.column == name and not each.scored else each for each in chosen.models)
+        models = (
+            exchanged(source.actual, name, self.bench.profiles) if each.column == name and not each.scored else each
+            for each in chosen.models
+        )
         chosen, is_swapped = replace(chosen, models=tuple(models)), self.bench.is_swapped(name)
         if self.form.ticks.count() and not self.form.ticks.ticked and not any(model.scored for model in chosen.models):
             return chosen.having(
