@@ -155,7 +155,7 @@ class Analysis(Remembering, frozen=True, eq=False):
     def stand_ins(self, lens: Lens) -> Units | None:
         """Where only some were checked. They are the same whichever class is positive."""
         design = self.design()
-        return design and design.stand_ins(self.scores(lens), self.dataset.actual == lens.focus)
+        return design.stand_ins(self.scores(lens), self.dataset.actual == lens.focus) if design else None
 
     def _rank_stand_ins(self, lens: Lens, units: Units, weights: Floats) -> Ranking:
         positive, negative = (rows[units.rows] for rows in self.truth(lens))

@@ -28,10 +28,11 @@ class _ByPeriod(Chart, frozen=True, kw_only=True):
     names: tuple[str, ...]
     places: tuple[int, ...]
     y: Axis
+    anchor: int = 0  # The index of a period that must have its name shown.
 
     @property
     def backdrop(self) -> Hashable:
-        return self.names, self.places, self.y
+        return self.names, self.places, self.y, self.anchor
 
     def room(self, axes: Axes) -> float:
         """For one period, in pixels."""
@@ -44,11 +45,12 @@ class _ByPeriod(Chart, frozen=True, kw_only=True):
         names = [shortened(name, 12) for name in self.names]
         least = (7.2 * max(map(len, names)) + 14) / self.room(axes)
         apart = next((step for step in (1, 2, 3, 4, 6, 12, 24) if step >= least), least)
-        ticks = {self.places[0]: names[0]}
-        for place, name in zip(self.places, names, strict=True):
-            if place - max(ticks) >= apart:
+        named = list(zip(self.places, names, strict=True))
+        ticks = dict([named[self.anchor]])
+        for place, name in (*named[self.anchor :], *reversed(named[: self.anchor])):
+            if min(abs(place - other) for other in ticks) >= apart:
                 ticks[place] = name
-        rule(axes, style, "x", ticks)
+        rule(axes, style, "x", dict(sorted(ticks.items())))
         axes.set_xlim(self.places[0] - 0.5, self.places[-1] + 0.5)
 
 
@@ -137,6 +139,7 @@ def _figures(
         estimates=tuple(estimates),
         pending=(False,) * len(spells),
         fitted=fitted or None,
+        anchor=list(spells).index(trend.spells[trend.drift.since]) if trend.drift else 0,
         **_frame(spells, [numbers.with_interval(each, metric.unit) for each in estimates]),
     )
 

@@ -1,5 +1,6 @@
 """The rows period by period, including those whose outcome is not known yet."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,14 @@ def awaiting(analysis: Analysis) -> Mask:
     for result in analysis.dataset.results if rows.any() else ():
         rows &= has_result(result) if result.indeterminate is None else has_result(result) & ~result.indeterminate
     return rows
+
+
+@row_pass
+def awaiting_since(analysis: Analysis, group: int) -> Counter[Fate]:
+    data = analysis.dataset
+    assert data.groups is not None
+    found = np.bincount(data.fates[awaiting(analysis) & (data.groups >= group)], minlength=len(Fate))
+    return Counter({fate: int(found[fate]) for fate in Fate})
 
 
 @row_pass

@@ -1,6 +1,7 @@
 """Is the model wearing out? Each figure period by period, at the one threshold."""
 
 import math
+from collections import Counter
 from enum import Enum
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from core.analysis import Lens
+from core.dataset import Fate
 from core.estimator import estimator_for, periods
 from core.estimator.periods import Calendar
 from core.evaluation import ManyClasses, Rows
@@ -189,6 +191,19 @@ def _still_pending(known: list[int], awaiting: list[int]) -> int:
     return pending if any(awaiting[len(known) - pending :]) else 0
 
 
+def _pending_periods(evaluation: Rows, found: Calendar) -> int:
+    given = evaluation.project.pending_periods
+    return _still_pending(*periods.volumes(periods.by_period(evaluation.analysis, found))) if given is None else given
+
+
+def still_to_come(evaluation: Rows) -> Counter[Fate]:
+    """By their fate, the rows that lack an outcome only because it has not arrived yet."""
+    if evaluation.dataset.strata or (found := calendar(evaluation)) is None:
+        return Counter()
+    since = len(found.names) - _pending_periods(evaluation, found)
+    return periods.awaiting_since(periods.by_period(evaluation.analysis, found), max(since, 0))
+
+
 def calendar(evaluation: Rows) -> Calendar | None:
     """Takes no pass over the rows."""
     return periods.calendar(evaluation.analysis, evaluation.source)
@@ -226,7 +241,7 @@ def history(evaluation: Rows) -> History | None:
     samples: list[Sample | ClassSample] = [table.at(evaluation.setting.prevalence) for table in tables]
     if isinstance(evaluation, ManyClasses):
         samples = list(estimator.group_classes(evaluation.order))
-    pending = _still_pending(known, awaiting) if project.pending_periods is None else project.pending_periods
+    pending = _pending_periods(evaluation, found)
     spells = [
         Spell(name, place, samples[at], flags[at], known[at], awaiting[at], at >= len(known) - pending)
         for at, (name, place) in enumerate(zip(found.names, found.timeline.places, strict=True))

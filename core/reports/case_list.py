@@ -1,6 +1,7 @@
 """Lists of cases to export: those on the Data tab, and new cases with their predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from core.dataset import Fate
-from core.errors import Progress, ignore_progress
+from core.errors import InputError, Progress, ignore_progress
 from core.evaluation import ManyClasses, Rows
+from core.files.cases.naming import sign_in
 from core.files.cases.new_cases import NewCases
 from core.files.cells import as_text, name_key
 from core.files.formats.table import index_array, python_values, text_array
@@ -18,7 +20,7 @@ from core.files.steps.values import Values
 from core.findings.new_cases import NO_RESULT, Flagged, gains
 from core.findings.zones import Place
 from core.quoting import shortened
-from core.reports.rows import Listing, export_rows
+from core.reports.rows import Amounts, Listing, export_rows
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.sections.case_columns import with_value_labels
 from core.sections.cases import Cases
@@ -37,13 +39,25 @@ class Order(Enum):
     AS_WRITTEN = "Every row, in the file’s order"
 
 
+def _amounts(values: Values, places: Iterable[tuple[int, int]]) -> dict[int, Amounts]:
+    """Of columns given by their places in the list and in the table. One with limits, such as "<$5", stays text."""
+    found = {}
+    for place, at in places:
+        with suppress(InputError):
+            sign = values.are_numbers(at) and sign_in(values.sample(at))
+            if sign and not (read := values.measured(at)).limits:
+                found[place] = Amounts(sign, read.values)
+    return found
+
+
 def export_cases(cases: Cases, path: Path, progress: Progress = ignore_progress) -> None:
     def cells(at: int, rows: Any) -> Any:
         return cases.columns[at].cells(rows)
 
-    export_rows(
-        Listing(cases.headers, [each.is_numeric for each in cases.columns], cells, cases.indices), path, progress
-    )
+    places = [(place, each.in_table) for place, each in enumerate(cases.columns) if each.in_table is not None]
+    amounts = _amounts(cases.sheet.values, places) if cases.sheet and path.suffix.lower() != ".csv" else {}
+    numeric = [each.is_numeric for each in cases.columns]
+    export_rows(Listing(cases.headers, numeric, cells, cases.indices, amounts=amounts), path, progress)
 
 
 def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
@@ -54,13 +68,18 @@ def _money(values: Any) -> Callable[[Any], Any]:
     return lambda rows: pa.array(values[rows].round(2), mask=np.isnan(values[rows]))
 
 
+def _has_own_words(evaluation: Rows) -> bool:
+    """Whether the labels say what they mean, as a bare Yes or No does not."""
+    project = evaluation.as_used().project
+    return isinstance(evaluation, ManyClasses) or project.words.positive == evaluation.dataset.classes[project.swapped]
+
+
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
     project, dataset, is_decided = evaluation.as_used().project, new.dataset, flagged.predictions != NO_RESULT
     between = zone_name(project, Place.BETWEEN).lower()
     columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
     if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
-        is_own_word = project.words.positive == evaluation.dataset.classes[project.swapped]
-        names = ["flag" if is_own_word else f"flag: {project.words.positive}", "clear"]
+        names = ["flag" if _has_own_words(evaluation) else f"flag: {project.words.positive}", "clear"]
         if evaluation.model.second:
             names = [zone_name(project, place).lower() for place in reversed(Place)]
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
@@ -104,6 +123,8 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
         cells,
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.
+        _amounts(values, enumerate(range(len(theirs)))),
+        {} if _has_own_words(evaluation) else {len(theirs): f"{shortened(evaluation.source.actual, 24)}: "},
     )
 
 
@@ -111,9 +132,11 @@ def preview(listing: Listing) -> list[Block]:
     """Its first rows. Fourfold's own columns come first here, where the others may not all fit."""
     own = next(at for at, name in reversed(list(enumerate(listing.headers))) if name.startswith("prediction"))
     places, rows = [*range(own, len(listing.headers)), *range(own)][:_MOST_SHOWN], listing.rows[:_MOST_SHOWN]
-    columns = (
-        [Cell(shortened(as_text(value), 30)) for value in python_values(listing.cells(at, rows))] for at in places
-    )
+
+    def cell(at: int, text: str) -> Cell:
+        return Cell(text and listing.captions.get(at, "") + shortened(text, 30))
+
+    columns = ([cell(at, as_text(value)) for value in python_values(listing.cells(at, rows))] for at in places)
     headers = tuple(shortened(listing.headers[at], 32) for at in places)
     return [
         Heading("The top of the list"),

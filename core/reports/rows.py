@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,6 +17,7 @@ from core.files.disk import atomic_stream, atomic_write
 from core.files.formats.table import python_values, text_array
 from core.quoting import printable
 from core.reports.text import FORMULA, SIGNED_NUMBER
+from core.stats.counts import Floats
 from core.stats.threads import in_parallel
 
 MOST_SHEET_ROWS = 1_048_575
@@ -24,14 +25,26 @@ _PAGE = 65_536
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?")
 
 
+class Amounts(Struct, frozen=True):
+    """A column that is written with a currency's sign. `values` has a number, or NaN, for every row."""
+
+    sign: str
+    values: Floats
+
+
 class Listing(Struct, frozen=True):
-    """`cells` gives a column's cells in some of the `rows`, as an Arrow array."""
+    """`cells` gives a column's cells in some of the `rows`, as an Arrow array.
+
+    A workbook holds `amounts` as numbers, and shows a column's caption before each of its cells.
+    """
 
     headers: Sequence[str]
     are_numeric: Sequence[bool]
     cells: Callable[[int, Any], Any]
     rows: Any
     separator: str = ","
+    amounts: Mapping[int, Amounts] = {}
+    captions: Mapping[int, str] = {}
 
     def pages(self, size: int, progress: Progress) -> Iterator[tuple[int, Any]]:
         for start in range(0, len(self.rows), size):
@@ -46,6 +59,11 @@ def _is_plain_number(value: Any) -> bool:
     return not isinstance(value, bool) and _PLAIN_NUMBER.fullmatch(str(value)) is not None
 
 
+def _literal(text: str) -> str:
+    """Within a number format."""
+    return '"' + printable(text).replace('"', "”") + '"'
+
+
 def _workbook(listing: Listing, file: BinaryIO, progress: Progress) -> None:
     import xlsxwriter
 
@@ -53,16 +71,22 @@ def _workbook(listing: Listing, file: BinaryIO, progress: Progress) -> None:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet("Cases"), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
+        codes = {at: f"{_literal(each.sign)}#,##0.00" for at, each in listing.amounts.items()}
+        codes |= {at: f"{_literal(caption)}@" for at, caption in listing.captions.items()}
+        looks = {at: book.add_format({"num_format": code}) for at, code in codes.items()}
         for column, name in enumerate(listing.headers):
-            sheet.set_column(column, column, 18)
+            sheet.set_column(column, column, min(max(len(name) + 3, len(listing.captions.get(column, "")) + 8, 18), 60))
             sheet.write_string(0, column, name, bold)
         for start, rows in listing.pages(_PAGE // 16, progress):
             for column, is_numeric in enumerate(listing.are_numeric):
+                money = listing.amounts[column].values[rows].tolist() if column in listing.amounts else None
                 for row, value in enumerate(python_values(listing.cells(column, rows)), start + 1):
-                    if is_numeric and _is_plain_number(value):
+                    if money and math.isfinite(amount := money[row - start - 1]):
+                        sheet.write_number(row, column, amount, looks[column])
+                    elif is_numeric and _is_plain_number(value):
                         sheet.write_number(row, column, float(value))
                     elif value not in (None, "") and value == value:
-                        sheet.write_string(row, column, printable(str(value)))
+                        sheet.write_string(row, column, printable(str(value)), looks.get(column))
 
 
 def _joined(*parts: Any, between: str = "") -> Any:

@@ -31,6 +31,7 @@ class Column(Struct, frozen=True):
     rank: Cells | None = None
     is_numeric: bool = False
     is_own: bool = False
+    in_table: int | None = None  # Its place among the files' own columns.
 
 
 def named(codes: Any, names: Sequence[str]) -> Cells:
@@ -139,4 +140,4 @@ def of_files(evaluation: Rows, sheet: Sheet) -> Iterator[Column]:
         return None
 
     for at in sheet.columns:
-        yield Column(sheet.table.names[at], partial(cells, at), partial(rank, at), values.are_numbers(at))
+        yield Column(sheet.table.names[at], partial(cells, at), partial(rank, at), values.are_numbers(at), in_table=at)

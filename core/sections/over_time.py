@@ -111,7 +111,8 @@ def in_brief(evaluation: Rows) -> list[Block]:
 
 def toll(evaluation: Rows) -> list[Text]:
     """What a change comes to, for someone who must decide."""
-    return list(in_people(_of(evaluation), Vocabulary(evaluation.project)))
+    found, words = _of(evaluation), Vocabulary(evaluation.project)
+    return list(filter(None, [*in_people(found, words), run_on(*besides(found, found.noteworthy[1:], words))]))
 
 
 def sureness(evaluation: Rows) -> Text:

@@ -6,6 +6,7 @@ from core.dataset import Fate
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.guessing import Guessing, against_guessing, runs_backwards
 from core.findings.threshold import outlook
+from core.findings.trend import still_to_come
 from core.quoting import quoted
 from core.stats.drawn import DrawnSample
 from core.wording import decisions
@@ -129,7 +130,8 @@ def _about_the_file(evaluation: Evaluation, words: Vocabulary) -> Iterator[Text]
     if not isinstance(evaluation, Rows):
         return
     dataset = evaluation.dataset
-    lost = dataset.left_out - (dataset.tally[Fate.NO_ACTUAL] if evaluation.is_weighted or dataset.strata else 0)
+    expected = dataset.tally if evaluation.is_weighted or dataset.strata else still_to_come(evaluation)
+    lost = dataset.left_out - expected[Fate.NO_ACTUAL]
     if lost > _MANY_LEFT_OUT * dataset.size:
         yield words.say(
             one_or_many(

@@ -1,12 +1,14 @@
 """Nothing is decided silently: these sentences read each decision back."""
 
 import math
+from collections import Counter
 
 from core.dataset import Fate, Limit
 from core.errors import InputError, Remedy
 from core.evaluation import Rows, Scored, in_order_of_use
 from core.files.cells import parse_limit
 from core.findings.threshold import Assurance, Origin, assurance, origin_of
+from core.findings.trend import still_to_come
 from core.model import Combination
 from core.quoting import quoted
 from core.stats.catalogue import METRICS
@@ -148,16 +150,19 @@ def otherwise_equivocal(evaluation: Rows) -> str:
 
 
 def rows_used(evaluation: Rows) -> str:
-    dataset = evaluation.dataset
-    used, set_aside = dataset.tally[Fate.USED], dataset.tally[Fate.INDETERMINATE]
+    dataset, to_come = evaluation.dataset, still_to_come(evaluation)
+    tally = Counter(dataset.tally) - to_come
+    used, set_aside = tally[Fate.USED], tally[Fate.INDETERMINATE]
     parts = [one_or_many(used, "1 row used", f"{count(used)} rows used")]
     if dataset.excluded:
         parts.append(f"{count(dataset.excluded)} excluded")
-    if alone := dataset.tally[Fate.NO_PARTNER] + dataset.tally[Fate.ONLY_LINKED]:
+    if to_come.total():
+        parts.append(f"{count(to_come.total())} with no outcome yet")
+    if alone := tally[Fate.NO_PARTNER] + tally[Fate.ONLY_LINKED]:
         parts.append(f"{count(alone)} with no partner")
     if unchecked := dataset.tally[Fate.NO_ACTUAL] if dataset.strata else 0:
         parts.append(f"{count(unchecked)} not checked")
-    if lost := dataset.left_out - unchecked:
+    if lost := dataset.left_out - unchecked - to_come[Fate.NO_ACTUAL]:
         parts.append(f"{count(lost)} left out")
     unclear = min(evaluation.set_aside, set_aside)  # In a row that stands for several cases, each is counted.
     if unclear:

@@ -138,13 +138,13 @@ def another_result(model: Model | None) -> Text:
     return say(sentence, column=quoted(model.column, 30)) + _offer("Compare it as well", Answer.COMPARE, 0)
 
 
-def backwards(model: Model, at: int, negatives: Sequence[str]) -> Text:
+def backwards(model: Model, at: int, negative: str) -> Text:
     ours, theirs = ("Low", "high") if model.lower_is_positive else ("High", "low")
     text = say(
         f"{ours} values of {{column}} go with the negative class. Which is meant?\n", column=quoted(model.column, 30)
     )
-    if len(negatives) == 1:
-        text += link(f"Make {quoted(negatives[0], 30)} positive", f"{Answer.OTHER_CLASS}:{at}"), Span(" · ")
+    if negative:
+        text += link(f"Make {quoted(negative, 30)} positive", f"{Answer.OTHER_CLASS}:{at}"), Span(" · ")
     reverse = link(f"Take {theirs} values as positive", f"{Answer.REVERSE}:{at}")
     return *text, reverse, Span(" ·"), *_offer("Keep it as it is", Answer.AS_WRITTEN, at)
 

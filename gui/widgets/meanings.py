@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from core.errors import InputError
 from core.files.cases.build import check_roles
 from core.files.cases.columns import Columns
-from core.files.cases.naming import class_name
+from core.files.cases.naming import by_meaning, class_name
 from core.files.cases.suggest_roles import actual_grades
 from core.files.cells import parse_number
 from core.files.cleaning.labels import Label as FileLabel
@@ -130,11 +130,13 @@ class RolesForm(QWidget):
         options: dict[tuple[str, ...], str] = {}
         for at, grade in enumerate(self._grades[1:-1], 1):
             options[tuple(label.text for label in self._grades[at:])] = f"{grade.text} and above"
-        options |= {(label.text,): label.text for label in self._classes.values()}
+        meanings = by_meaning(self._classes.values())
+        options |= {tuple(label.text for label in labels): class_name(labels) for labels in meanings}
         positives = [label for key, label in self._classes.items() if self.roles[key] == "positive"]
         current = tuple(label.text for label in positives)
         if positives:
-            options.setdefault(current, class_name(positives))
+            name = class_name(positives)
+            options.setdefault(current, f"{name}, as set below" if name in options.values() else name)
         if len(self._classes) > 2 or "class" in self.roles.values():
             options[()] = "None: keep all the classes"
         self.positive.offer(options, current if positives or "class" in self.roles.values() else None)

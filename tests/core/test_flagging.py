@@ -53,6 +53,17 @@ def test_the_list_is_in_order_of_expected_value(flagging, new):
     assert list(as_written(arguments[-1]).customer) == list(expected)
 
 
+def test_a_workbook_has_amounts_as_numbers_and_says_what_a_bare_yes_is_about(flagging, new):
+    *arguments, out = flagging(new.assign(value=new.value.map("${:,.2f}".format)), *CHURN)
+    results(*arguments, out := out.with_suffix(".xlsx"))
+    columns = {head.value: cells for head, *cells in openpyxl.load_workbook(out).active.columns}
+    assert [cell.value for cell in columns["value"]] == pytest.approx(list(new.value), abs=0.006)
+    assert columns["value"][0].number_format == '"$"#,##0.00'
+    assert {(cell.value, cell.number_format) for cell in columns["prediction"]} == {
+        (label, '"left: "@') for label in ("yes", "no")
+    }
+
+
 def test_steps_and_a_grey_zone_run_on_the_new_rows(flagging, new):
     arguments = flagging(new, *CHURN, "--keep", "plan!=trial", "--zone", 0.1, 0.5, "--zone-names", "approve")
     results(*arguments)

@@ -262,3 +262,12 @@ def test_no_false_alarm_among_a_few_heavy_negatives_is_no_clear_gap(write):
     )
     text = said(path, "--actual", "left", "--predicted", "guess", "--group", "site", "--weight", "stands_for")
     assert "No group clearly differs from “a”" in text
+
+
+def test_the_one_page_says_what_fell_and_takes_no_outcome_to_come_for_a_gap(write, tmp_path):
+    left = np.where(np.arange(6000) < 5600, STEPPED["left"], np.where(np.arange(6000) % 2, "pending", ""))
+    path, options = write(**STEPPED | {"left": left}), (*COLUMNS, "--time", "month", "--indeterminate", "pending")
+    page = " ".join(said(path, *options, "--for", "decision", "--report", tmp_path / "page.pdf").split())
+    assert "5,600 rows used, 400 with no outcome yet." in page
+    assert "AUC went from" in page
+    assert [word for word in ("Caution", "Plausibly") if word in page] == []

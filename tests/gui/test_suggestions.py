@@ -171,6 +171,17 @@ def test_a_score_that_runs_backwards_is_put_right_in_one_click(window, write, an
     assert ("Clearly better than guessing" in window.text()) == (answer != "Keep it as it is")
 
 
+def test_a_class_with_several_spellings_is_one_choice(window, write):
+    truth, risk = risks()
+    renewed = np.where(np.arange(len(truth)) % 3, np.where(truth, "No", "Yes"), np.where(truth, "N", "Y"))
+    dialog = window.open(write(renewed=renewed, churn=(100 * risk).round()), confirm=False)
+    box = dialog.roles.positive
+    assert sorted(map(box.itemText, range(box.count()))) == ["No", "None: keep all the classes", "Yes"]
+    window.click("Make “No” positive")
+    window.click("Open")
+    assert window.document.evaluation.counts.positives == truth.sum()
+
+
 @pytest.mark.parametrize("other", ["Result", "Status", "Monthly fee"])
 def test_a_file_of_results_alone_says_that_its_truth_is_a_guess(window, write, other):
     _, risk = risks()

@@ -81,3 +81,24 @@ def test_the_bands_keep_their_places_while_a_capacity_is_being_set(window, tmp_p
     window.set_costs(cost_fp="15")
     assert "The cost of one miss is not set, so it counts as 1." in window.text()
     assert window.text().count("Acting on both of the upper zones comes to") == 1
+
+
+def test_the_files_dates_share_out_a_capacity_and_the_page_answers_by_the_day(window, tmp_path):
+    _, risk, *_ = payments(path := tmp_path / "payments.csv")
+    pd.read_csv(path).assign(Date=[f"2026-11-{1 + at % DAYS:02}" for at in range(len(risk))]).to_csv(path, index=False)
+    window.open(path)
+    window.click("Continue")
+    controls, page = window.sidebar.threshold, window.page
+    window.choose(controls.rule, "We can review only")
+    window.type(controls.target, "200")
+    window.choose(controls.per, "each day")
+    window.click("Use the file’s dates…")
+    window.click("Apply")
+    assert window.page is page
+    window.click("Add a grey zone")
+    blocked = risk >= zones(window.document.evaluation).strict.threshold
+    window.export(tmp_path / "bands.pdf", "PDF")
+    text = " ".join(pypdf.PdfReader(tmp_path / "bands.pdf").pages[0].extract_text().split())
+    assert text.startswith("Which cases to approve, review and block")
+    assert f"a day, about 200 go to “review” (the limit is 200) and {blocked.sum() / DAYS:.0f} to “block”" in text
+    assert "over time" not in text

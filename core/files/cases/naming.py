@@ -1,7 +1,7 @@
 """The words that a file's results are first told in. The user can change any of them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -43,6 +43,15 @@ def class_name(labels: Sequence[Label]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
+def by_meaning(labels: Iterable[Label]) -> list[list[Label]]:
+    """With "Yes", "Y" and other ways to say the same together."""
+    found: dict[bool | str, list[Label]] = {}
+    for label in labels:
+        sign = polarity(label.key)
+        found.setdefault(label.key if sign is None else sign, []).append(label)
+    return list(found.values())
+
+
 def _topic(column: str) -> str | None:
     name = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", column).rstrip("?")
     match = re.fullmatch(_TOPIC, name, re.IGNORECASE)
@@ -72,11 +81,16 @@ def cases_in(source: Source, dataset: Dataset) -> str:
     return noun or Words().cases
 
 
-def currency_of(values: Values, column: str | None) -> str:
-    """The one sign in the amounts, or in their heading."""
-    written = "".join([column, *values.sample(values.table.find(column))]) if column else ""
+def sign_in(texts: Iterable[str]) -> str:
+    """That of a currency, if they have just one."""
+    written = "".join(texts)
     signs = [sign for sign in CURRENCIES if sign in written]
     return signs[0] if len(signs) == 1 else ""
+
+
+def currency_of(values: Values, column: str | None) -> str:
+    """The one sign in the amounts, or in their heading."""
+    return sign_in([column, *values.sample(values.table.find(column))]) if column else ""
 
 
 def labelled(models: Sequence[Model], variable_labels: Mapping[str, str]) -> tuple[Model, ...]:

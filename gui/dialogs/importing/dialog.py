@@ -15,10 +15,12 @@ from core.files.cases.design_questions import Question
 from core.files.cases.finding import Files
 from core.files.cases.importing import wanted_names
 from core.files.cases.lookalikes import Lookalike, backward_scores, claim, find_lookalikes
+from core.files.cases.naming import class_name
 from core.files.cases.replay import role_columns
 from core.files.cases.suggest import row_choices, second_result, suggest_columns, with_steps_of
 from core.files.cases.suggest_roles import roles_for_positive
 from core.files.cases.suggest_truth import is_doubtful_truth
+from core.files.cleaning.labels import Label as FileLabel
 from core.model import Model
 from core.quoting import shortened
 from core.source import LabelRole, Link, OtherFile, ReadOptions, Source
@@ -225,7 +227,7 @@ class ImportDialog(Dialog):
             return False
         for model in backward_scores(self.columns, models, source.roles):
             if claim(model, source) not in self._vouched:
-                self._ask(backwards(model, models.index(model), self._negatives()))
+                self._ask(backwards(model, models.index(model), class_name(self._negatives())))
                 return False
         self.message.say("")
         self._second = second_result(list(self.choices.profiles.values()), source, models)
@@ -234,10 +236,10 @@ class ImportDialog(Dialog):
         configured(self.action, enabled=True, default=True, accessibleDescription=self.sentence.plain_text)
         return True
 
-    def _negatives(self) -> list[str]:
+    def _negatives(self) -> list[FileLabel]:
         assert self.columns
         actual = self.columns.actual
-        return [label.text for label in actual.present if self.roles.roles[actual.name, label.key] == "negative"]
+        return [label for label in actual.present if self.roles.roles[actual.name, label.key] == "negative"]
 
     def _offer_to_link(self) -> Text:
         source, found = self.choices.source, self.choices.profiles
@@ -269,7 +271,7 @@ class ImportDialog(Dialog):
             case Answer.REVERSE:
                 self.choices.set_model(at, replace(model, lower_is_positive=not model.lower_is_positive))
             case Answer.OTHER_CLASS:
-                self._set_positive(tuple(self._negatives()))
+                self._set_positive(tuple(label.text for label in self._negatives()))
             case Answer.COMPARE:
                 self.choices.set_model(len(self.choices.models), self._second)
             case Answer.AS_WRITTEN:

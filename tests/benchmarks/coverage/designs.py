@@ -41,6 +41,20 @@ def designed_figures(generator, design, area):
         yield (line, key), holds(gaps[key].estimate, METRICS[key].value(ours) - METRICS[key].value(theirs))
 
 
+@experiment([design for design in DESIGNS if design.checked < 1], [0.4, 1.2])
+def among_the_unchecked(generator, design, lower):
+    """At a threshold below the one that decided who was checked, the flags are counted and their classes are not."""
+    world, (patient, truth, (noise,)) = Binormal(0.9), design.rows(generator)
+    scores, model = world.scores(truth, noise), Model("s", True, threshold=CUT - lower)
+    evaluation = design.study(generator, patient, truth, scores >= CUT, scores, models=[model])
+    if not evaluation.has_both_classes:
+        return
+    table = Counts(*worlds.shares(design.prevalence, world.rates(CUT - lower)))
+    for key in ("sensitivity", "specificity", "precision", "npv", "flag_rate"):
+        line = f"2×2 figures among the unchecked, with {design.name}"
+        yield (line, key), holds(evaluation.estimate(key), METRICS[key].value(table))
+
+
 @experiment(DESIGNS, [1, 2])
 def designed_probabilities(generator, design, boldness):
     patient, truth, (noise,) = design.rows(generator)
