@@ -134,10 +134,11 @@ class Session(QObject):
         self.once_safe(lambda: self._start(State(Project(counts=Counts(0, 0, 0, 0)))))
 
     def example(self, key: str) -> None:
-        example = EXAMPLES[key]
+        example, decimals = EXAMPLES[key], self.document.project.decimals  # A lesson goes on to the same digits.
 
         def load(_: object = None) -> State:
-            return State.of(*example.load(), example.rows())
+            project, dataset = example.load()
+            return State.of(replace(project, decimals=decimals), dataset, example.rows())
 
         if example.counts:
             self.once_safe(lambda: self._start(load()))

@@ -42,3 +42,9 @@ def test_a_worked_example(window, counts):
     assert moved != counts
     assert re.search(rf"means {fp - moved.fp} fewer false alarms?, and {moved.fn - fn} more miss", window.text())
     assert window.cells == counts
+
+
+def test_the_decimals_stay_from_one_example_to_the_next(window):
+    window.choose(window.go("Metrics").decimals, "4 decimals")
+    window.example("spam")
+    assert window.document.project.decimals == 4

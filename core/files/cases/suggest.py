@@ -22,7 +22,7 @@ from core.source import Source
 
 _COUNT = r"n|counts?|freq(uency)?|cases|number of cases|anzahl"
 UNREMARKABLE = rf"{WELL}|(stay|legit|genuine|ham|good|pass|alive|repaid|ok|valid|neg|unauff)"
-_NO_SCORE = r"\b(age|year|date)\b|\b(no|0|false|neg\w*) ?$"
+_NO_SCORE = r"\b(age|year|date|(hours|days|weeks|months) (to|since|from))\b|\b(no|0|false|neg\w*) ?$"
 _MEASURED = (
     r"\b([mµμunp]?g|[mµμunp]mol|m? ?i?u|copies) (per )?[mdµμu]? ?l\b|\b(od|od\d+|ratio|(?<!confidence )level|ffr|adc)\b"
     r"|\bconc\b|concentration|absorbance|density|troponin|dimer|procalcitonin|creatinine|bilirubin"
@@ -139,12 +139,14 @@ def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] 
     fitting = [column for column in free if column.is_score or column.is_labels]
 
     telling = {column for column in fitting[:MOST_JUDGED] if column.is_score and goes_with(column, actual)}
-    tests = {column for column in fitting[:MOST_JUDGED] if not column.is_score and reads_as_a_test(column, actual)}
+    # Labels with nothing in their name or their wording to go by.
+    plain = (column for column in fitting[:MOST_JUDGED] if not (column.is_score or _as_result(column, actual)))
+    tests = {column for column in plain if reads_as_a_test(column, actual)}
 
     def merit(column: Profile) -> float:
         # A column with many gaps, such as a value measured only in the positives, would lose those rows.
         gaps = max(1 - column.labels.total() / (actual.labels.total() or 1), 0)
-        is_idle = bool(telling) and is_scored(column, actual) and column not in telling
+        is_idle = bool(telling or tests) and is_scored(column, actual) and column not in telling
         is_a_test = column in tests
         return _as_result(column, actual) - 8 * gaps - 1.5 * is_idle + 0.75 * is_a_test
 

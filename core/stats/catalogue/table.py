@@ -134,7 +134,7 @@ RECORDS = (
             interval=table_intervals.two_rates,
         ),
         question="What is the average of sensitivity and specificity? Guessing scores 50%, however rare positives are.",
-        misleads="It uses all four cells and weighs both classes equally, whatever their size or the cost of mistakes.",
+        misleads="It can be high while most flags are wrong, if positives are rare. It ignores what mistakes cost.",
     ),
     Metric(
         key="f1",
@@ -151,7 +151,7 @@ RECORDS = (
             interval=table_intervals.f1,
         ),
         unit="number",
-        question="Are precision and sensitivity both high? F1 runs from 0 to 1 and is pulled towards the lower one.",
+        question="Are precision and recall (sensitivity) both high? F1 runs from 0 to 1, nearer the lower of the two.",
         misleads="It ignores true negatives, and changes with the prevalence and with which class is called positive.",
     ),
     Metric(
