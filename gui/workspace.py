@@ -12,9 +12,6 @@ from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy
 
 from core.evaluation import Rows
 from core.examples import EXAMPLES
-from core.files.project_file import choices_to_json
-from core.project import Project
-from core.stats.counts import Counts
 from core.wording import numbers, steps
 from core.wording.vocabulary import Vocabulary
 from gui import commands, theme
@@ -38,7 +35,6 @@ _FURTHER_WINDOWS: list[Shell] = []  # A window has no parent to keep it alive.
 def _load_ahead(_: object) -> None:
     """What the first screen does without, and the window would otherwise stall to load."""
     time.sleep(0.25)  # The first chart is being drawn, and would have to share the interpreter.
-    choices_to_json(Project(counts=Counts(0, 0, 0, 0)))
     for name in ("chardet", "core.files.formats.delimited", "scipy.special"):
         import_module(name)
 

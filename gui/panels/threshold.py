@@ -3,6 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout
 
 from core import illustration
@@ -11,6 +12,7 @@ from core.sections import automation, calibration, moving, needs, threshold, top
 from core.sections.blocks import Block
 from core.stats.counts import Counts
 from core.wording.zones import ZONE_NAMES
+from gui import theme
 from gui.document import Document, State
 from gui.panels.automation import Automation, Confidences, certainty_choice
 from gui.panels.card import Card
@@ -60,13 +62,20 @@ class Choose(_OfScores):
         picture = self.card(
             lambda e: moving.picture(e, self.scale.index == 1), switch=self.scale, chart_height=_LARGE_CHART
         )
-        curves = (self.card(part, chart_height=_SMALL_CHART) for part in (moving.roc, moving.precision_recall))
-        charts = self.beside(picture, column(*curves), stretch=(5, 2), least=800)
+        self.curves = [self.card(part, chart_height=_SMALL_CHART) for part in (moving.roc, moving.precision_recall)]
         self.outlook = self.card(lambda e: threshold.on_new_data(e) + zones.how_chosen(e) + moving.rules(e))
         self.names = Switch(*(f"{names[0]} / {names[-1].lower()}" for names in ZONE_NAMES.values()))
         self.names.switched.connect(self._rename)
         self.zones = self.card(zones.table, switch=self.names, title="What each zone means")
-        return column(trade, alerts, charts, self.zones, self.outlook, None, stretch=(0, 0, 1000))
+        chosen = column(picture, self.zones, self.outlook, stretch=(1,))
+        charts = self.beside(chosen, column(*self.curves, None), stretch=(5, 2), least=800)
+        return column(trade, alerts, charts, None, stretch=(0, 0, 1000))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The two curves share what is in sight, however long the text beside them grows."""
+        for card in self.curves:
+            card.setFixedHeight(min(max((self.height() - theme.px(110)) // 2, theme.px(200)), theme.px(420)))
+        super().resizeEvent(event)
 
     def _rename(self) -> None:
         self.document.edit("name zones", replace(self.document.project, zone_names=list(ZONE_NAMES)[self.names.index]))
