@@ -111,8 +111,7 @@ def in_brief(evaluation: Rows) -> list[Block]:
 
 def toll(evaluation: Rows) -> list[Text]:
     """What a change comes to, for someone who must decide."""
-    found, words = _of(evaluation), Vocabulary(evaluation.project)
-    return list(filter(None, [*in_people(found, words), run_on(*besides(found, found.noteworthy[1:], words))]))
+    return list(in_people(_of(evaluation), Vocabulary(evaluation.project)))
 
 
 def sureness(evaluation: Rows) -> Text:

@@ -90,6 +90,11 @@ def in_people(found: History, words: Vocabulary) -> Iterator[Text]:
         if metric.key in _IN_PEOPLE and (drift := found.trend(metric).drift) and not words.project.agreement:
             before, after = (numbers.points(1 - end) for end in _ends(drift, metric))
             yield words.say(_IN_PEOPLE[metric.key], before=before, after=bold(after))
+    for metric in found.noteworthy[1:]:  # The first is in the headline.
+        if metric.key == "auc" and (drift := found.trend(metric).drift):
+            before, after = (numbers.figure(end, metric.unit) for end in _ends(drift, metric))
+            template = "Its AUC, which says how well it ranks the {cases}, went from {before} to {after}."
+            yield words.say(template, before=before, after=bold(after))
 
 
 def judgement(found: History, words: Vocabulary) -> Text:

@@ -269,5 +269,5 @@ def test_the_one_page_says_what_fell_and_takes_no_outcome_to_come_for_a_gap(writ
     path, options = write(**STEPPED | {"left": left}), (*COLUMNS, "--time", "month", "--indeterminate", "pending")
     page = " ".join(said(path, *options, "--for", "decision", "--report", tmp_path / "page.pdf").split())
     assert "5,600 rows used, 400 with no outcome yet." in page
-    assert "AUC went from" in page
+    assert "Its AUC, which says how well it ranks the cases, went from" in page
     assert [word for word in ("Caution", "Plausibly") if word in page] == []

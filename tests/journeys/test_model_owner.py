@@ -49,7 +49,7 @@ def test_whether_and_since_when_it_has_worsened(window, tmp_path):
     before, after = (pd.concat(some).query("left == 'yes'").risk.lt(0.5).mean() for some in (months[:7], months[7:11]))
     assert f"it now misses about {100 * after:.0f}, where it used to miss {100 * before:.0f}." in page
     assert "Sensitivity by month" in page
-    assert "AUC" not in page
+    assert page.count("AUC") == page.count("AUC, which says how well it ranks") == 1
 
 
 def test_the_other_months_can_be_added_afterwards(window, tmp_path):
