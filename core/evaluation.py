@@ -85,6 +85,11 @@ class Evaluation:
         self.projected = sample.at(self.setting.prevalence)
         self.results: dict[Hashable, Any] = {}
 
+    @property
+    def in_use(self) -> Evaluation:
+        """At the threshold that is acted on, where there are two."""
+        return self
+
     def of(self, project: Project) -> Evaluation:
         return evaluate(project, self.file)
 
@@ -374,7 +379,7 @@ class Scored(Rows):
             return None
         if self._origin:
             return self._origin.optimism and self._origin.optimism.mirrored()
-        return self._chosen and self._chooser.optimism(self._chosen.applied)
+        return self._chooser.optimism(self._chosen.applied) if self._chosen else None
 
     @property
     def lacks_cases_to_assure(self) -> bool:

@@ -72,7 +72,7 @@ class Decision(Struct, frozen=True):
 def _by_cost(shown: Rows, found: models.Cheapest) -> tuple[Rows, Standing]:
     """The shown model keeps its place unless another clearly costs less, within any capacity."""
     full, others = at_capacity(shown), len(found.ranked) - 1
-    room = full and full.budget
+    room = full.budget if full else None
     ahead = takewhile(lambda model: model.project.shown != shown.project.shown, found.ranked)
     rivals = tuple(Rival(model, room if room is not None and round(reviews(model)) > room else None) for model in ahead)
     is_level = shown.project.shown in (model.project.shown for model in found.level_with)

@@ -6,8 +6,9 @@ from core.charts import costs as cost_charts
 from core.evaluation import Evaluation, Scored
 from core.findings.costs import Costs, break_even, costs
 from core.findings.guessing import table_beats_guessing
+from core.findings.zones import three_zones
 from core.quoting import quoted
-from core.sections import recommendation
+from core.sections import recommendation, zones
 from core.sections.blocks import Block, Cell, Figure, Notice, Paragraph, Table, figure, lead, paragraph
 from core.stats.counts import Counts
 from core.wording import decisions, story
@@ -121,10 +122,13 @@ def verdict(evaluation: Evaluation) -> list[Block]:
 def of_amounts(evaluation: Evaluation) -> list[Block]:
     """What the verdict has not said of them."""
     is_said = recommendation.does_better_by_value(evaluation)
-    return recommendation.money_caught(evaluation) + ([] if is_said else recommendation.by_value(evaluation))
+    parted = three_zones(evaluation.as_used())
+    caught = zones.money_caught(parted) if parted else recommendation.money_caught(evaluation)
+    return caught + ([] if is_said else recommendation.by_value(evaluation))
 
 
 def choices(evaluation: Evaluation) -> list[Block]:
+    evaluation = evaluation.in_use
     words, found = Vocabulary(evaluation.project), costs(evaluation)
     if found is None or evaluation.setting.lacks_benefit:
         return []

@@ -61,11 +61,14 @@ def let_through(evaluation: Scored) -> list[Block]:
     return [Paragraph(text + say("."))]
 
 
+def money_caught(found: Zones) -> list[Block]:
+    project = found.loose.project
+    both = f"With {zone_word(project, Place.BETWEEN)} and {zone_word(project, Place.POSITIVE)} together"
+    return recommendation.money_caught(found.loose, both)
+
+
 def in_money(found: Zones) -> list[Block]:
-    model = found.loose
-    both = f"With {zone_word(model.project, Place.BETWEEN)} and {zone_word(model.project, Place.POSITIVE)} together"
-    blocks = recommendation.money_caught(model, both)
-    return blocks + [Paragraph(text) for text in recommendation.total_of_zones(found)]
+    return [*money_caught(found), *map(Paragraph, recommendation.total_of_zones(found))]
 
 
 def beside_the_table(evaluation: Evaluation) -> list[Block]:

@@ -49,7 +49,7 @@ def test_a_swap_keeps_a_zones_cases_and_the_money(churn):
     churn.set_costs(cost_action="15", success_rate="30")
     churn.click("Take each amount from a column…")
     churn.choose(churn.page.stakes.amount.box, "From the column “value”")
-    total = round((0.3 * ROWS.value * LEFT - 15)[ROWS.risk >= 0.5].sum())
+    total = round((0.3 * ROWS.value * LEFT - 15)[ROWS.risk >= 0.2].sum())
     churn.click("Add a grey zone")
     churn.type(churn.sidebar.threshold.box, "0.5")
     churn.type(churn.sidebar.second.box, "0.2")
@@ -57,6 +57,7 @@ def test_a_swap_keeps_a_zones_cases_and_the_money(churn):
     for share in (LEFT[between].mean(), 1 - LEFT[between].mean()):
         assert f"| {between.mean():.1%} | {share:.1%} (" in churn.text(churn.go("Threshold"))
         assert f"a gain of {total:,}" in churn.text(churn.go("Costs"))
+        assert f"| {total:,} |" in churn.text(), "the table of choices acts on both upper zones too"
         churn.click("Swap positive")
 
 
