@@ -13,6 +13,7 @@ from core.findings.change import Change
 from core.findings.gaps import Side
 from core.findings.guessing import Guessing, against_guessing, table_beats_guessing
 from core.findings.recommendation import at_capacity, recommendation, reviews
+from core.findings.rivals import outdone
 from core.findings.validation import validations
 from core.findings.zones import three_zones
 from core.stats.intervals import Estimate
@@ -31,6 +32,7 @@ class Course(Enum):
     DID_NOT_HOLD = auto()
     HAS_WORSENED = auto()
     MISSES_GOALS = auto()
+    OUTDONE = auto()
     BY_CONFIDENCE = auto()
     BY_ZONES = auto()
     BY_MONEY = auto()
@@ -117,6 +119,8 @@ def _course(evaluation: Evaluation) -> Course:
             return Course.HAS_WORSENED
     if goals is Acceptance.NOT_MET:
         return Course.MISSES_GOALS
+    if isinstance(evaluation, Rows) and outdone(evaluation):
+        return Course.OUTDONE
     if isinstance(evaluation, Rows) and evaluation.model.certainty:
         return Course.BY_CONFIDENCE
     priced = recommendation(evaluation)

@@ -99,7 +99,7 @@ def _allow_for_looks(looks: list[tuple[dict[Any, Gap], Any]], confidence: float)
         gaps[key] = replace(gaps[key], side=gaps[key].side if p < 1 - confidence else Side.UNCLEAR, adjusted_p=p)
 
 
-def _compared(models: list[Rows]) -> list[Comparison]:
+def compared(models: list[Rows]) -> list[Comparison]:
     pairs = [Comparison(a, b, _unjudged(a, b)) for a, b in combinations(models, 2)]
     for key in {key for pair in pairs for key in pair.gaps}:
         _allow_for_looks([(pair.gaps, key) for pair in pairs], models[0].project.method.confidence)
@@ -126,7 +126,7 @@ def by_class(shown: ManyClasses) -> dict[tuple[Rows, int], Gap]:
 
 @once
 def comparisons(evaluation: Rows) -> list[Comparison]:
-    return _compared(evaluation.models)
+    return compared(evaluation.models)
 
 
 def like_for_like(pair: Comparison) -> LikeForLike | None:
@@ -170,7 +170,7 @@ def cheapest_once_fitted(evaluation: Rows) -> Cheapest | None:
     """
     models = [(not model.model.second and cheapest_within_capacity(model)) or model for model in evaluation.models]
     is_same = [model.counts for model in models] == [model.counts for model in evaluation.models]
-    return None if is_same or not cheapest(evaluation) else _cheapest(models, _compared(models))
+    return None if is_same or not cheapest(evaluation) else _cheapest(models, compared(models))
 
 
 def fitted_on_the_same_scale(shown: Scored) -> list[Scored]:
@@ -181,17 +181,3 @@ def fitted_on_the_same_scale(shown: Scored) -> list[Scored]:
 
     others = (model for model in shown.models if isinstance(model, Scored) and model.is_fitted)
     return [] if shown.model.threshold is None else [model for model in others if scale(model) == scale(shown)]
-
-
-def ahead_of_rivals(model: Rows, prices: tuple[float, float]) -> tuple[float, float] | None:
-    """Of these prices of a miss, in false alarms, those at which no other model does better as it stands."""
-    (low, high), own = prices, model.judged.table
-    for rival in (each.judged.table for each in model.models if each is not model):
-        more_missed, fewer_alarms = float(own.fn - rival.fn), float(rival.fp - own.fp)
-        if more_missed > 0:
-            high = min(high, fewer_alarms / more_missed)
-        elif more_missed < 0:
-            low = max(low, fewer_alarms / more_missed)
-        elif fewer_alarms < 0:
-            return None
-    return (low, high) if low < high else None

@@ -12,14 +12,16 @@ from core.findings.costs import costs
 from core.findings.gaps import Side
 from core.findings.guessing import runs_backwards
 from core.findings.models import Cheapest, Comparison
+from core.findings.rivals import outdone
 from core.quoting import quoted
 from core.sections.blocks import Block, Heading, Notice, Paragraph, paragraph
 from core.sections.recommendation import UNAIDED
+from core.stats.catalogue import METRICS
 from core.wording import cautions, decisions, numbers
 from core.wording.actions import Action
 from core.wording.money import Money
 from core.wording.text import Text, bold, joined, link, say
-from core.wording.verdicts import CLAIMS, claim
+from core.wording.verdicts import CLAIMS, claim, short_name
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import as_compared
 
@@ -36,7 +38,7 @@ def _total(model: Rows) -> str:
 
 def _cheapest(found: Cheapest) -> Text:
     best, rival = found.ranked[0], (found.level_with or found.ranked[1:])[0]
-    totals = {"least": _total(best), "its": _total(rival), "rival": _name(rival)}
+    totals = {"least": _total(best), "its": _total(rival), "rival": decisions.at_its_threshold(rival)}
     if found.winner:
         text = say("{best} does best, with {least} against {its} for {rival}.", best=bold(_name(best)), **totals)
     else:
@@ -95,7 +97,8 @@ def _head_to_head(pair: Comparison, words: Vocabulary) -> Iterator[Paragraph]:
         areas = say(" The AUC is {a} for {first} and {b} for {second}.", a=a, b=b, first=names[0], second=names[1])
         yield Paragraph(claims.pop("auc") + areas)
     yield from _like_for_like(pair, words)
-    opening = say("As the thresholds stand: " if isinstance(pair.a, Scored) or isinstance(pair.b, Scored) else "")
+    cuts = [decisions.at_its_threshold(model) for model in (pair.a, pair.b) if isinstance(model, Scored)]
+    opening = say("With {cuts}: ", cuts=joined(cuts)) if cuts else say("")
     if len(claims) > 1 and all(pair.gaps[key].side is Side.UNCLEAR for key in claims):  # Said once, not for each.
         figures = joined([words.text(CLAIMS[key].figure) for key in claims])
         yield Paragraph(
@@ -107,18 +110,25 @@ def _head_to_head(pair: Comparison, words: Vocabulary) -> Iterator[Paragraph]:
 
 def _standings(shown: Rows, pairs: list[Comparison], words: Vocabulary) -> Iterator[Paragraph]:
     """Among several models, one sentence for each figure. The sizes of the gaps are left to the table."""
-    phrases = {Side.HIGHER: "it is ahead of", Side.LOWER: "it is behind", Side.UNCLEAR: "the data cannot tell it from"}
+    phrases = {
+        Side.HIGHER: "{it} is ahead of {others}",
+        Side.LOWER: "{it} is behind {others}",
+        Side.UNCLEAR: "the data cannot tell {it} from {others}",
+    }
     for key, wording in CLAIMS.items():
-        sides = [(pair.side_of(shown, key), _name(pair.other_than(shown))) for pair in pairs if key in pair.gaps]
+        name_of = _name if key == "auc" else decisions.at_its_threshold
+        sides = [(pair.side_of(shown, key), name_of(pair.other_than(shown))) for pair in pairs if key in pair.gaps]
         parts = [
-            f"{phrase} {joined(names)}"
+            (phrase, joined(names))
             for side, phrase in phrases.items()
             if (names := [name for found, name in sides if found is side])
         ]
         if parts:
-            yield Paragraph(
-                say("On {name}, {standing}.", name=bold(words.text(wording.figure)), standing="; ".join(parts))
+            it = "it" if key == "auc" or not isinstance(shown, Scored) else name_of(shown)
+            standing = "; ".join(
+                part.format(it=it if at == 0 else "it", others=others) for at, (part, others) in enumerate(parts)
             )
+            yield Paragraph(say("On {name}, {standing}.", name=bold(words.text(wording.figure)), standing=standing))
 
 
 def _classes_apart(shown: ManyClasses) -> Iterator[Paragraph]:
@@ -134,6 +144,27 @@ def _classes_apart(shown: ManyClasses) -> Iterator[Paragraph]:
                 )
 
 
+def one_threshold_does_better(rule: Rows) -> Text:
+    if (found := outdone(rule)) is None:
+        return ()
+    words, ours, theirs = Vocabulary(rule.project), rule.counts, found.by.counts
+    verdict = (
+        "On its own, {rival} does clearly better than {rule} on {figure}."
+        if found.is_clear
+        else "On its own, {rival} does better than {rule} on {figure} in these {cases}, though not clearly so."
+    )
+    return words.say(
+        verdict + " Its {misses} come to {fn} against {our_fn}, and its {alarms} to {fp} against {our_fp}.",
+        rival=decisions.at_its_threshold(found.by),
+        rule=_name(rule),
+        figure="cost" if found.key == models.COST else short_name(words, METRICS[found.key], is_within=True),
+        fn=numbers.count(theirs.fn),
+        our_fn=numbers.count(ours.fn),
+        fp=numbers.count(theirs.fp),
+        our_fp=numbers.count(ours.fp),
+    )
+
+
 def in_brief(evaluation: Rows) -> list[Block]:
     """The shown model against each of the others. Beating a score that is the wrong way round is no news."""
     words, pairs = Vocabulary(evaluation.project), models.comparisons(evaluation)
@@ -143,6 +174,8 @@ def in_brief(evaluation: Rows) -> list[Block]:
     if ours:
         first, *rest = _head_to_head(ours[0], words) if len(pairs) == 1 else _standings(evaluation, ours, words)
         blocks += [replace(first, leads=True), *rest]
+    if evaluation.project.combination and (better := one_threshold_does_better(evaluation.models[-1])):
+        blocks.append(Notice(better))
     blocks += _classes_apart(evaluation) if isinstance(evaluation, ManyClasses) else _by_cost(evaluation)
     return blocks + [paragraph(note, muted=True) for note in as_compared(evaluation.models)]
 
@@ -169,9 +202,5 @@ def in_full(evaluation: Rows) -> list[Block]:
         same, kappa = numbers.rough_percent(found.same.value or 0), numbers.with_interval(found.kappa, "number")
         notes.append(f"The two give the same answer {same} of the time, and their kappa is {kappa}.")
     can_combine = not (evaluation.project.combination or evaluation.dataset.is_multiclass)
-    text = say(
-        "{notes} {combine}" if can_combine else "{notes}",
-        notes=" ".join(notes),
-        combine=link("Use them together…", Action.COMBINE),
-    )
-    return [*in_brief(evaluation), *_same_cut(evaluation), Paragraph(text, muted=True)]
+    offer = [Paragraph((link("Use them together…", Action.COMBINE),))] if can_combine else []
+    return [*in_brief(evaluation), *_same_cut(evaluation), *offer, paragraph(" ".join(notes), muted=True)]

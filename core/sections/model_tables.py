@@ -92,8 +92,10 @@ def side_by_side(evaluation: Rows) -> list[Block]:
         figures["Threshold"] = [Cell(_threshold(model), unit="exact") for model in models]
     figures |= {words.name(METRICS[key]): [_figure(model, key) for model in models] for key in keys}
     if any(through := list(map(automation, models))):
-        figures["Goes through unreviewed"] = [estimated(each.share, "percent") if each else Cell() for each in through]
-        figures["Right, of those"] = [estimated(each.expected, "percent") if each else Cell() for each in through]
+        lacking, is_fitted = Cell("no confidence"), any(each and each.expected != each.accuracy for each in through)
+        figures["Goes through unreviewed"] = [estimated(each.share, "percent") if each else lacking for each in through]
+        right = words.text("Right, of those, on new {cases}" if is_fitted else "Right, of those")
+        figures[right] = [estimated(each.expected, "percent") if each else Cell() for each in through]
     for at in evaluation.order if isinstance(evaluation, ManyClasses) else ():
         shares = (model.estimator.of_class(at).estimate(METRICS["sensitivity"]) for model in models)
         figures[f"Of {quoted(evaluation.dataset.classes[at], 30)}, found"] = [

@@ -159,7 +159,10 @@ class _Writer:
                 test = "" if p is None else f"p {'' if p < 0.001 else '= '}{numbers.p_value(p)}"
                 name = verdicts.short_name(self.words, METRICS[key], is_within=True)
                 parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
-            a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
+            a, b = (
+                quoted(model.model.name, 40) if "auc" in pair.gaps else decisions.at_its_threshold(model, 40)
+                for model in (pair.a, pair.b)
+            )
             yield f"For {a} minus {b}, the difference {joined(parts)}."
         yield from as_compared(shown.models)
         if found := concordance(shown):

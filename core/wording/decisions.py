@@ -50,6 +50,14 @@ def flagged_scores(evaluation: Scored) -> str:
     return f"{cut} or higher" if evaluation.lens.sign > 0 else f"{cut} or lower"
 
 
+def at_its_threshold(model: Rows, most: int = 30) -> str:
+    """Its name, with any threshold that the comparison holds at."""
+    name, used = quoted(model.model.name, most), model.in_use
+    if not isinstance(used, Scored):
+        return name
+    return f"{name} flagging nobody" if math.isinf(used.threshold) else f"{name} at {flagged_scores(used)}"
+
+
 def check_threshold(evaluation: Scored, threshold: float) -> None:
     result = evaluation.dataset.results[evaluation.project.shown]
     if result.is_percent and max(evaluation.ranking.extent[1], 1) < threshold < math.inf:

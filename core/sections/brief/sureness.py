@@ -85,6 +85,10 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
     if standing.rivals:
         return run_on(*(_rival(each, each is standing.rivals[0]) for each in standing.rivals[:2]))
     metric = None if standing.key == models.COST else METRICS[standing.key]
+    beaten = [
+        quoted(each.model.name, 30) if standing.key == "auc" else decisions.at_its_threshold(each)
+        for each in standing.ahead_of
+    ]
     template = "{it} is clearly better than {beaten} on {figure}"
     if not standing.ahead_of:
         template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}"
@@ -93,7 +97,7 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
     text = words.say(
         template,
         it=named(found, words),
-        beaten=joined([quoted(each.model.name, 30) for each in standing.ahead_of], most=2),
+        beaten=joined(beaten, most=2),
         figure=verdicts.short_name(words, metric, is_within=True) if metric else "cost",
         all=numbers.count(standing.others + 1),
     )
@@ -124,7 +128,7 @@ def _sureness(found: Decision, words: Vocabulary) -> Iterator[Text]:
         return
     if model.project.goals and found.course not in (Course.MEETS_GOALS, Course.MISSES_GOALS, Course.GOALS_UNSETTLED):
         yield laboratory.overall(model)
-    if found.standing:
+    if found.standing and found.course is not Course.OUTDONE:  # The advice has named a stronger rival.
         yield _among_others(found, found.standing, words)
     if model.project.kept:
         yield answer_in(typed_tables.verdict(model))

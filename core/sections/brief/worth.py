@@ -54,6 +54,8 @@ def in_money(evaluation: Evaluation) -> list[Block]:
     if (priced := recommended(found.model)) is None:
         return recommendation.money_caught(found.model)
     total = recommendation.total(priced)
+    if found.course is Course.OUTDONE:  # The prices speak for its rival.
+        return [Paragraph(total)]
     if found.course is not Course.BY_MONEY:
         return [Paragraph((Span(f"By the prices alone: {recommendation.step(priced)} "), *total))]
     caught = prose_in(recommendation.money_caught(priced.best, "That way")) if priced.is_to_use else []
