@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from core.dataset import Fate
 from core.errors import InputError, Progress, ignore_progress
@@ -15,14 +14,14 @@ from core.evaluation import ManyClasses, Rows
 from core.files.cases.naming import sign_in
 from core.files.cases.new_cases import NewCases
 from core.files.cells import as_text, name_key
-from core.files.formats.table import index_array, python_values, text_array
+from core.files.formats.table import index_array, number_array, python_values
 from core.files.steps.values import Values
 from core.findings.new_cases import NO_RESULT, Flagged, gains
 from core.findings.zones import Place
 from core.quoting import shortened
 from core.reports.rows import Amounts, Listing, export_rows
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
-from core.sections.case_columns import with_value_labels
+from core.sections.case_columns import named, with_value_labels
 from core.sections.cases import Cases
 from core.wording.zones import zone_name
 
@@ -60,12 +59,8 @@ def export_cases(cases: Cases, path: Path, progress: Progress = ignore_progress)
     export_rows(Listing(cases.headers, numeric, cells, cases.indices, amounts=amounts), path, progress)
 
 
-def _named(codes: Any, names: list[str]) -> Callable[[Any], Any]:
-    return lambda rows: text_array(names).take(index_array(codes[rows].astype(np.int64) % len(names)))
-
-
 def _money(values: Any) -> Callable[[Any], Any]:
-    return lambda rows: pa.array(values[rows].round(2), mask=np.isnan(values[rows]))
+    return lambda rows: number_array(values[rows].round(2))
 
 
 def _has_own_words(evaluation: Rows) -> bool:
@@ -77,19 +72,19 @@ def _has_own_words(evaluation: Rows) -> bool:
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
     project, dataset, is_decided = evaluation.as_used().project, new.dataset, flagged.predictions != NO_RESULT
     between = zone_name(project, Place.BETWEEN).lower()
-    columns = {"prediction": _named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
+    columns = {"prediction": named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
     if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
         names = ["flag" if _has_own_words(evaluation) else f"flag: {project.words.positive}", "clear"]
         if evaluation.model.second:
             names = [zone_name(project, place).lower() for place in reversed(Place)]
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
-        columns["decision"] = _named(flagged.predictions, [*sides, between, ""])
+        columns["decision"] = named(flagged.predictions, [*sides, between, ""])
     if evaluation.model.by_value:
         columns[evaluation.model.name] = _money(np.where(is_decided, abs(flagged.priority), np.nan))
     if (each := gains(evaluation, flagged)) is not None:
         columns[_GAIN] = _money(each)
     if flagged.unreviewed is not None:
-        columns["review"] = _named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
+        columns["review"] = named(np.where(is_decided, flagged.unreviewed, -1), ["yes", "no", ""])
     if flagged.batch.excluded:
         reasons = [each.reason or f"{each.column} is not {each.phrase}" for each in new.source.keep]
         codes = np.full(dataset.size, -1) if dataset.reasons is None else dataset.reasons.copy()
@@ -97,7 +92,7 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
         codes[dataset.fates == Fate.REPEAT] = -2
         codes[np.isin(dataset.fates, (Fate.TOTALS, Fate.NOTE))] = -4
         others = ["looks like a total or a note", "hidden in the sheet", "another row of its ID was used", ""]
-        columns["excluded because"] = _named(codes, [*reasons, *others])
+        columns["excluded because"] = named(codes, [*reasons, *others])
     return columns
 
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 from core.dataset import Dataset, Result, Written
 from core.errors import InputError
 from core.evaluation import Rows
+from core.files.formats.table import index_array, mask_array, number_array, scalar, text_array
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.sheet import Sheet
 from core.files.steps.store import taken
@@ -36,30 +37,32 @@ class Column(Struct, frozen=True):
 
 def named(codes: Any, names: Sequence[str]) -> Cells:
     """Negative codes count from the end."""
-    return lambda rows: pa.array(names, pa.string()).take(codes[rows].astype(np.int32) % len(names))
+    return lambda rows: text_array(names).take(index_array(codes[rows].astype(np.int64) % len(names)))
 
 
 def _numbers(name: str, values: Any) -> Column:
-    return Column(name, lambda rows: pa.array(values[rows], from_pandas=True), is_numeric=True)
+    return Column(name, lambda rows: number_array(values[rows]), is_numeric=True)
 
 
 def _as_written(written: Written | None, otherwise: Cells) -> Cells:
     if written is None:
         return otherwise
     return lambda rows: pc.if_else(
-        written.codes[rows] >= 0, named(written.codes, written.texts)(rows), otherwise(rows).cast(pa.string())
+        mask_array(written.codes[rows] >= 0),
+        named(written.codes, written.texts)(rows),
+        otherwise(rows).cast(pa.string()),
     )
 
 
 def _scores(result: Result, classes: Sequence[str], rows: Any) -> Any:
     """With limits such as "<0.01" back in place. Format 1 kept no words, so their classes stand for them."""
     values = result.values[rows]
-    cells = pa.array(values, from_pandas=True)
+    cells = number_array(values)
     texts = {limit.score: limit.text for limit in result.limits}
     texts |= {np.inf: classes[0], -np.inf: classes[1], sys.float_info.max: "inf", -sys.float_info.max: "-inf"}
     for value, text in texts.items():
         if (is_it := values == value).any():
-            cells = pc.if_else(is_it, text, cells.cast(pa.string()))
+            cells = pc.if_else(mask_array(is_it), scalar(text), cells.cast(pa.string()))
     return cells
 
 
@@ -77,10 +80,10 @@ def places(dataset: Dataset, others: Sequence[Column]) -> Iterator[Column]:
     origins = dataset.origins
     if origins and not any(column.name == FILE_COLUMN for column in others):
         yield Column("File", named(origins.files, origins.names), is_own=True)
-    yield Column("Row in file", lambda rows: pa.array(dataset.row_numbers(rows)), is_numeric=True, is_own=True)
+    yield Column("Row in file", lambda rows: number_array(dataset.row_numbers(rows)), is_numeric=True, is_own=True)
     if origins and (partners := origins.partners) is not None:
         name = f"Row in {shortened(origins.names[-1], 30)}"
-        yield Column(name, lambda rows: pa.array(partners[rows], mask=partners[rows] == 0), None, True, True)
+        yield Column(name, lambda rows: number_array(partners[rows], partners[rows] != 0), None, True, True)
 
 
 def majority(dataset: Dataset) -> Iterator[Column]:
@@ -119,7 +122,7 @@ def with_value_labels(cells: Any, labels: Mapping[str, str] | None) -> Any:
     if not labels:
         return cells
     codes = cells.cast(pa.string())
-    return pc.coalesce(pa.array(list(labels.values())).take(pc.index_in(codes, pa.array(list(labels)))), codes)
+    return pc.coalesce(text_array(list(labels.values())).take(pc.index_in(codes, text_array(list(labels)))), codes)
 
 
 def of_files(evaluation: Rows, sheet: Sheet) -> Iterator[Column]:

@@ -323,9 +323,10 @@ def test_a_report_never_replaces_a_linked_file(save, tmp_path):
         assert "the data being analysed" in refusal(*given_options, "--report", linked)
 
 
-def test_a_file_with_no_steps_does_not_load_pandas(save):
+@pytest.mark.parametrize("output", [("--json",), ("--list-mistakes",)])
+def test_a_file_with_no_steps_does_not_load_pandas(save, output):
     code = "import sys; from core.cli.run import main; main(sys.argv[1:]); sys.exit('pandas' in sys.modules)"
-    arguments = [sys.executable, "-c", code, save(), *USUAL, "--group", "sex", "--json"]
+    arguments = [sys.executable, "-c", code, save(), *USUAL, "--group", "sex", *output]
     assert subprocess.run(arguments, capture_output=True, check=False).returncode == 0
 
 
