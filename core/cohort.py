@@ -1,9 +1,11 @@
 """New data to check the model on: what the user said about it, beyond the project's own steps."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from core.errors import InputError
-from core.source import DateOrder, OtherFile, Repeats, Role, Sampling, Untested
+from core.source import DateOrder, OtherFile, Repeats, Role, Sampling, Source, Untested
 
 MOST_COHORTS = 10
 _LONGEST_NAME = 200
@@ -40,6 +42,10 @@ class Cohort(Struct, frozen=True):
         if (self.file is None) == (self.split_by is None):
             raise InputError("New data come either from a file or from a column that splits this one.")
 
+    def place_in(self, source: Source) -> int | None:
+        """Of the condition that holds its rows back, unless that step has been removed."""
+        return max((at for at, each in enumerate(source.keep) if each.column == self.split_by), default=None)
+
     @property
     def files(self) -> list[OtherFile]:
         return list(filter(None, (self.file, self.linked)))
@@ -48,3 +54,8 @@ class Cohort(Struct, frozen=True):
     def spared(self) -> list[str]:
         """The columns that it does without."""
         return [name for name, its in self.columns if its is None]
+
+
+def split_place(source: Source, cohorts: Iterable[Cohort]) -> int | None:
+    """Of the condition that splits the file, if one of these cohorts comes from a split."""
+    return next((place for cohort in cohorts if (place := cohort.place_in(source)) is not None), None)

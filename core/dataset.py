@@ -97,6 +97,7 @@ class Account(Struct, frozen=True):
     skips: tuple[Skip, ...] = ()
     skipped_tests: int = 0  # Rows that a first test settled, whose missing second counts as the same.
     different_ids: int = 0  # Among all the rows of data, where one row of each ID was taken.
+    ignored_zeros: bool = False  # Whether a link matched an ID such as 00123 to 123.
     merged: tuple[GroupLabel, ...] = ()  # The labels that count as a group of another name.
 
 
@@ -107,6 +108,7 @@ class Origins(Struct, frozen=True, eq=False):
     files: NDArray[np.int8]
     rows: NDArray[np.int32]
     partners: NDArray[np.int32] | None = None  # The row in the linked file, or 0.
+    ignored_zeros: bool = False  # On its way to the Account, which a project keeps.
 
 
 class Written(Struct, frozen=True, eq=False):

@@ -149,7 +149,7 @@ def overlaid(models: Sequence[Rows], with_precision: bool) -> Chart:
     }
     return LineChart(
         title=_precision_title(models[0]) if with_precision else "ROC curves",
-        detail=Vocabulary(models[0].project).text("dots are thresholds; {level} intervals"),
+        detail=Vocabulary(models[0].project).text("dots are thresholds; brackets hold {level} intervals"),
         summary=f"One curve for each of {'; '.join(names)}, with a dot at its threshold.",
         legend=tuple(lines.get(at, dot).key for at, dot in enumerate(dots)),
         series=(_baseline(models[0], point), *lines.values(), *dots),
@@ -170,7 +170,7 @@ def of_samples(title: str, samples: Mapping[str, Sample], words: Vocabulary, nam
     ]
     return LineChart(
         title=title,
-        detail=words.text("dots are the threshold; {level} intervals"),
+        detail=words.text("dots are the threshold; brackets hold {level} intervals"),
         summary=f"One curve for each of {'; '.join(line.name for line in lines)}.",
         legend=(*(line.key for line in lines), *([Key("The others", "muted", "solid")] if faint else [])),
         series=(Series("Guessing", [0, 1], [0, 1], "muted", "dotted"), *faint, *lines, *dots),

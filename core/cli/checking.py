@@ -155,7 +155,7 @@ def check(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
     if trend.calendar(evaluation) is None:
         refuse(arguments, ["pending"], "an analysis with no periods")
     if arguments.reference_group is not None:
-        found = groups.groups(evaluation)
+        found = groups.every_group(evaluation)
         if found is None:
             refuse(arguments, ["reference_group"], "an analysis with no groups")
         elif not any(any(group.sizes) for group in found.groups if group.name == evaluation.project.reference_group):

@@ -23,7 +23,7 @@ from core.uses import Cut
 from core.wording.scores import parse_score
 
 
-def _with_thresholds(project: Project, arguments: argparse.Namespace) -> Project:
+def _with_thresholds(project: Project, arguments: argparse.Namespace, dataset: Dataset | None = None) -> Project:
     scored, thresholds = [at for at, model in enumerate(project.models) if model.scored], arguments.threshold or []
     has_certainty = not scored and any(model.certainty for model in project.models)
     if isinstance(arguments.choose, Cut) or (has_certainty and (thresholds or arguments.choose)):
@@ -41,7 +41,8 @@ def _with_thresholds(project: Project, arguments: argparse.Namespace) -> Project
     shown = project.shown
     for order, at in enumerate(scored):
         if thresholds or arguments.choose:
-            cut = parse_score(project.models[at], thresholds[order % len(thresholds)]) if thresholds else None
+            model, result = project.models[at], dataset.results[at] if dataset else None
+            cut = parse_score(model, thresholds[order % len(thresholds)], result=result) if thresholds else None
             project = project.showing(at).with_threshold(cut, arguments.choose)
         if arguments.zone:
             project = using.with_zone(project.showing(at), arguments)
@@ -79,7 +80,7 @@ def evaluated(arguments: argparse.Namespace) -> Evaluation:
         class_order=_class_order(arguments.order, dataset) if orders_classes else project.class_order,
         **given(arguments, "agreement", "bands", "group_metric"),
     )
-    project = _with_thresholds(using.with_uses(using.with_stakes(project, arguments), arguments), arguments)
+    project = _with_thresholds(using.with_uses(using.with_stakes(project, arguments), arguments), arguments, dataset)
     project = project.with_combination(Combination(arguments.combine)) if arguments.combine else project
     project = checking.with_choices(project, dataset, arguments)
     evaluation = evaluate(project, Analysis(dataset) if dataset else None)

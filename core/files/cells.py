@@ -152,3 +152,13 @@ def label_counts(cells: Iterable[str]) -> Counter[str]:
 
 def are_mostly_numbers(keys: Counter[str]) -> bool:
     return 2 * sum(times for key, times in keys.items() if is_number(key)) > keys.total()
+
+
+def names_percent(heading: str) -> bool:
+    """Not "PCT", which is also procalcitonin."""
+    return bool(re.search(r"%|per ?cent(?!ile)", heading.lower()))
+
+
+def shifted(number: float, places: int) -> float:
+    """Multiplying by a power of ten would not keep the decimal that was typed."""
+    return float(Decimal(repr(number)).scaleb(places))

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from core.analysis import Analysis
 from core.evaluation import ManyClasses, Rows
 from core.findings.gaps import Gap, Side
 from core.stats import comparison
@@ -42,6 +43,10 @@ class Groups(Remembering, frozen=True, eq=False):
     @property
     def compared(self) -> int:
         return sum(any(group.sizes) for group in self.groups)
+
+    def can_compare(self, metric: Metric) -> bool:
+        """Sensitivity, say, cannot be compared when one group has all the positives."""
+        return sum(group.observed.estimate(metric).value is not None for group in self.groups) > 1
 
     @once
     def gap(self, group: Group, metric: Metric) -> Gap:
@@ -82,7 +87,21 @@ def shown_metric(evaluation: Rows) -> Metric:
 
 
 @once
+def has_several(analysis: Analysis) -> bool:
+    """Whether the rows that are used fall in two groups or more."""
+    if (codes := analysis.dataset.groups) is None:
+        return False
+    used = codes[analysis.dataset.used]
+    return bool((used != used[:1]).any())
+
+
 def groups(evaluation: Rows) -> Groups | None:
+    """Nothing can be concluded from fewer than two."""
+    return every_group(evaluation) if has_several(evaluation.analysis) else None
+
+
+@once
+def every_group(evaluation: Rows) -> Groups | None:
     """Groups none of whose rows could be used are kept, and are empty."""
     if evaluation.dataset.groups is None:
         return None

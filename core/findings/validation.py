@@ -177,9 +177,9 @@ def _shared(new: Analysis, original: Analysis, is_one_file: bool) -> int:
     sets = new.dataset, original.dataset
     codes: list[Any] = [each.case_codes if is_one_file else None for each in sets]
     if not is_one_file and all(each.identifiers is not None for each in sets):
-        from core.files.steps.ids import matching_codes
+        from core.files.steps.ids import matched
 
-        codes = list(matching_codes([each.identifiers for each in sets]))
+        codes = list(matched([each.identifiers for each in sets]).codes)
     if any(each is None for each in codes):
         return 0
     return len(np.intersect1d(*(ids[each.used & (ids >= 0)] for ids, each in zip(codes, sets, strict=True))))

@@ -87,7 +87,7 @@ def over_time(evaluation: Rows) -> Json | None:
 
 def beside_reference(evaluation: Rows, group: groups.Group, metrics: list[Metric]) -> Json:
     """Only once a reference group has been named."""
-    found, name = groups.groups(evaluation), fairness.reference_group(evaluation)
+    found, name = groups.every_group(evaluation), fairness.reference_group(evaluation)
     if found is None or name is None or evaluation.project.reference_group is None:
         return {}
     reference = next(each for each in found.groups if each.name == name)

@@ -84,7 +84,7 @@ class _Writer:
         )
 
     def groups(self, evaluation: Rows) -> list[Json] | None:
-        if (found := groups.groups(evaluation)) is None:
+        if (found := groups.every_group(evaluation)) is None:
             return None
         metrics, entries = self.wanted(found.metrics.values()), []
         for group in found.groups:

@@ -11,7 +11,7 @@ from core.findings.groups import groups
 from core.findings.spread import Quartiles, quartiles
 from core.findings.validation import expected, validations
 from core.quoting import quoted, shortened
-from core.sections import classes, model_tables, overview, subgroups
+from core.sections import classes, flow, model_tables, overview, subgroups
 from core.sections.blocks import Block, Cell, Heading, Table, difference, estimated, figure, paragraph
 from core.sections.new_data import original_name
 from core.stats.catalogue import METRICS
@@ -20,7 +20,7 @@ from core.stats.metric import Metric
 from core.wording import decisions, numbers, steps
 from core.wording.scores import score_text
 from core.wording.text import capitalised
-from core.wording.validation import original_word
+from core.wording.validation import cohort_name, original_word
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -70,7 +70,7 @@ def _each_class(evaluation: ManyClasses, words: Vocabulary) -> list[Block]:
 def cross_table(evaluation: Evaluation, cohort: str = "") -> list[Block]:
     words = Vocabulary(evaluation.project)
     name = quoted(evaluation.model.name, 40) if isinstance(evaluation, Rows) else words.text("the {subject}")
-    where = f", in {quoted(cohort, 40)}" if cohort else ""
+    where = f", in {cohort}" if cohort else ""
     heading = Heading(words.text("Counts for {name} against the {actual}{where}", name=name, where=where))
     if isinstance(evaluation, ManyClasses):
         return [heading, *_each_class(evaluation, words)]
@@ -192,7 +192,8 @@ def by_threshold(evaluation: Scored) -> list[Block]:
         shares = {ranking.positives: (0.05, 0.1, 0.2, 0.4), ranking.negatives: (0.6, 0.8, 0.9, 0.95)}
         ranked = np.concatenate([half.at_rank(np.multiply(shares[half], half.total)) for half in halves])
         others = ranking.candidates(_round_numbers(ranked))
-    others = others[ranking.counts_at(others).flagged != ranking.counts_at(now).flagged]
+    counts = ranking.counts_at(others)  # To flag everybody is no threshold.
+    others = others[(counts.flagged != ranking.counts_at(now).flagged) & (counts.cleared > 0)]
     metrics, rows = evaluation.among(*RATES, *PREDICTIVE), []
     for threshold in sorted([*others.tolist(), now]):
         sample, text = evaluation.estimator.sample(threshold), decisions.threshold_text(evaluation, threshold)
@@ -228,7 +229,7 @@ def by_group(evaluation: Rows) -> list[Block]:
                 Cell(shortened(subgroups.name_of(group), 40)),
                 *(figure(cases, "count") for cases in group.sizes),
                 *(estimated(group.observed.estimate(metric), metric.unit) for metric in metrics),
-                Cell("; ".join(differs) or "not clearly", bold=bool(differs)),
+                Cell("; ".join(differs) or ("not clearly" if any(group.sizes) else ""), bold=bool(differs)),
             )
         )
     sizes = ("n",) if isinstance(evaluation, ManyClasses) else ("Positives", "Negatives")
@@ -251,13 +252,21 @@ def validation(evaluation: Rows) -> list[Block]:
         title = words.text(
             "{first} against validation in {name}{projected}, with {level} confidence intervals",
             first=original_name(evaluation),
-            name=quoted(found.cohort.name, 40),
+            name=cohort_name(found.cohort),
             projected=decisions.projection(evaluation.setting.prevalence),
         )
-        note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. {IN_POINTS}"
+        if found.cohort.split_by:
+            note = f"{flow.left_out(found.new, 'those held back')} {IN_POINTS}".lstrip()
+        else:
+            note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. {IN_POINTS}"
         if evaluation.optimism:
             note += f" The {original_word(evaluation.project)} figures at the threshold are corrected for optimism."
         table = Table(("Figure", original_name(evaluation), name, "Difference"), tuple(rows))
         note += " Each interval stands alone; the verdict is stricter, as it allows for the number of figures."
-        blocks += [*cross_table(found.new, found.cohort.name), Heading(title), table, paragraph(note, muted=True)]
+        blocks += [
+            *cross_table(found.new, cohort_name(found.cohort)),
+            Heading(title),
+            table,
+            paragraph(note, muted=True),
+        ]
     return blocks

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.gaps import Side
+from core.findings.groups import has_several
 from core.findings.guessing import beats_guessing, positives_against_negatives, table_beats_guessing
 from core.quoting import quoted
 from core.sections import overview, recommendation, zones
@@ -109,7 +110,7 @@ def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:
         yield link("Which model is better?", Action.PAGE.of("Models"))
     if isinstance(evaluation, Rows) and evaluation.source.time:
         yield link("Has it changed over time?", Action.PAGE.of("Over time"))
-    if isinstance(evaluation, Rows) and evaluation.dataset.groups is not None:
+    if isinstance(evaluation, Rows) and has_several(evaluation.analysis):
         yield link("Does it work as well in every group?", Action.PAGE.of("Groups"))
     if isinstance(evaluation, Scored):
         yield link("What would another threshold do?", Action.PAGE.of("Choose"))

@@ -52,9 +52,9 @@ def _own(cases: Cases, most: int) -> Columns:
         results = {source.actual, *source.raters, source.count, *(model.column for model in evaluation.project.tests)}
         kept = (texts for column, texts in found if column.name in results and not column.is_own)
         return [["No.", *map(count, range(1, len(outcome)))], *kept, outcome]
-    is_told_by_id = evaluation.dataset.identifiers is not None and not isinstance(cases, _Reruns)
-    if is_told_by_id and evaluation.dataset.origins:  # Each file would need a column for its row.
-        found = [(column, texts) for column, texts in found if not column.is_own]
+    (first, files), *others = found
+    if first.is_own and not source.added and set(files[1:]) == {source.name}:
+        found = others  # A row is in the first file unless the list says otherwise.
     return [*(texts for _, texts in found), outcome]
 
 
@@ -78,6 +78,8 @@ def _columns(cases: Cases, sheet: Sheet | None, most: int) -> Columns:
         texts = files.texts(places[name], 0, most) if name in places else otherwise
         return [name, *((a or b for a, b in zip(texts, otherwise, strict=True)) if otherwise else texts)]
 
+    if isinstance(cases, _Reruns) and evaluation.source.ordered_by in places:  # It chose the row that counts.
+        wanted = {evaluation.source.ordered_by: None} | wanted
     others = (name for name in wanted if name not in {column[0] for column in own})
     return [*(written(*column) for column in own), *map(written, others), outcome]
 

@@ -7,11 +7,12 @@ from core.findings import trend
 from core.findings.fairness import fairness, has_lasting_groups
 from core.findings.validation import TOLERATED, TOLERATED_IN_AUC, validations
 from core.quoting import quoted
+from core.sections import flow
 from core.stats.metric import Metric
 from core.stats.techniques import Technique
 from core.wording import numbers
 from core.wording.text import joined
-from core.wording.validation import name_of, original_word
+from core.wording.validation import cohort_name, name_of, original_word
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -47,16 +48,16 @@ def _time(evaluation: Rows) -> Iterator[str]:
 def _new_data(evaluation: Rows, using: Using, has: Has) -> Iterator[str]:
     if not (found := validations(evaluation)):
         return
-    sets = [
-        f"{quoted(each.cohort.name)} ({numbers.count(each.new.observed.total)} cases"
-        + (f", held back by {quoted(by)})" if (by := each.cohort.split_by) else ")")
-        for each in found
-    ]
+    cases = Vocabulary(evaluation.project).terms["cases"]
+    sets = [f"{cohort_name(each.cohort)} ({numbers.count(each.new.observed.total)} {cases})" for each in found]
     at = ", at the same threshold, which was not chosen again" if isinstance(evaluation, Scored) else ""
     yield f"The same steps were applied to {joined(sets)} for validation{at}."
     for each in found:
+        name = cohort_name(each.cohort)
+        if left_out := flow.left_out(each.new, f"the {cases} in {name}"):
+            yield left_out
         if spared := list(map(quoted, each.cohort.spared)):
-            yield f"In {quoted(each.cohort.name)}, the steps that use {joined(spared)} were left out."
+            yield f"In {name}, the steps that use {joined(spared)} were left out."
     if uses := [name_of(use, Vocabulary(evaluation.project), True) for use in found[0].uses if use.is_watched]:
         yield f"The verdict also rested on the {joined(uses)}, with every threshold held fixed."
     first = original_word(evaluation.project)

@@ -3,12 +3,14 @@
 import math
 import textwrap
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from core.charts.chart import Margins
 from core.charts.flow import Flow
+from core.cohort import Cohort
 from core.dataset import Fate
 from core.design import has_result
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
@@ -18,8 +20,11 @@ from core.sections.blocks import Block, Figure
 from core.stats.memo import once
 from core.wording import decisions, design
 from core.wording.numbers import count, percent
-from core.wording.text import capitalised
+from core.wording.text import capitalised, joined, one_or_many
+from core.wording.validation import cohort_name
 from core.wording.vocabulary import Vocabulary
+
+_HELD_BACK = "Held back for validation"
 
 
 class Stage(NamedTuple):
@@ -28,6 +33,7 @@ class Stage(NamedTuple):
     title: str
     reasons: list[tuple[str, int]]
     remaining: str
+    divides: bool = False  # It holds them back for validation, and loses none to the study.
 
     @property
     def lost(self) -> int:
@@ -65,24 +71,44 @@ def _without_result(evaluation: Rows) -> list[tuple[str, int]]:
     return [*found.items(), ("no result", cases - found.total())]
 
 
-def _in_the_files(evaluation: Rows, words: Vocabulary) -> list[Stage]:
+def _having(evaluation: Rows, fate: Fate) -> int:
     dataset = evaluation.dataset
+    return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
 
-    def having(fate: Fate) -> int:
-        return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
 
+def otherwise_equivocal(evaluation: Rows) -> int:
+    """Set aside although the shown result is clear."""
+    return _having(evaluation, Fate.INDETERMINATE) - evaluation.set_aside
+
+
+def left_out(evaluation: Rows, whose: str) -> str:
+    """For the methods, counted as the diagram counts them. Empty if there are none."""
+    missing = _having(evaluation, Fate.NO_ACTUAL) - sum(unchecked(evaluation)) + _having(evaluation, Fate.NO_RESULT)
+    unclear = otherwise_equivocal(evaluation)
+    kinds = (missing, "a missing value"), (unclear, decisions.otherwise_equivocal(evaluation))
+    if not (parts := [f"{count(n)} with {why}" for n, why in kinds if n]):
+        return ""
+    verb = one_or_many(missing + unclear, "was", "were")
+    return f"Of {whose}, {joined(parts)} {verb} left out, with no imputation."
+
+
+def _in_the_files(evaluation: Rows, words: Vocabulary, cohort: Cohort | None) -> list[Stage]:
+    """The story of those held back starts from the split, since the other side's tells what came before."""
+    having, excluded = partial(_having, evaluation), steps.around_the_split(evaluation, True, cohort)
     alone = [("only in the first file", having(Fate.NO_PARTNER)), ("only in the linked file", having(Fate.ONLY_LINKED))]
     gaps = [
         (words.text("no {actual}"), having(Fate.NO_ACTUAL) - sum(unchecked(evaluation))),
         ("the raters tied", having(Fate.TIED)),
         *_without_result(evaluation),
-        (decisions.otherwise_equivocal(evaluation), having(Fate.INDETERMINATE) - evaluation.set_aside),
+        (decisions.otherwise_equivocal(evaluation), otherwise_equivocal(evaluation)),
     ]
-    return [
+    first = [
         Stage("No partner", alone, "Linked"),
-        Stage("Excluded", steps.exclusions(evaluation, in_cases=True), "Eligible"),
-        Stage("Left out", gaps, _analysed(evaluation)),
+        Stage("Excluded", excluded.before, "Eligible"),
+        Stage(_HELD_BACK, [(_HELD_BACK, excluded.other_side)], "For development", divides=True),
     ]
+    last = [Stage("Excluded", excluded.after, "Eligible"), Stage("Left out", gaps, _analysed(evaluation))]
+    return last if cohort and cohort.split_by else first + last
 
 
 def _start(evaluation: Evaluation) -> str:
@@ -91,12 +117,13 @@ def _start(evaluation: Evaluation) -> str:
     return "In the files" if evaluation.source.other_files else "In the file"
 
 
-def losses(evaluation: Evaluation, with_screening: bool = True) -> list[Stage]:
+def losses(evaluation: Evaluation, cohort: Cohort | None = None, with_screening: bool = True) -> list[Stage]:
+    """`cohort` is given for a set of new data. Whoever was screened out belongs to the original."""
     project = evaluation.project
-    screened = [(each.reason, each.cases) for each in project.report.screened_out if with_screening]
+    screened = [(each.reason, each.cases) for each in project.report.screened_out if with_screening and not cohort]
     stages = [Stage("Excluded at screening", screened, _start(evaluation))]
     if isinstance(evaluation, Rows):
-        stages += _in_the_files(evaluation, Vocabulary(project))
+        stages += _in_the_files(evaluation, Vocabulary(project), cohort)
     return [stage for stage in stages if stage.lost]
 
 
@@ -132,29 +159,32 @@ def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> l
     return [(f"{subject} {name}\nn = {count(sum(cases))}", division(*cases)) for name, *cases in results]
 
 
-def flow(evaluation: Evaluation, all_classes: bool = False, cohort: str = "") -> list[Block]:
-    """`cohort` names a set of new data."""
+def flow(evaluation: Evaluation, all_classes: bool = False, cohort: Cohort | None = None) -> list[Block]:
     words, analysed = Vocabulary(evaluation.project), with_a_result(evaluation)
-    stages = losses(evaluation, with_screening=not cohort)
+    stages = losses(evaluation, cohort)
     left = entered = analysed + sum(stage.lost for stage in stages)
     is_screened = not cohort and any(each.cases for each in evaluation.project.report.screened_out)
     boxes, branches = [], _branches(evaluation, words, all_classes)
-    for stage in stages or [Stage("Left out", [], _analysed(evaluation))]:
+    for stage in stages:
         left -= stage.lost
         reasons = (
             textwrap.fill(f"• {shortened(why, 100)} (n\xa0=\xa0{count(n)})", 38, subsequent_indent="   ")
             for why, n in stage.reasons
-            if n
+            if n and not stage.divides
         )
         loss = "\n".join((f"{stage.title} (n = {count(stage.lost)})", *reasons)).replace("\xa0", " ")
         boxes.append((loss, f"{stage.remaining} (n = {count(left)})"))
     start = f"{'Screened' if is_screened else _start(evaluation)} (n = {count(entered)})"
-    if people := None if is_screened else design.people_entered(evaluation):
+    if cohort and cohort.split_by:
+        start = f"{_HELD_BACK} (n = {count(entered)})"
+    elif people := None if is_screened else design.people_entered(evaluation):
         start += f", from {people}"
-    if (units := design.rows_of_cases(evaluation)) and not any(unchecked(evaluation)):
+    if boxes and (units := design.rows_of_cases(evaluation)) and not any(unchecked(evaluation)):
         boxes[-1] = boxes[-1][0], f"{boxes[-1][1]}: {units}"
     chart = Flow(
-        title=words.text("Flow of {cases} in {name}" if cohort else "Flow of {cases}", name=quoted(cohort, 40)),
+        title=words.text("Flow of {cases} in {name}", name=cohort_name(cohort))
+        if cohort
+        else words.text("Flow of {cases}"),
         summary=f"{count(entered)} entered and {count(analysed)} were analysed ({percent(analysed / entered, 0)}).",
         margins=Margins(4, 4, 4, 4),
         height=Flow.height_for(boxes, branches),

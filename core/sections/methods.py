@@ -9,13 +9,15 @@ from msgspec import Struct
 
 import resources
 from core import __version__
+from core.cohort import split_place
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
+from core.findings.concordance import concordance
 from core.findings.groups import groups
 from core.findings.guessing import against_guessing
 from core.findings.trend import groups_are_periods
 from core.quoting import quoted
-from core.sections import checks_in_methods, steps, uses_in_methods
+from core.sections import checks_in_methods, flow, steps, uses_in_methods
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.drawn import DrawnSample
@@ -24,11 +26,12 @@ from core.stats.metric import Metric
 from core.stats.techniques import Reference, Technique
 from core.stats.thresholds import RESAMPLES
 from core.wording import decisions, design
-from core.wording.numbers import count, stated_percent
-from core.wording.text import joined, one_or_many
+from core.wording.numbers import stated_percent
+from core.wording.text import joined
 from core.wording.vocabulary import Vocabulary
 
 _USUAL = ("auc", "lr_positive", "lr_negative")
+_AGAIN = {Technique.UNITS: "the same Bayesian bootstrap", Technique.PAIRED_DRAWS: "paired Bayesian bootstrap draws"}
 
 
 class Reported(Struct, frozen=True):
@@ -65,6 +68,8 @@ class _Writer:
         return f" ({'; '.join(reference.value for reference in references)})" if references else ""
 
     def using(self, technique: Technique) -> str:
+        if technique in _AGAIN and Reference.RUBIN in self.cited:
+            return _AGAIN[technique]
         return technique.phrase + self.cite(*technique.references)
 
     def by_technique(self, figures: list[tuple[str, Estimate]]) -> str:
@@ -114,7 +119,7 @@ class _Writer:
         if by := source.sampling if source else any(evaluation.project.unchecked) and "the result":
             yield (
                 f"Verification by the reference standard was partial, and depended on {by}. Within each such stratum, "
-                f"the verified cases were weighted up to all cases{self.cite(Reference.BEGG)}."
+                f"the verified {self.words.terms['cases']} were weighted up to all of them{self.cite(Reference.BEGG)}."
             )
         elif source and source.unchecked_at_random:
             yield "The true class was taken to be missing completely at random."
@@ -130,16 +135,12 @@ class _Writer:
             truth=truth,
         )
         yield from steps.in_methods(evaluation)
-        if dataset.strata is not None:  # The sentences on the design say what became of those.
-            return
-        left_out = one_or_many(
-            dataset.left_out, "The 1 record with a missing value was", "The {} records with missing values were"
-        )
-        yield (
-            f"{left_out.format(count(dataset.left_out))} left out, with no imputation."
-            if dataset.left_out
-            else "No result was missing."
-        )
+        is_split = split_place(evaluation.source, evaluation.project.cohorts) is not None
+        cases = "the {cases} for development" if is_split else "the {cases}"
+        if left_out := flow.left_out(evaluation, self.words.text(cases)):
+            yield left_out
+        elif dataset.strata is None:  # Or else the sentences on the design say what became of those.
+            yield "No result was missing in the development data." if is_split else "No result was missing."
 
     def thresholds(self, scored: list[Scored]) -> Iterator[str]:
         hows = list(map(decisions.how_set, scored))
@@ -147,11 +148,11 @@ class _Writer:
         for model, how in zip(scored, hows, strict=True):
             values = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
             if math.isinf(model.threshold):
-                yield self.words.text("No case was predicted {positive} by {column}.", **values)
+                yield self.words.text("No {cases} were predicted {positive} by {column}.", **values)
             elif self.evaluation.project.combination:
                 yield self.words.text("Taken alone, {column} was positive at {cut}.", **values)
             else:
-                yield self.words.text("A case was predicted {positive} when {column} was {cut}.", **values)
+                yield self.words.text("The {cases} were predicted {positive} when {column} was {cut}.", **values)
             if not are_alike:
                 yield f"That threshold was {how}."
         if are_alike:
@@ -174,7 +175,9 @@ class _Writer:
         if len(pairs) == 1 and self.reported.compared is None and (matched := models.like_for_like(pairs[0])):
             figures.append((words.text("{sensitivity} at equal {specificity}"), matched.gap.estimate))
         if techniques := self.by_technique(figures):
-            yield words.text("{Models} were compared on the same rows, using {techniques}.", techniques=techniques)
+            yield words.text("{Models} were compared on the same {cases}, using {techniques}.", techniques=techniques)
+        if pairs and concordance(evaluation):
+            yield "Agreement between them, and Cohen’s kappa, were on whether a result was positive."
         if len(pairs) > 1:
             yield f"Each figure’s p-values were adjusted over the pairs{self.cite(Reference.HOLM)}."
         if self.reported.has("groups") and not groups_are_periods(evaluation) and (found := groups(evaluation)):

@@ -97,7 +97,9 @@ def groups(evaluation: Evaluation) -> list[Block]:
         return rows(evaluation)
     return _need(
         evaluation,
-        "Does it work as well for everyone? That needs a group for each case.",
+        "Only one group has {cases}, so there is nothing to compare."
+        if isinstance(evaluation, Rows) and evaluation.dataset.groups is not None
+        else "Does it work as well for everyone? That needs a group for each case.",
         "With a column such as site, sex or age band, you will see whether any group gets more {mistakes}.",
         *_a_column(evaluation, "Choose a column of groups", "groups", Step.GROUPS),
     )

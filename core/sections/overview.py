@@ -135,7 +135,7 @@ def confusion_table(evaluation: Evaluation, results: tuple[str, str] | None = No
 
     flagged, cleared = results or (f"{predicted} {words.terms[side]}" for side in ("positive", "negative"))
     lines = [(flagged, cell("tp"), cell("fp")), (cleared, cell("fn"), cell("tn"))]
-    if equivocal:
+    if equivocal and equivocal.total:
         lines.insert(1, ("Equivocal", figure(equivocal.positives, "count"), figure(equivocal.negatives, "count")))
     positives, negatives = sum(a.values[0] for _, a, _ in lines), sum(b.values[0] for _, _, b in lines)
     lines.append(("Total", figure(positives, "count"), figure(negatives, "count")))

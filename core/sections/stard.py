@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from enum import Enum
 
+from core.cohort import split_place
 from core.evaluation import Evaluation, Rows, Scored
-from core.sections import accuracy_tables
+from core.sections import accuracy_tables, flow
 from core.sections.blocks import Block, Cell, Table, paragraph
 
 _ITEMS = {
@@ -56,11 +57,11 @@ class Cover(Enum):
 
 def _in_methods(evaluation: Evaluation) -> dict[str, tuple[Cover, str]]:
     found = {"14": (Cover.COVERED, "Methods")}
-    if evaluation.set_aside:
+    if evaluation.set_aside or (isinstance(evaluation, Rows) and flow.otherwise_equivocal(evaluation)):
         found["15"] = Cover.COVERED, "Methods"
     if isinstance(evaluation, Rows):
         found["16"] = Cover.COVERED, "Methods"
-        if evaluation.source.keep:
+        if len(evaluation.source.keep) > (split_place(evaluation.source, evaluation.project.cohorts) is not None):
             found["6"] = Cover.IN_PART, "Methods. Add any criteria applied before the file was made"
         if evaluation.source.positive_when:
             found["12b"] = Cover.IN_PART, "Methods. Add why, and whether it was fixed beforehand"

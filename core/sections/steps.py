@@ -6,6 +6,7 @@ from enum import Enum
 import numpy as np
 from msgspec import Struct
 
+from core.cohort import Cohort, split_place
 from core.dataset import NOT_DATA, Dataset, Fate
 from core.design import has_repeats
 from core.evaluation import Rows
@@ -19,6 +20,7 @@ from core.wording import decisions, steps
 from core.wording.numbers import count, percent, with_interval
 from core.wording.selections import Listed, Selection
 from core.wording.text import Span, Text, bold, joined, one_or_many, plain, say
+from core.wording.vocabulary import Vocabulary
 
 Losses = tuple[tuple[str, Selection], ...]
 
@@ -227,19 +229,36 @@ def table(evaluation: Rows) -> list[Block]:
     return [Heading("From the files to the table"), Table(("Step", "What was done", "Rows left"), rows)]
 
 
-def exclusions(evaluation: Rows, in_cases: bool = False) -> list[tuple[str, int]]:
-    """Each reason with its count of rows, or of the cases that they stand for."""
+class Exclusions(Struct, frozen=True):
+    """Each reason with its count. Where the file was split, those on the `other_side` are not excluded."""
+
+    before: list[tuple[str, int]]
+    other_side: int
+    after: list[tuple[str, int]]
+
+
+def around_the_split(evaluation: Rows, in_cases: bool = False, cohort: Cohort | None = None) -> Exclusions:
+    """In rows, or in the cases that they stand for. `cohort` is given when these are its rows."""
     dataset, source = evaluation.dataset, evaluation.source
+    split = split_place(source, [cohort] if cohort else evaluation.project.cohorts)
     if not dataset.excluded:
-        return []
+        return Exclusions([], 0, [])
 
     def size(rows: Mask) -> int:
         return dataset.cases(rows) if in_cases else int(np.count_nonzero(rows))
 
-    found = [(why, size(rows)) for at in range(-1, len(source.keep)) for why, rows in reasons(evaluation, at).items()]
-    repeats = steps.other_rows(source), size(dataset.fates == Fate.REPEAT)
-    found.insert(1 if source.takes_row_first else len(found), repeats)
-    return [(why, number) for why, number in found if number]
+    found = [[(why, size(rows)) for why, rows in reasons(evaluation, at).items()] for at in range(-1, len(source.keep))]
+    # A row with no value to split by is on neither side, and stays among the excluded.
+    other_side, end = (0, len(found) + 1) if split is None else (found[split + 1].pop(0)[1], split + 2)
+    repeats = [(steps.other_rows(source), size(dataset.fates == Fate.REPEAT))]
+    found = [found[0] + repeats, *found[1:]] if source.takes_row_first else [*found, repeats]
+    before, after = ([(why, n) for step in side for why, n in step if n] for side in (found[:end], found[end:]))
+    return Exclusions(before, other_side, after)
+
+
+def exclusions(evaluation: Rows) -> list[tuple[str, int]]:
+    found = around_the_split(evaluation)
+    return [*found.before, *found.after]
 
 
 def in_methods(evaluation: Rows) -> Iterator[str]:
@@ -252,15 +271,24 @@ def in_methods(evaluation: Rows) -> Iterator[str]:
             f"Rows were linked to {quoted(link.file.name)} by {quoted(link.key)}. Those with no partner ({here} in the "
             f"first file and {there} in the second) were not analysed."
         )
-    choices = []
-    if source.keep:
-        choices.append(f"Rows were eligible where {joined([plain(steps.condition(kept)) for kept in source.keep])}.")
+        if dataset.account.ignored_zeros:
+            yield "IDs were matched ignoring leading zeros."
+    choices, split = [], split_place(source, project.cohorts)
+    if criteria := [kept for at, kept in enumerate(source.keep) if at != split]:
+        choices.append(f"Rows were eligible where {joined([plain(steps.condition(kept)) for kept in criteria])}.")
     if source.repeats in ONE_ROW:
         choices.append(f"For each {quoted(source.case_column or '')}, only {steps.rows_used(source)} was used.")
     yield from reversed(choices) if source.takes_row_first else choices
+    if split is not None:
+        yield Vocabulary(project).text(
+            "The {cases} were divided: those where {held} were held back for validation, and the rest were used for "
+            "development.",
+            held=plain(steps.condition(source.keep[split].opposite)),
+        )
     if excluded := exclusions(evaluation):
         each = "; ".join(f"{why} ({count(n)})" for why, n in excluded)
-        yield f"Exclusions came to {count(dataset.excluded)}: {each}."
+        whose = "Exclusions" if split is None else "Exclusions from the development data"
+        yield f"{whose} came to {count(sum(n for _, n in excluded))}: {each}."
     if source.positive_when:
         yield f"The reference was positive where it was {steps.phrase(source.positive_when)}."
     if kappa := raters_kappa(evaluation):

@@ -114,10 +114,11 @@ def equivocal(evaluation: Evaluation) -> list[Block]:
     return [*overview.one_class(evaluation), Heading("Equivocal results"), Paragraph(summary), table]
 
 
-def sign_off() -> list[Block]:
+def sign_off(is_scope_said: bool = False) -> list[Block]:
     rows = tuple((Cell(role), Cell(), Cell(), Cell()) for role in ("Performed by", "Reviewed by", "Approved by"))
+    table = Table(("Role", "Name", "Signature", "Date"), rows, blanks=3)
     note = (
         "Signing records a review of these figures. It does not by itself show compliance with any regulation "
         "or standard."
     )
-    return [Table(("Role", "Name", "Signature", "Date"), rows, blanks=3), paragraph(note, muted=True)]
+    return [table] if is_scope_said else [table, paragraph(note, muted=True)]

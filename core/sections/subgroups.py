@@ -58,6 +58,8 @@ def _verdict(found: Groups, metric: Metric, words: Vocabulary) -> Text:
             where=bold(joined(where)),
             **values,
         )
+    if not found.can_compare(metric):
+        return words.say("{name} is {overall} overall. It can be measured in too few groups to compare them.", **values)
     return words.say("{name} is {overall} overall, and no group clearly differs from the rest.", **values)
 
 

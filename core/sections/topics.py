@@ -10,6 +10,7 @@ from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import trend
 from core.findings.checking import left_to_check
 from core.findings.fairness import has_lasting_groups
+from core.findings.groups import has_several
 from core.findings.new_cases import present_batch
 from core.findings.one_case import one_case as chance_of_one_case
 from core.sections import (
@@ -218,7 +219,7 @@ GROUPS = Topic(
     "Subgroups",
     Rows,
     (subgroups.in_words, subgroups.picture, subgroups.tables),
-    lambda e: e.dataset.groups is not None,
+    lambda e: has_several(e.analysis),
     lambda e: not trend.groups_are_periods(e),
     in_brief=subgroups.clear_gaps,
 )
@@ -227,7 +228,7 @@ FAIRNESS = Topic(
     "Fairness between groups",
     Rows,
     (fairness.table, fairness.roc),
-    has_lasting_groups,
+    lambda e: has_lasting_groups(e) and has_several(e.analysis),
     fairness.table,
     in_brief=fairness.in_brief,
 )

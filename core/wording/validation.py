@@ -1,5 +1,6 @@
 """Whether the model held up on new data, in words."""
 
+from core.cohort import Cohort
 from core.evaluation import ManyClasses
 from core.findings import at_work
 from core.findings.at_work import Use
@@ -70,13 +71,15 @@ def _went(found: Validation, figure: Figure, words: Vocabulary) -> str:
     )
 
 
-def _doubt(found: Validation, words: Vocabulary) -> str:
+def _doubt(found: Validation, words: Vocabulary, is_formal: bool) -> str:
     drops = {figure: found.largest_drop(figure) for figure in found.watched}
     if unknown := [name_of(figure, words, True) for figure, drop in drops.items() if drop is None]:
         return f"Its {joined(unknown)} cannot be compared."
     figure = max(drops, key=lambda each: (drops[each] or 0) / tolerated(each))
     (old, new), drop = (numbers.point(each, figure.unit) for each in found.estimates(figure)), drops[figure] or 0
     size = f"{numbers.points(drop)} points" if figure.unit == "percent" else numbers.number(drop)
+    if is_formal:  # A paper has just given the figures.
+        return f"There was no clear drop in {name_of(figure, words, True)}, but one of {size} could not be ruled out."
     before = f"an expected {old}" if found.gap(figure).observed else f"{old} before"
     return (
         f"Its {name_of(figure, words, True)} was {new}, against {before}. That is no clear drop, but one of {size} "
@@ -104,9 +107,9 @@ def _classes(found: Validation) -> str:
     return f" It finds clearly less of {joined(names, most=4)}." if names else ""
 
 
-def _grounds(found: Validation, words: Vocabulary) -> str:
+def _grounds(found: Validation, words: Vocabulary, is_formal: bool) -> str:
     if found.verdict() is Change.UNCLEAR:
-        return _doubt(found, words)
+        return _doubt(found, words, is_formal)
     moved = [figure for side in (Side.LOWER, Side.HIGHER) for figure in found.watched if found.gap(figure).side is side]
     if moved:
         return f"Its {joined([_went(found, figure, words) for figure in moved[:3]])}."
@@ -114,11 +117,15 @@ def _grounds(found: Validation, words: Vocabulary) -> str:
     return f"There is no clear drop in {rates}, and one of over {numbers.points(TOLERATED)} points is ruled out."
 
 
+def cohort_name(cohort: Cohort) -> str:
+    """In a paper, where the name that a split is given would read oddly."""
+    return "the held-back data" if cohort.split_by else quoted(cohort.name, 40)
+
+
 def of_one(found: Validation, words: Vocabulary, is_formal: bool = False) -> Text:
-    verdict = bold(
-        words.text((_FORMALLY if is_formal else _OF_ONE)[found.verdict()], name=quoted(found.cohort.name, 40))
-    )
-    grounds = _grounds(found, words) + _borderline(found, words) + _classes(found)
+    name = cohort_name(found.cohort) if is_formal else quoted(found.cohort.name, 40)
+    verdict = bold(words.text((_FORMALLY if is_formal else _OF_ONE)[found.verdict()], name=name))
+    grounds = _grounds(found, words, is_formal) + _borderline(found, words) + _classes(found)
     return say("{verdict} {grounds}", verdict=verdict, grounds=grounds)
 
 

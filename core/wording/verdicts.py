@@ -109,12 +109,16 @@ def claim(words: Vocabulary, key: str, names: tuple[str, str], gap: Gap) -> Text
         plausibly = f"plausibly {low} to {high}"
         return words.say(wording.ahead, wording.ahead_in_agreement, name=bold(name), gap=bold(size), span=plausibly)
     template = (
-        "The data cannot tell their {figure} apart: {name} could be anywhere from {low} worse to {high} "
-        "better, {measure}."
-        if Side.of(gap.estimate) is Side.UNCLEAR
-        else "The data cannot tell their {figure} apart: {name} seems ahead ({low} to {high} {measure}), but a "
+        "The data cannot tell their {figure} apart: {name} seems ahead ({low} to {high} {measure}), but a "
         "stricter test leaves room for chance."
     )
+    if Side.of(gap.estimate) is Side.UNCLEAR:
+        template = (
+            "The data cannot tell their {figure} apart: {name} could be anywhere from {low} worse to {high} "
+            "better, {measure}."
+        )
+        if (gap.estimate.value or 0) < 0:  # With no one ahead, it reads the same way round as the table.
+            name, low, high = names[0], high, low
     return words.say(template, figure=figure, name=name, low=low, high=high, measure=measure)
 
 

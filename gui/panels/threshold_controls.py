@@ -140,7 +140,8 @@ class ThresholdControls(QWidget):
             return self.evaluation.ranking.nobody
         if not text.strip():
             raise InputError("Type a threshold.")
-        return parse_score(self.evaluation.model, text, numbers.MARKS.decimal)
+        result = self.evaluation.analysis.result(self.evaluation.lens.model)
+        return parse_score(self.evaluation.model, text, numbers.MARKS.decimal, result)
 
     def _typed(self, project: Project, threshold: float) -> Project:
         decisions.check_threshold(self.evaluation, threshold)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QPushButton, QWidget
 
 from core.errors import InputError, Progress
@@ -92,7 +92,13 @@ class Dialog(QDialog):
 
     def fail(self, error: InputError) -> None:
         self.message.say(str(error))
-        self.resize(self.width(), max(self.height(), self._frame.minimumHeightForWidth(self.width())))
+
+    def event(self, event: QEvent) -> bool:
+        """Qt makes no room for wrapped text that appears later, and would squeeze the controls instead."""
+        is_handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (frame := self.layout()):
+            self.resize(self.width(), max(self.height(), frame.minimumHeightForWidth(self.width())))
+        return is_handled
 
     def _advance(self, share: float | None) -> None:
         if share is not None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.conftest import cells, results, said
+from tests.conftest import cells, refusal, results, said
 
 RUNS = ("--actual", "pcr", "--predicted", "result", "--identifier", "sample")
 
@@ -60,3 +60,38 @@ def test_an_equivocal_reference_is_not_counted_as_an_equivocal_result(write):
     path = write(pcr=["pos", "neg", "?", "pos"], result=["pos", "neg", "pos", "?"])
     text = said(path, "--actual", "pcr", "--predicted", "result", "--indeterminate", "?")
     assert "2 rows used, 1 equivocal, 1 with an equivocal reference result" in text
+
+
+HBA1C = [4.8, 5.2, 6.5, 7.1, 5.9, 6.4, 8.3, 5.5, 6.6, 5.0, 9.2, 6.1]
+SIGNED = {"none": (), "one": (2,), "most": range(1, 12), "all": range(12)}
+
+
+@pytest.mark.parametrize("typed", ["6.5", "6.5%"])
+@pytest.mark.parametrize("name", ["HbA1c (%)", "HbA1c"])
+@pytest.mark.parametrize("signed", SIGNED.values(), ids=SIGNED)
+def test_a_percent_sign_on_only_some_values_changes_nothing(write, signed, name, typed):
+    column = {name: [f"{value}%" if at in signed else value for at, value in enumerate(HBA1C)]}
+    path = write(other="011100101000", **column)  # Of the five at 6.5 or more, four have a 1; so has one of the rest.
+    as_score = results(path, "--actual", "other", "--score", name, "--threshold", typed)
+    as_truth = results(path, "--actual", name, "--positive-when", f">={typed}", "--predicted", "other")
+    assert cells(as_score) == cells(as_truth) == (4, 1, 1, 6)
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        (["10%", "20%", "450", "30%"], "“450” in row 4"),
+        (["480", "520", "6%", "610"], "“6%” in row 4"),
+        (["0.2", "45", "50%", "0.3", "0.6"], "“45” in row 3"),
+    ],
+)
+def test_a_value_that_could_be_on_either_scale_is_named(write, values, named):
+    assert named in refusal(write(truth="01010"[: len(values)], risk=values), "--actual", "truth", "--score", "risk")
+
+
+@pytest.mark.parametrize(
+    ("values", "cut"), [(["10%", "0.7", "80%", "0.2"], "50%"), (["0.2%", "0.9%", "0.8", "0.3%"], "0.5%")]
+)
+def test_a_small_bare_value_is_read_on_the_scale_that_fits(write, values, cut):
+    found = results(write(truth="0110", risk=values), "--actual", "truth", "--score", "risk", "--threshold", cut)
+    assert cells(found) == (2, 0, 0, 2)

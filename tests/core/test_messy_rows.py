@@ -89,7 +89,6 @@ def test_reads_as_the_clean_file_would(write, text, arguments, counts, left_out)
         ('id,y,p\nA,1,1\n",1,0\n",0,0\nB,0,1', LABELS, "line 3"),
         ("y;v;s\n1;2.1;1.200\n0;2.1;950", SCORES, "decimal mark"),
         ("y;p;n\n1;1;35.000\n0;0;45.000", (*LABELS, "--count", "n"), "decimal mark"),
-        ("y,s\n1,80%\n0,20%", ("--actual", "y", "--score", "s", "--threshold", 50), "50% or 0.5"),
         ("a,b\n1,2\n3,4", ("--two-columns", "a", "b", "--group", "a"), "--group does not apply"),
     ],
     ids=lambda value: str(value)[:28],

@@ -174,7 +174,9 @@ def test_conditions_use_the_decimal_that_was_seen(save, write):
     assert cells(results(save(rows, "d.parquet"), *options, "dose>=0.7")) == (1, 0, 0, 1)
     shares = write(dose=["70%", "60%", "70%"], truth=[1, 1, 0], test=[1, 0, 0])
     assert cells(results(shares, *options, "dose>=70%")) == (1, 0, 0, 1)
-    assert "percentages" in refusal(shares, *options, "dose<65")
+    assert cells(results(shares, *options, "dose>65")) == (1, 0, 0, 1)
+    beyond = write(dose=["700%", "60%", "70%"], truth=[1, 1, 0], test=[1, 0, 0])
+    assert "percentages" in refusal(beyond, *options, "dose<6.5")
 
 
 def test_a_truth_beyond_a_reporting_limit_counts_only_where_its_side_is_certain(write):

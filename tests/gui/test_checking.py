@@ -231,3 +231,13 @@ def test_ten_cohorts_and_sixty_periods_fit_a_small_window(window, write):
     assert list(faults(window.shell)) == []
     add(window, write(name="more.csv", **WORSE))
     assert "At most 10" in window.text(window.dialog)
+
+
+def test_a_message_makes_room_for_itself_beside_the_values_to_split_by(window, write, qtbot):
+    window.open(write(**FIRST, ward=[("east", "west")[at % 2] for at in range(len(AGES["age"]))]))
+    window.menu("split")
+    form = window.dialog.condition
+    window.choose(form.column, "ward")
+    window.click("OK")
+    assert "Tick one or more" in window.text(window.dialog)
+    qtbot.waitUntil(lambda: form.height() >= form.minimumSizeHint().height(), timeout=1000)

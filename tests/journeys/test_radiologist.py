@@ -81,4 +81,4 @@ def test_the_intervals_allow_for_patients_readers_and_missing_biopsies(window, t
     window.click("A paper")
     window.export(tmp_path / "paper.docx", "Word")
     text = " ".join(part.text for part in docx.Document(tmp_path / "paper.docx").paragraphs)
-    assert all(part in text for part in (f"of {seen.patient.nunique()} patients", "Begg and Greenes", "same rows"))
+    assert all(part in text for part in (f"of {seen.patient.nunique()} patients", "Begg and Greenes", "same cases"))

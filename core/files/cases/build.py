@@ -224,6 +224,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         tuple(notes),
         keeping.gaps_by_condition(columns, source),
         different_ids=columns.different_ids,
+        ignored_zeros=bool(table.origins and table.origins.ignored_zeros),
         merged=tuple(each for grouping in columns.groupings for each in grouping.merged),
     )
     weights = _weights(columns, columns.count, source) if columns.count else None

@@ -49,11 +49,6 @@ def split_off(column: str) -> Cohort:
     return Cohort("Validation", split_by=column)
 
 
-def split_place(source: Source, cohort: Cohort) -> int | None:
-    """Of the condition that holds its rows back, unless that step has been removed."""
-    return max((at for at, each in enumerate(source.keep) if each.column == cohort.split_by), default=None)
-
-
 def _ungrouped(source: Source) -> Source:
     return replace(source, group=None, second_group=None, splits=(), time=None)
 
@@ -71,7 +66,7 @@ def wanted_columns(project: Project) -> dict[str, bool]:
 def for_a_file(project: Project) -> Source:
     """A split of the original file says nothing about which of another's rows count."""
     assert project.source
-    splits = {split_place(project.source, cohort) for cohort in project.cohorts}
+    splits = {cohort.place_in(project.source) for cohort in project.cohorts}
     keep = tuple(each for at, each in enumerate(project.source.keep) if at not in splits)
     return replace(_ungrouped(project.source), keep=keep, added=())
 
@@ -206,7 +201,7 @@ def read_cohort(
     elif isinstance(own := files.replay(data, project.source, project.tests, _near(data), progress), Lost):
         raise _lost(own)
     else:
-        place = split_place(project.source, cohort)
+        place = cohort.place_in(project.source)
         keep = (
             replace(each.opposite, reason="") if at == place else each for at, each in enumerate(project.source.keep)
         )
@@ -250,7 +245,7 @@ def with_cohorts(project: Project, dataset: Dataset, files: Files, data: Data | 
     """After the steps have changed, the new data go through them again. Any that cannot are kept, with the reason."""
     source, rows = project.source, dict(dataset.cohorts)
     assert source
-    kept = tuple(cohort for cohort in project.cohorts if cohort.file or split_place(source, cohort) is not None)
+    kept = tuple(cohort for cohort in project.cohorts if cohort.file or cohort.place_in(source) is not None)
     for cohort in kept:
         try:
             rows[cohort] = rows.get(cohort) or read_cohort(project, dataset, cohort, files, data)

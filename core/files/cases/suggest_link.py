@@ -13,7 +13,7 @@ from core.files.cases.replay import Replay
 from core.files.cells import name_key
 from core.files.formats.opening import reading
 from core.files.formats.table import text_array
-from core.files.steps.ids import matching_codes
+from core.files.steps.ids import matched
 from core.files.steps.store import Store
 from core.source import Link, Source
 
@@ -56,7 +56,7 @@ def suggest_keys(first: Store, second: Store) -> tuple[str, str]:
         if fits and promise < max(fits.values())[0]:
             break  # Each try searches a whole column, and none of the rest can do better.
         sample = pa.chunked_array([text_array([row[here.place] for row in first.table.preview])])
-        codes, its_codes = matching_codes([sample, whole[there]])
+        codes, its_codes = matched([sample, whole[there]]).codes
         found = float(np.mean(np.isin(codes, its_codes) & (codes >= 0)))
         fits[here.name, there.name] = found**0.5 * promise, name_key(here.name) == name_key(there.name)
     return max(fits, key=fits.__getitem__)

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from core.dataset import Limit
 from core.errors import InputError, Remedy
 from core.files.cells import Mark, label_key, name_key, parse_limit, parse_number
+from core.files.cleaning import percents
 from core.files.cleaning.labels import Label, Labels, TooManyLabels, encode, read_labels
 from core.files.formats.table import (
     Table,
@@ -185,12 +186,13 @@ def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = F
         lambda index: _read_chunk(column.chunk(index), marks[index], values[starts[index] : starts[index + 1]]),
         range(column.num_chunks),
     )
-    is_percent = is_text(column) and _first_match(column, r"\d\s*%\s*$", "%") is not None
-    if is_percent and (bare := _first_match(column, r"^\s*([2-9]|[1-9]\d+)([.,]\d*)?\s*$", "")) is not None:
-        raise InputError(
-            f"{quoted(column[bare].as_py())} in {table.where(bare, at)} has no % sign, but other values there do. "
-            "Write them all the same way."
-        )
+    is_percent = is_text(column) and _first_match(column, percents.SIGNED, "%") is not None
+    if is_percent and _first_match(column, percents.BARE, "") is not None:
+        declared = [code for code in map(parse_number, table.options.codes) if code is not None]
+        is_code = np.isin(values, [*declared, *(-code for code in _NINES), *(_NINES - {99})])
+        alike = percents.written_alike(name, column, values, is_code, lambda row: table.where(row, at))
+        if alike is not None and not alike.equals(column):
+            return read_numbers(table, at, alike, whole)
     word_rows = np.concatenate([rows + start for (rows, _, _), start in zip(pieces, starts, strict=False)])
     try:
         words = read_labels(name, pa.chunked_array([cells for _, cells, _ in pieces if len(cells)], pa.string()), {})

@@ -16,6 +16,7 @@ from core.files.cleaning.labels import Label
 from core.files.cleaning.numbers import Numbers
 from core.files.cleaning.scales import TITRE
 from core.files.steps.values import Values
+from core.files.typed_percents import as_meant
 from core.quoting import listed, quoted
 from core.source import Condition, DateOrder, Test
 from core.stats.counts import Mask
@@ -60,10 +61,16 @@ def _among(condition: Condition, found: Any, known: Mask) -> Tested:
     return Tested(matching, others) if condition.test is Test.IS else Tested(others, matching)
 
 
-def _on_numbers(condition: Condition, column: Numbers, wanted: list[float]) -> Tested:
+def _as_meant(text: str, number: float, column: Numbers) -> float:
+    meant = as_meant(text, number, column.name, column.values, column.is_percent)
+    if column.is_percent and "%" not in text and meant == number > 1:  # Some of its values are over 100%.
+        raise InputError(f"Column {quoted(column.name)} holds percentages. Write {text}% with its sign.")
+    return meant
+
+
+def _on_numbers(condition: Condition, column: Numbers, typed: list[float]) -> Tested:
+    wanted = [_as_meant(text, number, column) for text, number in zip(condition.values, typed, strict=True)]
     values, cut = column.values, wanted[0]
-    if column.is_percent and cut > 1 and "%" not in condition.values[0]:
-        raise InputError(f"Column {quoted(column.name)} holds percentages. Write {condition.values[0]}% with its sign.")
     known = ~np.isnan(values)
     for limit in column.limits:  # "<7" could lie on either side of 6.5.
         if math.isfinite(limit.value) and any(map(limit.straddles, wanted)):

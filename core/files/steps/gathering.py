@@ -25,7 +25,7 @@ from core.files.formats.table import (
     text_array,
     text_rows,
 )
-from core.files.steps.ids import Codes, matching_codes
+from core.files.steps.ids import Codes, matched
 from core.files.steps.store import Store, taken
 from core.quoting import listed, quoted
 from core.source import Link
@@ -153,7 +153,8 @@ def linked(first: Part, second: Part, link: Link) -> Table:
     """The first file's rows with their partners, and then those of the second that have none."""
     sides, keys = (first, second), (first.find(link.key), second.find(link.its_key))
     ids = [part.store.hold([key])[0] for part, key in zip(sides, keys, strict=True)]
-    codes = [np.where(part.fates == 0, each, -1) for part, each in zip(sides, matching_codes(ids), strict=True)]
+    found = matched(ids)
+    codes = [np.where(part.fates == 0, each, -1) for part, each in zip(sides, found.codes, strict=True)]
     ours, theirs = _pairs(*codes)
     if theirs.max() < 0:
         raise InputError(
@@ -170,6 +171,7 @@ def linked(first: Part, second: Part, link: Link) -> Table:
         np.concatenate((here.files[ours], np.full(len(spare), len(here.names), np.int8))),
         np.concatenate((here.rows[ours], spare + second.table.first_row), dtype=np.int32),
         np.concatenate((partners, np.zeros_like(spare)), dtype=np.int32),
+        found.ignored_zeros,
     )
     width, their_rows = len(first.table.names), np.concatenate((theirs, spare))
 

@@ -1,6 +1,7 @@
 """IDs as whole numbers that are equal where the IDs match. −1 is no ID, which matches nothing."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -72,20 +73,25 @@ def id_codes(ids: pa.ChunkedArray) -> Codes:
     return _encoded(_tidied(ids))[0] if numbers is None else _number_codes(numbers)
 
 
-def matching_codes(columns: Sequence[pa.ChunkedArray]) -> list[Codes]:
+class Matched(NamedTuple):
+    codes: list[Codes]
+    ignored_zeros: bool = False
+
+
+def matched(columns: Sequence[pa.ChunkedArray]) -> Matched:
     """Across files, where 00123 is also 123, unless one of the files has both."""
     numbers, starts = in_parallel(_plain_numbers, columns), np.cumsum([len(column) for column in columns[:-1]])
     if all(each is not None for each in numbers):
-        return np.split(_number_codes(pa.concat_arrays(numbers)), starts)
+        return Matched(np.split(_number_codes(pa.concat_arrays(numbers)), starts))
     exact, spellings = _encoded(pa.concat_arrays(list(map(_tidied, columns))))
     sides = np.split(exact, starts)
     is_number = pc.ascii_is_decimal(spellings)
     if not pc.any(pc.and_(is_number, pc.starts_with(spellings, "0"))).as_py():
-        return sides
+        return Matched(sides)
     loose, bare = _encoded(pc.if_else(is_number, pc.ascii_ltrim(spellings, "0"), spellings))
     is_ambiguous = np.zeros(len(bare), bool)
     for side in sides:
         occurs = np.bincount(side[side >= 0], minlength=len(loose)) > 0
         is_ambiguous |= np.bincount(loose[occurs], minlength=len(bare)) > 1
     meaning = np.append(np.where(is_ambiguous[loose], len(bare) + np.arange(len(loose)), loose), -1).astype(np.int32)
-    return [meaning[side] for side in sides]
+    return Matched([meaning[side] for side in sides], bool(np.bincount(meaning[:-1]).max() > 1))

@@ -45,5 +45,5 @@ def parts(evaluation: Evaluation) -> list[Part]:
     return [
         *found,
         Part("methods", "Methods", partial(_methods, evaluation)),
-        Part("signatures", "Signatures", lambda _: study.sign_off()),
+        Part("signatures", "Signatures", lambda its: study.sign_off(is_scope_said="conclusion" in its.keys)),
     ]

@@ -66,7 +66,7 @@ def _flows(evaluation: Evaluation) -> list[Block]:
     if sets:
         blocks = _titled(blocks, Vocabulary(evaluation.project).text("Flow of {cases} in the development data"))
     for found in sets:
-        blocks += flow.flow(found.new, all_classes=True, cohort=found.cohort.name)
+        blocks += flow.flow(found.new, all_classes=True, cohort=found.cohort)
     return blocks
 
 

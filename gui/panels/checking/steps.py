@@ -35,7 +35,7 @@ class HoldBack(Dialog):
         )
         super().__init__(parent, "Split this file", column(explanation, self.form, self.changes, None), "OK", 560)
         cohort = next((each for each in document.project.cohorts if each.split_by), None)
-        place = cohorts.split_place(source, cohort) if cohort else None
+        place = cohort.place_in(source) if cohort else None
         self.place = len(source.keep) if place is None else place
         if cohort:
             self.add_button("Stop splitting", self._remove)
