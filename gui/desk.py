@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.errors import InputError
 from core.evaluation import Rows, Scored
 from core.findings.amounts import by_value
-from core.findings.models import fitted_on_the_same_scale
+from core.findings.models import could_share_threshold
 from core.findings.zones import with_first_zone
 from core.project import KeptTable
 from core.sections.steps import Step
@@ -120,7 +120,7 @@ class Desk(Struct, frozen=True):
     def share_threshold(self) -> None:
         evaluation, project = self.document.evaluation, self.document.project
         assert isinstance(evaluation, Scored)
-        for other in fitted_on_the_same_scale(evaluation):
+        for other in could_share_threshold(evaluation):
             project = project.showing(other.project.shown).with_threshold(evaluation.threshold)
             project = project.with_model(set_beforehand=evaluation.model.set_beforehand)
         self.document.edit("share threshold", project.showing(evaluation.project.shown))

@@ -25,7 +25,7 @@ def concordance(evaluation: Rows) -> Concordance | None:
     analysis = evaluation.analysis
     if len(evaluation.models) != 2 or isinstance(evaluation, ManyClasses) or analysis.dataset.account.skipped_tests:
         return None
-    first, second = evaluation.models
+    first, second = (model.in_use for model in evaluation.models)
     rows = of_every_result(analysis, first.lens, first.threshold).dataset
     paired = Analysis(replace(rows, actual=(~analysis.flagged(second.lens, second.threshold)).view(np.int8)))
     sample = estimator_for(paired, Lens(0), evaluation.project.method).sample(None)

@@ -20,6 +20,7 @@ from core.stats.memo import once
 from core.stats.techniques import Technique
 
 COST = "cost"
+_MOST_GRADES = 10
 COMPARED = ("sensitivity", "specificity", "precision", "npv", "f1", "balanced_accuracy", "lr_positive", "lr_negative")
 
 
@@ -173,11 +174,17 @@ def cheapest_once_fitted(evaluation: Rows) -> Cheapest | None:
     return None if is_same or not cheapest(evaluation) else _cheapest(models, compared(models))
 
 
-def fitted_on_the_same_scale(shown: Scored) -> list[Scored]:
+def could_share_threshold(shown: Scored) -> list[Scored]:
     """The other scores, such as a second reader's ratings, that could share a threshold which was set by hand."""
 
     def scale(model: Scored) -> object:
         return model.ranking.extent, model.lens.sign, model.model.order
 
-    others = (model for model in shown.models if isinstance(model, Scored) and model.is_fitted)
+    def is_apart(model: Scored) -> bool:
+        """Two probabilities may well have thresholds of their own, but two readers' grades seldom do."""
+        low, high = model.ranking.extent
+        are_grades = bool(model.model.order) or (1 < high - low <= _MOST_GRADES and (high - low) % 1 == 0)
+        return model.is_fitted or (are_grades and model.threshold != shown.threshold)
+
+    others = (model for model in shown.models if isinstance(model, Scored) and is_apart(model))
     return [] if shown.model.threshold is None else [model for model in others if scale(model) == scale(shown)]

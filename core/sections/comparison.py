@@ -97,8 +97,8 @@ def _head_to_head(pair: Comparison, words: Vocabulary) -> Iterator[Paragraph]:
         areas = say(" The AUC is {a} for {first} and {b} for {second}.", a=a, b=b, first=names[0], second=names[1])
         yield Paragraph(claims.pop("auc") + areas)
     yield from _like_for_like(pair, words)
-    cuts = [decisions.at_its_threshold(model) for model in (pair.a, pair.b) if isinstance(model, Scored)]
-    opening = say("With {cuts}: ", cuts=joined(cuts)) if cuts else say("")
+    cuts = decisions.cut_offs((pair.a, pair.b))
+    opening = say("With {cuts}: ", cuts=cuts) if cuts else say("")
     if len(claims) > 1 and all(pair.gaps[key].side is Side.UNCLEAR for key in claims):  # Said once, not for each.
         figures = joined([words.text(CLAIMS[key].figure) for key in claims])
         yield Paragraph(
@@ -182,10 +182,10 @@ def in_brief(evaluation: Rows) -> list[Block]:
 
 def _same_cut(evaluation: Rows) -> Iterator[Block]:
     """Two readers of one scale are usually meant to share a cut-off."""
-    if isinstance(evaluation, Scored) and (others := models.fitted_on_the_same_scale(evaluation)):
+    if isinstance(evaluation, Scored) and (others := models.could_share_threshold(evaluation)):
         yield Notice(
             say(
-                "The threshold of {others} is still chosen from the data. {use}",
+                "The scale is the same for {others}, but the threshold is not shared. {use}",
                 others=joined(list(map(_name, others))),
                 use=link(f"Use {decisions.flagged_scores(evaluation)} there too", Action.SHARE_THRESHOLD),
             )
@@ -200,7 +200,8 @@ def in_full(evaluation: Rows) -> list[Block]:
         notes.append("A threshold chosen from the data flatters the figures, and the differences allow for that.")
     if found := concordance(evaluation):
         same, kappa = numbers.rough_percent(found.same.value or 0), numbers.with_interval(found.kappa, "number")
-        notes.append(f"The two give the same answer {same} of the time, and their kappa is {kappa}.")
+        opening = f"With {cuts}, the two" if (cuts := decisions.cut_offs(evaluation.models)) else "The two"
+        notes.append(f"{opening} give the same answer for {same} of all those tested, and their kappa is {kappa}.")
     can_combine = not (evaluation.project.combination or evaluation.dataset.is_multiclass)
     offer = [Paragraph((link("Use them together…", Action.COMBINE),))] if can_combine else []
     return [*in_brief(evaluation), *_same_cut(evaluation), *offer, paragraph(" ".join(notes), muted=True)]

@@ -117,10 +117,10 @@ def _start(evaluation: Evaluation) -> str:
     return "In the files" if evaluation.source.other_files else "In the file"
 
 
-def losses(evaluation: Evaluation, cohort: Cohort | None = None, with_screening: bool = True) -> list[Stage]:
+def losses(evaluation: Evaluation, cohort: Cohort | None = None) -> list[Stage]:
     """`cohort` is given for a set of new data. Whoever was screened out belongs to the original."""
     project = evaluation.project
-    screened = [(each.reason, each.cases) for each in project.report.screened_out if with_screening and not cohort]
+    screened = [(each.reason, each.cases) for each in project.report.screened_out if not cohort]
     stages = [Stage("Excluded at screening", screened, _start(evaluation))]
     if isinstance(evaluation, Rows):
         stages += _in_the_files(evaluation, Vocabulary(project), cohort)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterator
+from itertools import groupby
 
+from core.cohort import Cohort
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings import models
 from core.findings.automation import automation
@@ -22,11 +24,16 @@ from core.stats.metric import Metric
 from core.wording import cautions, decisions, design, numbers, steps, verdicts
 from core.wording.numbers import count
 from core.wording.text import capitalised, joined, one_or_many, plain
-from core.wording.validation import of_one
+from core.wording.validation import cohort_name, of_one
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import as_compared, zone_scores
 
 COMPARED = ("auc", *RATES, "accuracy")
+
+
+def _taking(model: Scored) -> str:
+    is_cut = math.isfinite(model.threshold)
+    return f"Taking {decisions.flagged_scores(model)} as positive" if is_cut else "With none positive"
 
 
 class _Writer:
@@ -68,19 +75,22 @@ class _Writer:
         metrics = (model.class_metrics[key] for key in accuracy_tables.usual(model))
         return self.figures([(metric, model.classes.estimate(metric)) for metric in metrics])
 
-    def losses(self, evaluation: Evaluation) -> Iterator[str]:
-        stages = flow.losses(evaluation, with_screening=evaluation is self.evaluation)
-        lost, people = sum(stage.lost for stage in stages), design.people_entered(evaluation)
-        everyone = count(flow.with_a_result(evaluation) + lost)
-        if people and not evaluation.project.report.screened_out:
-            yield f"The data held {everyone} records of {people}."
-        if lost:
-            reasons = "; ".join(f"{why}, n = {count(n)}" for stage in stages for why, n in stage.reasons if n)
-            template = one_or_many(
-                lost, "Of {all} {what}, 1 was not analysed ({why}).", "Of {all} {what}, {n} were not analysed ({why})."
-            )
-            what = "records" if people else self.words.terms["cases"]
-            yield self.words.text(template, all=everyone, what=what, n=count(lost), why=reasons)
+    def losses(self, evaluation: Evaluation, cohort: Cohort | None = None) -> Iterator[str]:
+        stages, people = flow.losses(evaluation, cohort), design.people_entered(evaluation)
+        left = flow.with_a_result(evaluation) + sum(stage.lost for stage in stages)
+        what = design.rows_noun(evaluation, "records") if people else self.words.terms["cases"]
+        if people and not evaluation.project.report.screened_out and not (cohort and cohort.split_by):
+            yield f"The data held {count(left)} {what} of {people}."
+        for divides, run in groupby(stages, lambda stage: stage.divides):
+            reasons = [(why, n) for stage in run for why, n in stage.reasons if n]
+            lost, each = sum(n for _, n in reasons), "; ".join(f"{why}, n = {count(n)}" for why, n in reasons)
+            if divides:
+                sides = f"{count(left - lost)} for development and {count(lost)} for validation"
+                yield f"The {count(left)} {what} were divided into {sides}."
+            else:
+                were = one_or_many(lost, "was", "were")
+                yield f"Of {count(left)} {what}, {count(lost)} {were} not analysed ({each})."
+            left -= lost
         complete = flow.with_both_results(evaluation)
         if aside := complete - evaluation.observed.total:
             yield f"The result was equivocal in {count(aside)} of {count(complete)}, which the figures below set aside."
@@ -102,7 +112,9 @@ class _Writer:
             )
         if evaluation.is_weighted:
             prevalence = self.observed("prevalence") if not isinstance(evaluation, ManyClasses) else ""
-            text = f"These were weighted to stand for an estimated {count(evaluation.counts.total)}"
+            everyone = count(evaluation.counts.total)
+            is_counted = everyone == count(flow.with_a_result(evaluation))
+            text = f"These were weighted to stand for {'all' if is_counted else 'an estimated'} {everyone}"
             yield f"{text}, in which {prevalence}." if prevalence else f"{text}."
 
     def medians(self, model: Scored) -> Iterator[str]:
@@ -124,8 +136,7 @@ class _Writer:
         opening = f"For {name}"
         if isinstance(evaluation, Scored):
             yield f"{opening}, {self.observed('auc')}."
-            is_cut = math.isfinite(evaluation.threshold)
-            opening = f"Taking {decisions.flagged_scores(evaluation)} as positive" if is_cut else "With none positive"
+            opening = _taking(evaluation)
         yield f"{opening}, {self.observed(*RATES)}."
         yield f"{capitalised(self.observed(*PREDICTIVE) or self.observed('accuracy', 'kappa'))}."
         if evaluation.optimism:
@@ -143,8 +154,11 @@ class _Writer:
             name = quoted(model.model.name, 40)
             if isinstance(model, ManyClasses):
                 yield f"For {name}, {self.over_classes(model)}."
+            elif isinstance(model, Scored):
+                yield f"For {name}, {self.observed('auc', of=model)}."
+                yield f"{_taking(model)}, {self.observed(*RATES, of=model)}."
             else:
-                yield f"For {name}, {self.observed('auc', *RATES, of=model)}."
+                yield f"For {name}, {self.observed(*RATES, of=model)}."
 
     def goals(self) -> Iterator[str]:
         for found in goals(self.evaluation):
@@ -167,7 +181,8 @@ class _Writer:
         yield from as_compared(shown.models)
         if found := concordance(shown):
             same, kappa = (self.stated(*each) for each in ((found.same, "percent"), (found.kappa, "number")))
-            yield f"The two gave the same result for {same} of all those tested, with a kappa of {kappa}."
+            opening = f"With {cuts}, the two" if (cuts := decisions.cut_offs(shown.models)) else "The two"
+            yield f"{opening} gave the same result for {same} of all those tested, with a kappa of {kappa}."
 
     def groups(self, evaluation: Rows) -> Iterator[str]:
         if (found := groups(evaluation)) is None:
@@ -175,7 +190,7 @@ class _Writer:
         by, alike = steps.grouping(evaluation.source), []
         if len(evaluation.models) > 1:
             by += f", for {quoted(evaluation.model.name, 40)}"
-        for metric in found.main:
+        for metric in filter(found.can_compare, found.main):
             name = self.words.within_sentence(metric)
             if clear := subgroups.differing(found, metric):
                 yield f"By {by}, the {name} was {joined(clear)} than in the other groups."
@@ -216,8 +231,8 @@ class _Writer:
     def validation(self, evaluation: Rows) -> Iterator[str]:
         for found in validations(evaluation):
             new = found.new
-            yield f"For validation, {quoted(evaluation.model.name, 40)} was applied to {quoted(found.cohort.name, 40)}."
-            yield from self.losses(new)
+            yield f"For validation, {quoted(evaluation.model.name, 40)} was applied to {cohort_name(found.cohort)}."
+            yield from self.losses(new, found.cohort)
             figures = [(metric, expected(new).estimate(metric)) for metric in found.main]
             yield self.words.text(
                 "In the {n} {cases} analysed{at}, {figures}.",

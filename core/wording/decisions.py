@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 
+from core.cohort import split_place
 from core.dataset import Fate, Limit
 from core.errors import InputError, Remedy
 from core.evaluation import Rows, Scored, in_order_of_use
@@ -56,6 +58,11 @@ def at_its_threshold(model: Rows, most: int = 30) -> str:
     if not isinstance(used, Scored):
         return name
     return f"{name} flagging nobody" if math.isinf(used.threshold) else f"{name} at {flagged_scores(used)}"
+
+
+def cut_offs(models: Iterable[Rows]) -> str:
+    """Such as "“A” at 3 or higher and “B” at 4 or higher". Empty if none of them is a score."""
+    return joined([at_its_threshold(model) for model in models if isinstance(model, Scored)])
 
 
 def check_threshold(evaluation: Scored, threshold: float) -> None:
@@ -162,8 +169,12 @@ def rows_used(evaluation: Rows) -> str:
     tally = Counter(dataset.tally) - to_come
     used, set_aside = tally[Fate.USED], tally[Fate.INDETERMINATE]
     parts = [one_or_many(used, "1 row used", f"{count(used)} rows used")]
-    if dataset.excluded:
-        parts.append(f"{count(dataset.excluded)} excluded")
+    split = split_place(evaluation.source, evaluation.project.cohorts)
+    held = 0 if split is None else dataset.excluded_by[split] - dataset.account.untested[split]
+    if held:
+        parts.append(f"{count(held)} held back")
+    if dataset.excluded > held:
+        parts.append(f"{count(dataset.excluded - held)} excluded")
     if to_come.total():
         parts.append(f"{count(to_come.total())} with no outcome yet")
     if alone := tally[Fate.NO_PARTNER] + tally[Fate.ONLY_LINKED]:

@@ -18,13 +18,18 @@ def whose(column: str) -> str:
     return case_noun(column) or f"IDs in {quoted(column)}"
 
 
+def rows_noun(evaluation: Evaluation, otherwise: str) -> str:
+    """The user's own word, if it tells the rows from those whom they belong to."""
+    source, word = evaluation.project.source, Vocabulary(evaluation.project).terms["cases"]
+    return otherwise if word in ("cases", whose((source and source.case_column) or "")) else word
+
+
 def rows_of_cases(evaluation: Evaluation) -> str | None:
     """Such as "1,872 visits of 312 patients"."""
     if not isinstance(evaluation, Rows) or (design := evaluation.analysis.design()) is None or design.cases is None:
         return None
-    cases, rows = whose(evaluation.source.case_column or ""), Vocabulary(evaluation.project).terms["cases"]
-    size = count(evaluation.observed.total)
-    return f"{size} {'rows' if rows in (cases, 'cases') else rows} of {count(design.number_of_cases)} {cases}"
+    size, cases = count(evaluation.observed.total), whose(evaluation.source.case_column or "")
+    return f"{size} {rows_noun(evaluation, 'rows')} of {count(design.number_of_cases)} {cases}"
 
 
 def people_entered(evaluation: Evaluation) -> str | None:

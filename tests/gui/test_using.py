@@ -168,3 +168,7 @@ def test_a_cut_off_set_for_one_reader_is_offered_to_the_other(window, write):
     window.type(window.sidebar.threshold.box, "5")
     window.click("Use 5 or higher there too", window.go("Compare"))
     assert [model.counts.flagged for model in window.document.evaluation.models] == [sum(first == 5), sum(second == 5)]
+    window.type(window.sidebar.threshold.box, "3")  # Now both were set by hand.
+    assert "“score_a” at 3 or higher and “score_b” at 5 or higher" in window.text()
+    window.click("Use 3 or higher there too")
+    assert "“score_b” at 3 or higher" in window.text()
