@@ -97,8 +97,11 @@ class Desk(Struct, frozen=True):
     def prepare(self, step: str = "", back_to: str = "") -> None:
         """Turn to the steps. A page that lacks a column names the step to add, and is turned back to afterwards."""
         back_to, source = back_to or self.tabs.kind.name, self.document.project.source
+        was_there = self.tabs.kind is data.RowList
         if (page := self.tabs.go_to(data.RowList)) and step and source and source.is_by_row:
             page.steps.offer(Step[step], back_to)
+        elif page and was_there:  # Turning to them would show nothing new.
+            page.change_result()
 
     def add_model(self, place: str | None = None) -> None:
         """Its own column gives the sharpest comparison, so a file's columns are offered first."""

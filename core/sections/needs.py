@@ -1,6 +1,8 @@
 """What a page needs before it has anything to show, and the way to get it."""
 
 from core.evaluation import Evaluation, Rows, Scored
+from core.findings.one_case import tests_of
+from core.quoting import quoted
 from core.sections.blocks import Block, Paragraph, lead
 from core.sections.steps import Step
 from core.wording.actions import Action
@@ -35,9 +37,30 @@ def rows(evaluation: Evaluation) -> list[Block]:
     return _need(evaluation, "This is a what-if.", "The counts that you typed have no rows behind them.", back)
 
 
+def scores_within(evaluation: Evaluation) -> list[Scored]:
+    """Those of a combination's tests that have thresholds."""
+    is_combined = isinstance(evaluation, Rows) and evaluation.model.combines
+    return [test for test in tests_of(evaluation) if isinstance(test, Scored)] if is_combined else []
+
+
+def _scores_elsewhere(evaluation: Evaluation) -> list[Block]:
+    """For results that rest on scores, though they are none."""
+    if tests := scores_within(evaluation):
+        offers = (link(f"Show {quoted(test.model.name, 40)}", Action.SHOW.of(test.project.shown)) for test in tests)
+        why = "A combination has no score of its own. It follows the thresholds that you set for its tests."
+        return _need(evaluation, "This is for one test at a time.", why, *offers)
+    if isinstance(evaluation, Rows) and evaluation.model.certainty:
+        why = "A confidence says how sure each label is, so its threshold decides which answers need a review."
+        offer = link("See what can go unreviewed", Action.PAGE.of("Choose"))
+        return _need(evaluation, "This is for scores, and these are labels with a confidence.", why, offer)
+    return []
+
+
 def scores(evaluation: Evaluation) -> list[Block]:
     if _is_what_if(evaluation):
         return rows(evaluation)
+    if elsewhere := _scores_elsewhere(evaluation):
+        return elsewhere
     return _need(
         evaluation,
         "A real threshold needs a score for each case.",
@@ -74,6 +97,8 @@ def ranked_cases(evaluation: Evaluation) -> list[Block]:
         return truth(evaluation)
     if _is_what_if(evaluation):
         return rows(evaluation)
+    if scores_within(evaluation):
+        return _scores_elsewhere(evaluation)
     why = "Gains show how many in {positive} you reach by starting with the highest scores and working down."
     offers = _a_column(evaluation, "Choose a column of scores", "fraud")
     return _need(evaluation, "This needs a score for each case.", why, *offers)

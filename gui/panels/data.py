@@ -16,6 +16,7 @@ from core.quoting import quoted, shortened
 from core.reports.case_list import export_cases
 from core.sections import account, cases, flow, overview, steps, topics
 from core.sections.cases import Cases, Order
+from core.sections.steps import Step
 from core.wording import numbers
 from core.wording.selections import Listed, Selection
 from core.wording.steps import roles_of
@@ -128,6 +129,13 @@ class RowList(Page):
         self.selection = selection
         self.order = None if selection.kind is Listed.FLAGGED else self.order
         self.refresh()
+
+    def change_result(self) -> None:
+        """The shown model's column, or for a combination the first of its tests."""
+        results = [line for line in self.steps.lines if line.step is Step.RESULT]
+        if results:
+            self.ensureWidgetVisible(self.steps)
+            self.steps.change(next((line for line in results if line.at == self.document.project.shown), results[0]))
 
     def list_afresh(self, selection: Selection) -> None:
         """For a link, whose count a search left in the box would belie."""

@@ -49,7 +49,7 @@ class Choose(_OfScores):
             return cls
         if topics.AUTOMATION.applies(evaluation):
             return Automation
-        if illustration.is_possible(evaluation):
+        if illustration.is_possible(evaluation) and not needs.scores_within(evaluation):
             return Illustration
         return Confidences if automation.could_have_confidences(evaluation) else None
 

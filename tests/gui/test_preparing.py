@@ -343,3 +343,9 @@ def test_groups_are_merged_and_parted_by_ticking(window, data):
     dataset = window.document.evaluation.dataset
     assert dataset.group_names == ("Female", "M", "Male")
     assert (dataset.groups == 0).sum() == sum(at % 5 > 1 for at in range(len(ROWS)))
+
+
+def test_change_columns_opens_an_editor_when_the_steps_are_showing_already(window, data):
+    data.open()
+    window.menu("columns")
+    assert window.text(data.editor)

@@ -51,6 +51,8 @@ def test_one_patient(window, tmp_path):
     assert window.cells == tuple(confusion_matrix(ill, flagged)[::-1, ::-1].T.ravel())
     assert "flags at 52 or higher, and clears below 5. In between, “ECG” decides." in window.text(window.sidebar)
     assert f"saves {(~in_doubt).sum()} of 401 second tests" in window.text(window.go("Data"))
+    text = window.text(window.go("Threshold", "Choose"))
+    assert ("This is for one test at a time." in text, "illustration" in text) == (True, False)
     page = window.go("Use", "One case")
     window.choose(page.results[1].label, "“negative”")
     assert people(in_doubt & ~ecg) in window.text()
