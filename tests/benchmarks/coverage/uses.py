@@ -14,6 +14,7 @@ from core.findings.automation import automation
 from core.findings.gaps import Side
 from core.findings.one_case import one_case
 from core.findings.recommendation import recommendation
+from core.findings.rivals import outdone
 from core.findings.zones import Place, zones
 from core.model import Combination, Model
 from core.stats.costs import Setting
@@ -149,6 +150,16 @@ def a_useless_result(generator, sizes, flag_rate):
     truth = worlds.classes_of(sizes)
     evaluation = study(truth, generator.random(len(truth)) < flag_rate, case=OneCase((True,), prior=0.3))
     yield "A useless result changes the chance", one_case(evaluation).move is not Side.UNCLEAR
+
+
+@verdict_experiment(SIZES, [0.75, 0.95], [False, True])
+def a_rule_as_good_as_any_threshold(generator, sizes, area, has_costs):
+    """The rule is an equally good score at its best threshold, which these prices also make the cheapest."""
+    world, truth = Binormal(area), worlds.classes_of(sizes)
+    first, second = (world.scores(truth, noise) for noise in worlds.correlated(generator, 0.5, 2, len(truth)))
+    setting = Setting(cost_fn=sizes[1] / sizes[0], cost_fp=1) if has_costs else Setting()
+    found = outdone(study(truth, first >= 10 + world.mean / 2, second, setting=setting))
+    yield "One threshold of a score beats a rule", found is not None
 
 
 ANSWERS = [Design(40, 1), Design(200, 1), Design(1500, 1), Design(60, 1, 0.6)]
