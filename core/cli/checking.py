@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.cli.options import given, matched_columns, pair, refuse
+from core.cli.loading import READ_OPTIONS, read_options
+from core.cli.options import matched_columns, pair, refuse
 from core.cohort import Cohort, Meaning
 from core.dataset import Dataset
 from core.errors import InputError, Remedy
@@ -15,11 +16,10 @@ from core.files.disk import PROJECT_SUFFIX, protect_sources
 from core.findings import groups, trend, validation
 from core.project import Project
 from core.quoting import listed, quoted
-from core.source import DateOrder, HiddenRows, ReadOptions, Repeats, Role, Untested
+from core.source import DateOrder, Repeats, Role, Untested
 
-_READING = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
 # A project has its own answers to these, so beside one they are about the new files.
-OF_NEW_FILES = (*_READING, "join", "dates", "repeats", "untested", "sampled_by", "unchecked_at_random")
+OF_NEW_FILES = (*READ_OPTIONS, "join", "dates", "repeats", "untested", "sampled_by", "unchecked_at_random")
 _SPECIAL: dict[str, Role] = {"missing": "missing", "indeterminate": "indeterminate", "measured": "measured"}
 
 
@@ -45,13 +45,9 @@ def _cohort(cohort: Cohort, project: Project, arguments: argparse.Namespace) -> 
     from core.files.cases.design import parse_sampling
 
     assert cohort.file
-    options = replace(
-        ReadOptions(**given(arguments, *_READING)),
-        hidden_rows=arguments.hidden_rows and HiddenRows(arguments.hidden_rows),
-    )
     return replace(
         cohort,
-        file=replace(cohort.file, options=options),
+        file=replace(cohort.file, options=read_options(arguments)),
         repeats=arguments.repeats and Repeats(arguments.repeats),
         date_order=arguments.dates and DateOrder(arguments.dates),
         sampled_by=parse_sampling(arguments.sampled_by or (), ours),

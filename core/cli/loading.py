@@ -17,7 +17,7 @@ from core.project import Project
 from core.source import GroupLabel, HiddenRows, Period, ReadOptions, Source, Split
 from core.stats.counts import OUTCOMES, Counts, Equivocal
 
-_READ_OPTIONS = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
+READ_OPTIONS = ("sheet", "header_row", "separator", "decimal", "encoding", "hidden_rows")
 _COLUMN_OPTIONS = (
     "actual",
     "models",
@@ -31,7 +31,7 @@ _COLUMN_OPTIONS = (
 _FILE_OPTIONS = (
     *_COLUMN_OPTIONS,
     *("two_columns", "truth_in", "predicted_positive", "negative", "indeterminate", "missing", "as_written"),
-    *_READ_OPTIONS,
+    *READ_OPTIONS,
 )
 
 
@@ -148,7 +148,7 @@ def _with_conditions(source: Source, arguments: argparse.Namespace, columns: Seq
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    options = ReadOptions(**given(arguments, *_READ_OPTIONS))
+    options = ReadOptions(**given(arguments, *READ_OPTIONS))
     return replace(options, hidden_rows=arguments.hidden_rows and HiddenRows(arguments.hidden_rows))
 
 
@@ -166,7 +166,7 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
     data = rereadable(arguments.file)
     table = open_table(data, options, importing.wanted_names(source, models))
     applying = (*table.format.options, *(["hidden_rows"] if places else []))
-    refuse(arguments, [name for name in _READ_OPTIONS if name not in applying], table.format.noun)
+    refuse(arguments, [name for name in READ_OPTIONS if name not in applying], table.format.noun)
     source = design.answered(_with_conditions(source, arguments, table.names), arguments, table.names)
     positives = arguments.two_columns[:1] if arguments.two_columns else arguments.positive
     positive, *also_positive = dict.fromkeys(positives or [None])
@@ -182,7 +182,7 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
         )
     except InputError as error:
         if error.remedy is Remedy.ACTUAL:
-            raise with_suggestion(error, arguments.file, data, table, given(arguments, *_READ_OPTIONS)) from None
+            raise with_suggestion(error, arguments.file, data, table, given(arguments, *READ_OPTIONS)) from None
         raise
     if project.source and (arguments.report or arguments.save or arguments.validate or arguments.validate_where):
         project = replace(project, source=replace(project.source, sha256=fingerprint(data)))

@@ -20,7 +20,7 @@ def _options(data: Path | bytes, table: Table) -> Iterator[tuple[str, ...]]:
     source, models = suggest_columns("", table, profiles(table))
     if source.two_columns:
         yield "--two-columns", *source.two_columns
-    elif source.shape == "rows" and models:
+    elif source.is_by_row and models:
         yield from (("--actual", name) for name in (source.actual, *source.raters))
         for model in models:
             score = "--inverse-score" if model.lower_is_positive else "--score"

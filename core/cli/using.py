@@ -172,7 +172,7 @@ def applied(evaluation: Evaluation, arguments: argparse.Namespace, options: Read
     from core.files.cases.new_cases import read_new_cases, wanted_columns
     from core.reports import case_list, rows
 
-    if not (isinstance(evaluation, Rows) and evaluation.source.shape == "rows"):
+    if not (isinstance(evaluation, Rows) and evaluation.source.is_by_row):
         raise InputError("New cases can be flagged only by a model whose file has a row for each case.")
     if arguments.export and arguments.export.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("The export’s name must end in .csv or .xlsx.")

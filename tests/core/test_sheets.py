@@ -163,3 +163,32 @@ def test_a_stray_far_cell_in_a_workbook_that_does_not_state_its_size(tmp_path):
 
 def test_a_web_table_that_breaks_off(write):
     assert "breaks off" in refusal(write("<table><tr><td>y<td>p<tr><td>1<td>1<tr><td>0<td>0"), *LABELS)
+
+
+@pytest.mark.parametrize("shown_as", ["0.00%", "0.0%"])
+def test_a_percentage_typed_among_plain_numbers_is_read_as_it_is_shown(tmp_path, shown_as):
+    book = openpyxl.Workbook()
+    for row in [("truth", "HbA1c"), (0, 5.2), (1, 0.068), (1, 7.1), (0, 6.1)]:
+        book.active.append(row)
+    book.active["B3"].number_format = shown_as
+    book.save(path := tmp_path / "data.xlsx")
+    assert cells(results(path, "--actual", "truth", "--score", "HbA1c", "--threshold", 6.5)) == (2, 0, 0, 2)
+
+
+def test_so_it_is_in_the_other_kinds_of_workbook(tmp_path):
+    rows = [("truth", "HbA1c"), (0, 5.2), (1, 7.1), (0, 6.1)]
+    sheet = (book := xlwt.Workbook()).add_sheet("Data")
+    for at, (truth, value) in enumerate([*rows, (1, 0.068)]):
+        sheet.write(at, 0, truth)
+        sheet.write(at, 1, value, xlwt.easyxf(num_format_str="0.0%" if value == 0.068 else "General"))
+    book.save(str(tmp_path / "data.xls"))
+
+    def row(*typed):
+        written = (f'<table:table-cell office:value-type="{kind}" office:value="{value}"/>' for kind, value in typed)
+        return f"<table:table-row>{''.join(written)}</table:table-row>"
+
+    plain = "".join(row(("float", truth), ("float", value)) for truth, value in rows[1:])
+    ods(tmp_path / "data.ods", rows[:1], below=plain + row(("float", 1), ("percentage", 0.068)))
+    for name in ("data.xls", "data.ods"):
+        found = results(tmp_path / name, "--actual", "truth", "--score", "HbA1c", "--threshold", 6.5)
+        assert cells(found) == (2, 0, 0, 2), name

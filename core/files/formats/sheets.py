@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.errors import InputError, Remedy
-from core.files.cells import UNCALCULATED, as_text, name_key
+from core.files.cells import UNCALCULATED, as_text, name_key, shifted
 from core.files.formats.layout import find_layout
 from core.files.formats.table import TITLE_ROWS, Table, batches_of, preview_length, text_array, text_rows
 from core.quoting import listed, quoted
@@ -30,6 +30,7 @@ class Markup(Struct):
     hidden: list[int] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
+    percents: dict[int, set[int]] = field(default_factory=dict)  # By column, the rows shown as percentages.
 
 
 class Sheet(Struct, frozen=True):
@@ -48,7 +49,19 @@ def _is_filled(row: Sequence[object]) -> bool:
     return any(cell not in ("", None) for cell in row)
 
 
+def _show_percents(rows: Grid, column: int, signed: set[int]) -> None:
+    """A typed 6.8% is stored as 0.068, which among a plain 5.9 and 7.2 would pass for a very low value."""
+    numbers = {
+        at: row[column] for at, row in enumerate(rows) if column < len(row) and type(row[column]) in (int, float)
+    }
+    if any(abs(number) > 1 for at, number in numbers.items() if at not in signed):
+        for at in signed & numbers.keys():
+            rows[at][column] = f"{shifted(numbers[at], 2):.15g}%"
+
+
 def sheet_of(rows: Grid, markup: Markup, name: str | None = None, among: Sequence[str] = ()) -> Sheet:
+    for column, signed in markup.percents.items():
+        _show_percents(rows, column, signed)
     for row, column in markup.uncalculated:
         if row < len(rows):
             _put(rows, row, column, UNCALCULATED)

@@ -1,4 +1,4 @@
-"""What calamine does not report of a workbook: hidden rows, formulas never calculated, and a sheet's true extent."""
+"""What calamine does not report: hidden rows, percent signs, formulas never calculated, and a sheet's true extent."""
 
 import io
 import posixpath
@@ -16,6 +16,7 @@ from core.quoting import quoted
 
 MOST_VOID = 5_000_000  # calamine builds a sheet's whole rectangle, so one stray far cell can cost it gigabytes.
 _MOST_SCANNED = 1 << 23
+_MOST_REPEATED = 1000  # An .ods cell can claim to be repeated without end.
 _TEXT = ("str", "inlineStr")
 _TRUE = ("1", "true")
 _HIDDEN = rb"""hidden=["'][1t]"""
@@ -80,9 +81,36 @@ def _xlsx_part(archive: zipfile.ZipFile, book: ElementTree.Element, name: str) -
     return next(part for part in archive.namelist() if part.lower() == path)
 
 
+def _is_percent(number_format: str) -> bool:
+    """A sign in quotes, or after a backslash, is only decoration."""
+    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
+
+
+def _percent_cells(archive: zipfile.ZipFile, part: str) -> dict[int, set[int]]:
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    with archive.open("xl/styles.xml") as file:
+        formats, styles = {"9", "10"}, list[str]()  # Those two are built in.
+        for element in _elements(file, "numFmt", "cellXfs"):
+            if _is_percent(element.get("formatCode", "")):
+                formats.add(element.get("numFmtId"))
+            styles += [
+                str(at) for at, style in enumerate(element.iterfind("{*}xf")) if style.get("numFmtId") in formats
+            ]
+    found: dict[int, set[int]] = defaultdict(set)
+    pattern, tail = re.compile(rf'c r="([A-Z]+)(\d+)"[^<>]*? s="(?:{"|".join(styles)})"'.encode()), b""
+    with archive.open(part) as file:
+        while styles and (block := file.read(BLOCK)):
+            for letters, row in pattern.findall(tail + block):
+                found[_column(letters.decode()) - 1].add(int(row) - 1)
+            tail = block[-200:]
+    return dict(found)
+
+
 def of_xlsx(archive: zipfile.ZipFile, name: str) -> Markup:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-    part, markup = _xlsx_part(archive, book, name), Markup()
+    part = _xlsx_part(archive, book, name)
+    markup = Markup(percents=_percent_cells(archive, part))
     # Programs that write formulas leave their values empty or 0, and ask the spreadsheet to calculate on opening.
     is_stale = any(each.get("fullCalcOnLoad") in _TRUE for each in book.iterfind("{*}calcPr"))
     with archive.open(part) as file:
@@ -116,10 +144,17 @@ def of_xls(data: bytes, name: str) -> Markup:
         file_contents=data, formatting_info=True, on_demand=True, ignore_workbook_corruption=True, logfile=io.StringIO()
     )
     sheet = book.sheet_by_name(name)
-    return Markup(
+    markup = Markup(
         sorted(row for row, about in sheet.rowinfo_map.items() if about.hidden),
         [Merge(top, below - 1, left) for top, below, left, _ in sheet.merged_cells],
     )
+    formats = {key for key, each in book.format_map.items() if _is_percent(each.format_str or "")}
+    styles = {at for at, style in enumerate(book.xf_list) if style.format_key in formats}
+    for row in range(sheet.nrows if styles else 0):
+        for column in range(sheet.row_len(row)):
+            if sheet.cell_xf_index(row, column) in styles:
+                markup.percents.setdefault(column, set()).add(row)
+    return markup
 
 
 def of_ods(archive: zipfile.ZipFile) -> dict[str, Markup]:
@@ -139,7 +174,10 @@ def of_ods(archive: zipfile.ZipFile) -> dict[str, Markup]:
                     markup.merges.append(Merge(row, row + span - 1, column))
                 if cell.get(f"{_TABLE}formula") and not cell.get(_VALUE_TYPE) and not len(cell):
                     markup.uncalculated.append((row, column))
-                column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                first, column = column, column + int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                if cell.get(_VALUE_TYPE) == "percentage" and (column - first) * times <= _MOST_REPEATED:
+                    for at in range(first, column):
+                        markup.percents.setdefault(at, set()).update(range(row, row + times))
                 if cell.get(_VALUE_TYPE):
                     height, width, written, is_filled = row + times, max(width, column), written + 1, True
             if is_filled and element.get(f"{_TABLE}visibility") in ("collapse", "filter"):
