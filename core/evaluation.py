@@ -47,12 +47,11 @@ def _of_rows(project: Project, analysis: Analysis) -> Rows:
 def _combined(project: Project, analysis: Analysis, way: Combination) -> Combined:
     parts = [_of_rows(project.showing(at), analysis) for at in range(len(project.tests))]
     if way is not Combination.GREY_ZONE:
-        return Combined(tuple((part.lens, part.threshold) for part in parts), way.needs_all)
+        return Combined(tuple((part.lens, part.written_threshold) for part in parts), way.needs_all)
     first, second = in_order_of_use(parts)
     loose, strict = first.edges
-    return Combined(
-        ((loose.lens, loose.threshold), (second.lens, second.threshold)), True, (strict.lens, strict.threshold)
-    )
+    first_cut, second_cut, outright = ((each.lens, each.written_threshold) for each in (loose, second, strict))
+    return Combined((first_cut, second_cut), True, outright)
 
 
 def in_order_of_use(tests: list[Rows]) -> list[Rows]:
@@ -221,6 +220,10 @@ class Rows(Evaluation):
         """Labels have none."""
 
     @property
+    def written_threshold(self) -> float | None:
+        return None
+
+    @property
     def unclear(self) -> Sample | None:
         return self.estimator.equivocal()
 
@@ -322,6 +325,11 @@ class Scored(Rows):
         else:  # There is nothing to choose by, so start in the middle.
             scores, (low, high) = self.ranking.curve[0], self.ranking.reporting_limits
             self.threshold = min(max(0.5 if in_range else float(scores[len(scores) // 2]), low), high)
+
+    @cached
+    def written_threshold(self) -> float:
+        """A chosen threshold goes to new cases as it is written for the user. On these it gives the same table."""
+        return self.ranking.shortest(self.threshold) if self.rule and not self.model.has_notation else self.threshold
 
     @property
     def is_percent(self) -> bool:

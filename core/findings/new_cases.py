@@ -71,7 +71,7 @@ def _is_usable(evaluation: Rows, dataset: Dataset) -> Mask:
         return usable
     if evaluation.is_probability or evaluation.model.by_value:
         usable &= np.isinf(result.values) | ((result.values >= 0) & (result.values <= 1))
-    cuts = [each.threshold for each in evaluation.edges if math.isfinite(each.threshold)]
+    cuts = [each.written_threshold for each in evaluation.edges if math.isfinite(each.threshold)]
     for limit in result.limits:
         if any(map(limit.straddles, cuts)):
             usable &= result.values != limit.score
@@ -100,7 +100,7 @@ def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
     dataset = _decidable(evaluation := evaluation.as_used(), dataset)
     new, lens, (loose, strict) = Analysis(dataset), evaluation.lens, evaluation.edges
     result, through = new.result(lens.model), automation(evaluation)
-    flagged, uncleared = (new.flagged(lens, each.threshold) & dataset.used for each in (strict, loose))
+    flagged, uncleared = (new.flagged(lens, each.written_threshold) & dataset.used for each in (strict, loose))
     if isinstance(evaluation, ManyClasses):
         predictions = result.values
     else:
@@ -108,7 +108,9 @@ def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
     priority = lens.sign * new.scores(lens) if isinstance(evaluation, Scored) else flagged.astype(float)
     unreviewed = None
     if through and result.certainty is not None:
-        unreviewed, priority = result.certainty >= through.passing.threshold, -np.nan_to_num(result.certainty)
+        needed = through.passing.threshold
+        needed = through.passing.ranking.shortest(needed) if through.target else needed
+        unreviewed, priority = result.certainty >= needed, -np.nan_to_num(result.certainty)
     if isinstance(evaluation, ManyClasses):  # No class is the positive one, so what counts is what goes through.
         flagged = uncleared = dataset.used if unreviewed is None else dataset.used & unreviewed
     shifts, used = [_shift(evaluation, new)], dataset.tally[Fate.USED]

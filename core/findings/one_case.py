@@ -14,6 +14,7 @@ from core.stats.intervals import Estimate
 from core.stats.memo import once
 
 Where = int | Place | bool  # A band's number, a zone, or whether the case is flagged.
+_WIDEST = 0.3  # Of the plausible chances, for one figure to stand for them.
 
 
 class Chance(Struct, frozen=True):
@@ -27,6 +28,11 @@ class Chance(Struct, frozen=True):
     @property
     def move(self) -> Side:
         return Side.of(self.after, self.before)
+
+    @property
+    def is_vague(self) -> bool:
+        """Its best estimate, such as none of seven, could then falsely reassure."""
+        return self.move is Side.UNCLEAR and (self.after.high or 0) - (self.after.low or 0) > _WIDEST
 
 
 def tests_of(evaluation: Evaluation) -> Sequence[Evaluation]:
@@ -43,7 +49,7 @@ def _placed(test: Evaluation, result: float | bool) -> Place | bool:
         return bool(result)
     if found := zones(test):
         return found.place_of(result)
-    return test.lens.sign * result >= test.lens.sign * test.threshold
+    return test.lens.sign * result >= test.lens.sign * test.written_threshold
 
 
 def _alone(test: Evaluation, result: float | bool) -> tuple[Where, Stretch]:

@@ -192,11 +192,7 @@ def _worth(analysis: Analysis) -> float:
 
 
 def _written(scored: Scored) -> Cut:
-    """A chosen threshold goes to new cases as it is written for the user, who could type it again."""
-    origin = scored.as_set
-    is_rounded = origin.rule and not scored.model.has_notation
-    threshold = origin.ranking.shortest(origin.threshold) if is_rounded else origin.threshold
-    return Cut(threshold, None, scored.model.set_while_swapped)
+    return Cut(scored.as_set.written_threshold, None, scored.model.set_while_swapped)
 
 
 def _fixed(rows: Rows) -> Model:

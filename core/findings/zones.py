@@ -64,7 +64,7 @@ def _within(evaluation: Scored, low: float, high: float) -> Stretch:
 
 
 def _ranked(evaluation: Scored) -> float:
-    return evaluation.lens.sign * evaluation.threshold
+    return evaluation.lens.sign * evaluation.written_threshold
 
 
 class Zones(Struct, frozen=True):

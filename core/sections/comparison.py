@@ -154,7 +154,8 @@ def one_threshold_does_better(rule: Rows) -> Text:
         else "On its own, {rival} does better than {rule} on {figure} in these {cases}, though not clearly so."
     )
     return words.say(
-        verdict + " Its {misses} come to {fn} against {our_fn}, and its {alarms} to {fp} against {our_fp}.",
+        verdict + " At that threshold, which was fitted to these {cases}, its {misses} come to {fn} against {our_fn}, "
+        "and its {alarms} to {fp} against {our_fp}.",
         rival=decisions.at_its_threshold(found.by),
         rule=_name(rule),
         figure="cost" if found.key == models.COST else short_name(words, METRICS[found.key], is_within=True),

@@ -93,7 +93,12 @@ def side_by_side(evaluation: Rows) -> list[Block]:
     figures |= {words.name(METRICS[key]): [_figure(model, key) for model in models] for key in keys}
     if any(through := list(map(automation, models))):
         lacking, is_fitted = Cell("no confidence"), any(each and each.expected != each.accuracy for each in through)
-        figures["Goes through unreviewed"] = [estimated(each.share, "percent") if each else lacking for each in through]
+        figures["Confidence needed"] = [
+            Cell(_threshold(each.passing), unit="exact") if each else lacking for each in through
+        ]
+        figures["Goes through unreviewed, at that"] = [
+            estimated(each.share, "percent") if each else Cell() for each in through
+        ]
         right = words.text("Right, of those, on new {cases}" if is_fitted else "Right, of those")
         figures[right] = [estimated(each.expected, "percent") if each else Cell() for each in through]
     for at in evaluation.order if isinstance(evaluation, ManyClasses) else ():

@@ -93,7 +93,9 @@ def answer(evaluation: Evaluation) -> list[Block]:
     crowd = _crowd(found)
     after, low, high, before = (numbers.count(chance * crowd) for chance in (*found.after.span, found.before))
     text = words.say(
-        "Of {crowd} such {cases} with {result}, about {after} are truly {positive} (plausibly {low} to {high}).",
+        "Too few {cases} studied had {result} to say: of {crowd} such, {low} to {high} could be truly {positive}."
+        if found.is_vague
+        else "Of {crowd} such {cases} with {result}, about {after} are truly {positive} (plausibly {low} to {high}).",
         crowd=numbers.count(crowd),
         result=result,
         after=bold(after, "tp"),
@@ -106,7 +108,7 @@ def answer(evaluation: Evaluation) -> list[Block]:
 
 def picture(evaluation: Evaluation) -> list[Block]:
     words, found = Vocabulary(evaluation.project), one_case(evaluation)
-    if found is None or found.after.value is None or (crowd := _crowd(found)) > _MOST_DOTS:
+    if found is None or found.after.value is None or found.is_vague or (crowd := _crowd(found)) > _MOST_DOTS:
         return []
     before, after = half_up(found.before * crowd), half_up(found.after.value * crowd)
     chart = BeforeAndAfter(

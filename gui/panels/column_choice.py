@@ -50,7 +50,7 @@ class ColumnChoice(QWidget):
         super().__init__()
         self.document, self._without = document, without
         self._spare: tuple[object, list[str]] = None, []
-        self.link, self.box, self.changes = link_button(offer, self._look), Choice(name, letters=24), Changes(document)
+        self.link, self.box, self.changes = link_button(offer, self.look), Choice(name, letters=24), Changes(document)
         self.box.chosen.connect(
             lambda name: self.changes.apply("change a column’s role", propose(_present(document.state), name))
         )
@@ -58,7 +58,7 @@ class ColumnChoice(QWidget):
         self._offer = offer
         self._current: str | None = None
 
-    def _look(self) -> None:
+    def look(self) -> None:
         self.changes.work(partial(_spare_numbers, self.document.state), self._list)
 
     def _list(self, names: list[str]) -> None:

@@ -268,3 +268,10 @@ def test_a_combination_is_not_flattered_by_its_tests_chosen_thresholds(churn):
     fitted, given = (results(*tests, *cut)["models"][-1] for cut in (["--choose", "youden"], ["--threshold", 0.3]))
     assert fitted["goals"][0]["estimate"]["value"] < fitted["metrics"]["sensitivity"]["value"]
     assert given["goals"][0]["estimate"]["value"] == given["metrics"]["sensitivity"]["value"]
+
+
+def test_a_result_that_few_cases_had_gets_only_its_range():
+    """None of seven is no proof of none."""
+    text = said(*typed(20, 73, 0, 7), "--result", "negative")
+    assert "Too few cases studied had the result" in text and "about 0" not in text
+    assert "about 10 are truly" in said(*typed(35, 15, 5, 45), "--result", "negative")

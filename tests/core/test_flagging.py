@@ -46,6 +46,13 @@ def test_every_row_and_column_comes_back_at_the_old_threshold(flagging, new):
     assert not applied["is_unlike"]
 
 
+def test_a_chosen_threshold_flags_new_cases_as_it_is_written(flagging):
+    old = {"left": ["no", "no", "yes", "yes"], "risk": [10, 20, 54.7593, 80]}
+    arguments = flagging(pd.DataFrame({"risk": [54.74, 54.755]}), *CHURN, old=old)
+    assert "54.75 or higher" in said(*arguments)
+    assert list(as_written(arguments[-1]).prediction) == ["no", "yes"]
+
+
 def test_the_list_is_in_order_of_expected_value(flagging, new):
     arguments = flagging(new, *CHURN, "--amount", "value", "--cost-action", 50, "--by-value")
     results(*arguments, "--by-priority")

@@ -48,3 +48,9 @@ def test_a_good_one_is_advised_only_at_prices_where_no_threshold_beats_it(write)
     fn, fp = mistakes(rows, two_steps(rows))
     others = [mistakes(rows, rows["troponin"] >= cut) for cut in np.unique(rows["troponin"])]
     assert dearest == pytest.approx(min((b - fp) / (fn - a) for a, b in others if a < fn), rel=0.05)
+
+
+def test_a_combination_that_is_not_clearly_behind_is_not_condemned(write):
+    texts = [report(write, chest_pain(finds, 0.1)) for finds in (0.5, 0.55, 0.6, 0.65)]
+    unclear = [text for text in texts if "though not clearly so" in text]
+    assert unclear and not any("Do not adopt" in text for text in unclear)

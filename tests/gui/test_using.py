@@ -29,6 +29,15 @@ def test_one_framing_is_counted_at_a_time_and_a_look_at_the_other_loses_nothing(
     assert "a cost of 2,100" in window.text()
 
 
+def test_a_column_of_amounts_is_never_shown_beside_prices_that_ignore_it(churn):
+    churn.set_costs(cost_fp="10")
+    churn.click("Take each amount from a column…")
+    churn.choose(box := churn.page.stakes.amount.box, "From the column “value”")
+    assert "counts as 1" not in churn.text()
+    churn.click("What mistakes cost")
+    assert churn.document.project.setting.cost_fp == 10 and not box.isVisible()
+
+
 def test_each_line_of_a_grey_zone_is_dragged_by_itself_and_undone(churn):
     churn.type(churn.sidebar.threshold.box, "0.51")
     churn.click("Add a grey zone")

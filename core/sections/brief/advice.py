@@ -7,7 +7,7 @@ from core.findings.costs import break_even
 from core.findings.decision import Course, Decision, decision
 from core.findings.goals import Verdict, goals
 from core.findings.recommendation import recommendation as recommended
-from core.findings.rivals import ahead_of_rivals
+from core.findings.rivals import ahead_of_rivals, outdone
 from core.findings.zones import three_zones
 from core.quoting import quoted
 from core.sections import automation, comparison, over_time, recommendation
@@ -93,8 +93,13 @@ def _advice(found: Decision, words: Vocabulary) -> Text:
         return say("{do} {zones}.", do=do, zones=". ".join(each))
     if found.course is Course.HAS_WORSENED and isinstance(model, Rows):
         return bold(f"Review {it} before relying on it further. "), *answer_in(over_time.answer(model))
-    if found.course is Course.OUTDONE and isinstance(model, Rows):
-        return bold(f"Do not adopt {it} as it stands. "), *comparison.one_threshold_does_better(model)
+    if found.course is Course.OUTDONE and isinstance(model, Rows) and (rival := outdone(model)):
+        step = (
+            f"Do not adopt {it} as it stands. "
+            if rival.is_clear
+            else f"Nothing shows that {it} is worth its extra test. "
+        )
+        return bold(step), *comparison.one_threshold_does_better(model)
     if found.course is Course.WEIGH_MISTAKES:
         return _weighed(found, words)
     at = decisions.threshold_text(model, model.threshold) if isinstance(model, Scored) else ""
