@@ -20,6 +20,7 @@ from core.files.cases.heaps import Heap
 from core.files.cases.naming import class_name, natural_order
 from core.files.cases.sequence import with_skipped_tests
 from core.files.cells import is_missing, label_key, parse_number
+from core.files.cleaning import units
 from core.files.cleaning.labels import Label, Labels
 from core.files.cleaning.numbers import Numbers
 from core.model import Model
@@ -54,7 +55,13 @@ def check_roles(columns: Columns, roles: Sequence[LabelRole]) -> None:
             f"column {quoted(labels.name)} (first in row {columns.first_row(labels, labels.first_index(undecided[0]))})"
         )
         options = Remedy.LABEL_ROLE
-        if labels is not columns.actual and labels not in columns.results:
+        is_among_scores = labels is not columns.actual and labels not in columns.results
+        is_among_numbers = is_among_scores or (labels is columns.actual and columns.is_measured)
+        if is_among_numbers and (cause := units.why_unread(labels.name, [label.text for label in undecided])):
+            if len(undecided) > _MOST_WORDS:
+                raise InputError(f"{cause} {units.ADVICE}")
+            raise InputError(f"{cause} Convert it in the file, or say what it means.", options)
+        if is_among_scores:
             if len(undecided) > _MOST_WORDS:
                 raise InputError(f"The scores in {place} are text, not numbers: {names}. Choose another column.")
             if all(isinstance(label, Heap) for label in undecided):

@@ -19,6 +19,7 @@ _FEW_GAPS = 0.05
 def _with_amounts(dataset: Dataset, name: str, values: Values) -> Dataset:
     """A few gaps hardly move a total. A loss is often written down only where there was one."""
     column = values.measured(values.table.find(name))
+    values.check_units(column, dataset.used)
     amounts, first, notes = column.values.copy(), dataset.used & (dataset.actual == 0), []
     gaps, second = dataset.used & np.isnan(amounts), dataset.used & ~first
     needed = second if (gaps == first).all() and second.any() else first
@@ -45,7 +46,9 @@ def _with_amounts(dataset: Dataset, name: str, values: Values) -> Dataset:
 
 def with_amounts_to_rank_by(dataset: Dataset, name: str, values: Values) -> Dataset:
     """For new cases, where a row with no amount has no result."""
-    amounts = values.measured(values.table.find(name)).values
+    column = values.measured(values.table.find(name))
+    values.check_units(column, dataset.used)
+    amounts = column.values
     fates = np.where(dataset.used & ~(abs(amounts) <= MOST_COST), np.uint8(Fate.NO_RESULT), dataset.fates)
     if not (found := replace(dataset, amounts=np.nan_to_num(amounts).clip(0, MOST_COST), fates=fates)).used.any():
         raise InputError(f"No row has both a result and an amount in {quoted(name)}. Check the columns.")

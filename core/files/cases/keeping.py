@@ -54,7 +54,10 @@ def with_kept_rows(columns: Columns, source: Source, is_strict: bool) -> Columns
         np.copyto(reasons, at, where=dropped)
         if source.link:
             np.copyto(reasons, WOULD_BE_EXCLUDED, where=(fates != columns.fates) & ~holds)
-        has_no_value |= dropped & ~fails
+        has_no_value |= (untested := dropped & ~fails)
+        place, values = columns.table.find(condition.column), columns.values
+        if untested.any() and values.are_numbers(place) and not values.are_dates(place):
+            values.check_units(values.numbers(place), untested)
         if not (rows := rows & holds).any():
             raise InputError(
                 f"No row is left where {quoted(condition.column)} is {condition.phrase}. Change that condition."

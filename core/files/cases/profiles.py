@@ -8,13 +8,15 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from core.files.cells import CURRENCIES, is_missing, label_key, name_key, parse_limit, parse_number, polarity, tidy
+from core.files.cells import CURRENCIES, is_missing, label_key, name_key, polarity, tidy
+from core.files.cleaning import units
 from core.files.cleaning.dates import is_date
 from core.files.formats.table import Table
 from core.stats.counts import Floats
 from core.stats.threads import cached
 
 SCORE_WORDS = r"score|prob(?!e)|risk|\bp\b|conf|conc|marker|\bct\b|value|level|rads\b"
+_MOST_NAMED = 6
 _ID = (
     r"\b(id|no|nr|number|row|key|mrn|accession|code|well|inst|zip|phone)\b|^(index|case|patient|sample|specimen"
     r"|record|subject)s?$|(patient|case|sample|record|user|customer)id"
@@ -128,7 +130,9 @@ def profiles(table: Table) -> list[Profile]:
         named = table.value_labels.get(at, {})
         cells = Counter(named.get(row[at], row[at]) for row in rows)
         keys = {cell: key for cell in cells if not is_missing(key := label_key(cell))}
-        values = {cell: (parse_limit(key) or (parse_number(key),))[0] for cell, key in keys.items()}
+        # A few values such as "10 mg" and "20 mg" name groups.
+        bare = units.bare_cells(name, list(keys.values())) if len(keys) > _MOST_NAMED else keys.values()
+        values = dict(zip(keys, map(units.size, bare), strict=True))
         labels = Counter(keys[cell] for cell in cells.elements() if cell in keys)
         numbers = [value for row in rows if (value := values.get(row[at])) is not None]
         row_keys = np.array([keys.get(named.get(row[at], row[at]), "") for row in rows], object)

@@ -15,8 +15,8 @@ from msgspec.structs import replace
 
 from core.dataset import Limit
 from core.errors import InputError, Remedy
-from core.files.cells import Mark, label_key, name_key, parse_limit, parse_number
-from core.files.cleaning import percents
+from core.files.cells import CURRENCIES, Mark, label_key, name_key, parse_limit, parse_number
+from core.files.cleaning import percents, units
 from core.files.cleaning.labels import Label, Labels, TooManyLabels, encode, read_labels
 from core.files.formats.table import (
     Table,
@@ -26,12 +26,13 @@ from core.files.formats.table import (
     is_text,
     mask_array,
     only_where,
+    python_values,
     scalar,
     text_array,
     text_bytes,
 )
 from core.quoting import quoted
-from core.stats.counts import Floats
+from core.stats.counts import Floats, Mask
 from core.stats.threads import in_parallel
 
 _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
@@ -178,6 +179,24 @@ def _read_chunk(chunk: pa.Array, marks: tuple[Mark, ...], values: Floats) -> tup
     return rest[np.isnan(found)], cells.filter(mask_array(np.isnan(found))), limits
 
 
+def _are_codes(table: Table, values: Floats) -> Mask:
+    declared = [code for code in map(parse_number, table.options.codes) if code is not None]
+    return np.isin(values, [*declared, *(-code for code in _NINES), *(_NINES - {99})])
+
+
+def _without_units(table: Table, at: int, column: pa.ChunkedArray, values: Floats, texts: list[str]) -> Any:
+    """The column with "5 ng/L" written as "5". None if no cell changes. `texts` are its words."""
+    if not units.has_units(table.names[at], texts):
+        return None
+    column, declared = column.cast(pa.string()), set(map(label_key, table.options.codes))
+    signs = "".join(sign for sign in f"{CURRENCIES}%" if _first_match(column, f"[{sign}]", sign) is not None)
+    meant = (text for text in texts if label_key(text) not in declared)
+    if not (numbers := units.without_units(table.names[at], meant, values[~_are_codes(table, values)], signs)):
+        return None
+    old, new = text_array(list(numbers)), text_array(list(numbers.values()))
+    return pc.coalesce(pc.take(new, pc.index_in(column, value_set=old)), column)
+
+
 def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = False) -> Numbers:
     name, values = table.names[at], np.empty(len(column))
     column, marks = _with_marks(table, at, column, whole)
@@ -186,17 +205,22 @@ def read_numbers(table: Table, at: int, column: pa.ChunkedArray, whole: bool = F
         lambda index: _read_chunk(column.chunk(index), marks[index], values[starts[index] : starts[index + 1]]),
         range(column.num_chunks),
     )
+    worded = pa.chunked_array([cells for _, cells, _ in pieces if len(cells)], pa.string())
+    texts = [text for text in python_values(worded.unique()) if text] if len(worded) else []
+    if (bare := _without_units(table, at, column, values, texts)) is not None:
+        return read_numbers(table, at, bare, whole)
     is_percent = is_text(column) and _first_match(column, percents.SIGNED, "%") is not None
     if is_percent and _first_match(column, percents.BARE, "") is not None:
-        declared = [code for code in map(parse_number, table.options.codes) if code is not None]
-        is_code = np.isin(values, [*declared, *(-code for code in _NINES), *(_NINES - {99})])
+        is_code = _are_codes(table, values)
         alike = percents.written_alike(name, column, values, is_code, lambda row: table.where(row, at))
         if alike is not None and not alike.equals(column):
             return read_numbers(table, at, alike, whole)
     word_rows = np.concatenate([rows + start for (rows, _, _), start in zip(pieces, starts, strict=False)])
     try:
-        words = read_labels(name, pa.chunked_array([cells for _, cells, _ in pieces if len(cells)], pa.string()), {})
+        words = read_labels(name, worded, {})
     except TooManyLabels:
+        if cause := units.why_unread(name, texts):
+            raise InputError(f"{cause} {units.ADVICE}") from None
         raise InputError(f"Column {quoted(name)} holds text, not numbers. Choose another column.") from None
     limits = {(limit.value, limit.below): limit for _, _, found in pieces for limit in found}
     return Numbers(name, values, word_rows, words, tuple(limits.values()), is_percent)

@@ -20,7 +20,7 @@ def _matching(column: pa.ChunkedArray, pattern: str) -> Mask:
     return np.asarray(as_numpy(pc.match_substring_regex(filled(column, ""), pattern).combine_chunks()), bool)
 
 
-def _are_alike(some: Floats, others: Floats) -> bool:
+def are_alike(some: Floats, others: Floats) -> bool:
     """Whether the fewer lie about where the rest do."""
     fewer, rest = sorted((np.abs(some), np.abs(others)), key=len)
     return bool(rest.min() / 2 <= np.median(fewer) <= rest.max() * 2)
@@ -36,7 +36,7 @@ def written_alike(
         return None
     points, plain = 100 * values[signed], values[bare]
     is_too_big = bare & (np.abs(values) > 1)  # For a fraction.
-    fit_as_fractions, fit_as_points = _are_alike(100 * plain, points), _are_alike(plain, points)
+    fit_as_fractions, fit_as_points = are_alike(100 * plain, points), are_alike(plain, points)
     if np.abs(plain).max() < 2 and (not fit_as_points or (fit_as_fractions and not is_too_big.any())):
         return None
     are_mostly_fractions = is_too_big.any() and np.median(np.abs(plain)) <= 1 and np.median(np.abs(points)) > 2

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from core.errors import InputError
 from core.files.cells import as_text, is_missing, is_number, label_key, parse_number, tidy
-from core.files.cleaning import dates, scales
+from core.files.cleaning import dates, scales, units
 from core.files.cleaning.labels import Label, check_readable, encode
 from core.files.cleaning.numbers import Numbers, read_numbers, undeclared_codes, with_codes
 from core.files.cleaning.structure import blanked
 from core.files.formats.table import Table, is_text
 from core.quoting import quoted
 from core.source import DateOrder
-from core.stats.counts import Floats
+from core.stats.counts import Floats, Mask
 from core.stats.memo import once
 
 _MOST_DISTINCT = 2_000_000
@@ -81,9 +81,14 @@ class Values(Struct, frozen=True, eq=False):
         cells = [named.get(row[at], row[at]) for row in self.table.preview]
         return [cell for cell in cells if not is_missing(label_key(cell))]
 
+    @once
+    def bare(self, at: int) -> list[str]:
+        """The `sample`, without the unit that follows its numbers."""
+        return units.bare_cells(self.table.names[at], self.sample(at))
+
     def are_numbers(self, at: int) -> bool:
         cells = self.sample(at)
-        return 2 * sum(map(is_number, cells)) >= len(cells) or scales.are_titres(cells)
+        return 2 * sum(map(is_number, self.bare(at))) >= len(cells) or scales.are_titres(cells)
 
     def are_dates(self, at: int) -> bool:
         """Bare numbers can be dates too, but only a date set against them shows that."""
@@ -99,6 +104,13 @@ class Values(Struct, frozen=True, eq=False):
         read = scales.read_titres if scales.are_titres(self.sample(at)) else read_numbers
         column = with_codes(read(self.table, at, self._column(at)), self.table.options.codes, {})
         return with_codes(column, undeclared_codes(column.values), {})
+
+    def check_units(self, column: Numbers, rows: Mask) -> None:
+        """Where words are not asked about, a number in another unit must not pass for a gap in these `rows`."""
+        declared, words = set(map(label_key, self.table.options.codes)), column.words
+        met = (words.labels[code] for code in np.unique(words.codes[rows[column.word_rows]]))
+        if cause := units.why_unread(column.name, (word.text for word in met if word.key not in declared)):
+            raise InputError(f"{cause} {units.ADVICE}")
 
     def _distinct(self, at: int, column: pa.ChunkedArray) -> Distinct:
         values, codes = encode(column.combine_chunks())

@@ -1,0 +1,83 @@
+"""A number followed by its column's unit is that number. Any other unit is named, and never converted."""
+
+import pytest
+
+from core.files.cases.profiles import profiles
+from core.files.cleaning.numbers import read_numbers
+from core.files.formats.opening import open_table
+from core.source import ReadOptions
+from tests.conftest import cells, refusal, results
+
+TRUTH = [1, 1, 1, 0, 0, 0]
+
+
+def scored(write, heading, *odd, **others):
+    path = write(y=TRUTH, **{heading: [*odd, 40, 4, 20, 6, 3][:6]}, **others)
+    return path, "--actual", "y", "--score", heading, "--threshold", 14
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "value"),
+    [
+        ("Troponin (ng/L)", "5 ng/L", 5),
+        ("Troponin (ng/L)", "50000NG / l", 50_000),
+        ("Troponin (ng/L)", "<3 ng/L", 3),
+        ("Troponin (ng/L)", "1e3 ng/L", 1000),
+        ("troponin_ng_L", "5000 ng/L", 5000),
+        ("Troponin at 3 hours", "5 ng/L", 5),
+        ("Troponin (baseline)", "5.5\xa0ng/L", 5.5),
+        ("Ferritin [µg/L]", "900 mcg/L", 900),
+        ("Age (years)", "1 yr", 1),
+        ("Loss ($)", "900 USD", 900),
+        ("Density (HU)", "-700 HU", -700),
+        *[("Troponin (ng/L)", cell, None) for cell in ("5 ng/mL", "5 ng/L haemolysed", "3-5 ng/L")],
+        *[("Score", cell, None) for cell in ("3+", "2 of 5", "1st", "4a", "5k", "5m", "5 pending", "0.01 ng/mL")],
+        ("HbA1c (%)", "20 mmol/mol", None),
+    ],
+)
+def test_one_cell(write, heading, cell, value):
+    table = open_table(scored(write, heading, cell)[0], ReadOptions())
+    column = read_numbers(table, 1, table.read([1])[0])
+    assert column.values[1:].tolist() == [40, 4, 20, 6, 3]
+    if value is None:
+        assert [word.text for word in column.words.present] == [cell]
+    else:
+        assert column.values[0] == pytest.approx(value)
+
+
+def test_scores_and_limits(write):
+    assert cells(results(*scored(write, "T (ng/L)", "15 ng/L", "<3 ng/L"))) == (2, 1, 1, 2)
+
+
+def test_every_cell_has_the_unit(write):
+    path = write(y=[0] * 5 + [1] * 5, T=[f"{value} ng/L" for value in (1, 9, 3, 20, 5, 30, 7, 80, 19, 14)])
+    assert profiles(open_table(path, ReadOptions()))[1].is_score
+    arguments = (path, "--actual", "y", "--score", "T", "--threshold", 14)
+    assert cells(results(*arguments)) == (4, 1, 1, 4)
+    assert cells(results(*arguments, "--keep", "T>=5")) == (4, 1, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("heading", "odd", "cause"),
+    [
+        ("T (ng/L)", ["15 ng/mL"], "not in the unit that the heading names"),
+        ("T", ["15 ng/L", "16 ng/mL"], "in a different unit from “16 ng/mL”"),
+        ("T", ["0.01 ng/mL"], "may be in a different unit"),
+        ("T", ["15 EUR", "$16"], "may be in a different unit"),
+    ],
+)
+def test_another_unit_is_named(write, heading, odd, cause):
+    path, *arguments = scored(write, heading, *odd, p=[1, 1, 0, 1, 0, 0])
+    labels = (path, "--actual", "y", "--predicted", "p")
+    assert cause in refusal(path, *arguments)
+    assert cause in refusal(*labels, "--keep", f"{heading}>=4")
+    assert cause in refusal(*labels, "--amount", heading)
+    assert results(path, *arguments, *(word for cell in odd for word in ("--missing", cell)))["rows"]["left_out"]
+
+
+def test_amounts(write):
+    def costs(first):
+        path = write(y=TRUTH, p=[0, 1, 0, 1, 0, 0], **{"Loss (EUR)": [first, 40, 4, 20, 6, 3]})
+        return results(path, "--actual", "y", "--predicted", "p", "--amount", "Loss (EUR)")["models"]
+
+    assert costs("900 EUR") == costs(900) != costs(800)
