@@ -231,7 +231,7 @@ def test_marks_are_read_by_their_company(write, text, threshold):
     ("text", "arguments", "cause"),
     [
         ("y\ts\n1\t1,250\n0\t900", SCORES, "“1,250” in row 2"),
-        ("y,s\n1,50%\n0,40", SCORES, "“40” in row 3"),
+        ("y,s\n1,50%\n0,4000", SCORES, "“4000” in row 3"),
         ("y,s\n1,5\n0,6\n0,high", SCORES, "first in row 4"),
         ("y,p\n1,1\n0,2", LABELS, "--predicted-positive"),
         ("y,p\n1,0\n2,1", (*LABELS, "--positive", 2), "--predicted-positive"),

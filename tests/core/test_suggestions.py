@@ -274,3 +274,37 @@ def test_noise_is_not_offered_whatever_it_is_called_and_a_test_comes_before_the_
     found, source, models = profiled(path)
     assert second_result(found, source, models) is None
     assert best_result(found, found[-1], ["risk_score"]).column == "ecg"
+
+
+def guessed(path):
+    table = open_table(path, ReadOptions())
+    source, models = suggest_columns("", table, profiles(table))
+    return [source.actual, *(model.column for model in models)]
+
+
+@pytest.mark.parametrize("undone", ["", "not done"])
+def test_a_biopsy_is_the_truth_beside_readers_who_agree(write, undone):
+    random = np.random.default_rng(1)
+    ill = random.random(300) < 0.3
+    first, second = (random.random(300) < np.where(ill, 0.85, 0.1) for _ in range(2))
+    biopsy = np.where(first | second | (random.random(300) < 0.3), np.where(ill, "Malignant", "Benign"), undone)
+    readers = {f"Reader {name}": np.where(said, "Positive", "Negative") for name, said in (("A", first), ("B", second))}
+    assert guessed(write(**readers, Biopsy=biopsy)) == ["Biopsy", "Reader A"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("Run time", ["2026-03-01 09:00", "2026-03-01 14:00"]),
+        ("Result time", ["09:00", "2:30 PM"]),
+        ("Final review", ["01/03/2026", "02/03/2026", "pending"]),
+        ("Test date", [20260301, 20260302, 20260305]),
+    ],
+)
+def test_dates_and_times_are_no_truth_and_no_result(write, heading, values):
+    columns = {"Sample ID": [f"S{row}" for row in range(60)], heading: (values * 30)[:60]}
+    assert guessed(write(**columns, Result=["POS", "NEG", "NEG", "NEG", "POS"] * 12)) == ["Result"]
+
+
+def test_titres_are_no_times(write):
+    assert guessed(write(Disease=[0, 0, 1, 1] * 5, ANA=["1:10", "1:20", "1:40", "1:80"] * 5)) == ["Disease", "ANA"]

@@ -13,6 +13,7 @@ from core.files.cases.columns import Columns
 from core.files.cases.design import case_codes
 from core.files.cases.design_questions import Question, visit_dates, ways_with_repeats
 from core.files.cases.trend import MOST_COMPARED
+from core.files.cells import is_number
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.numbers import Numbers
 from core.files.formats.table import Table, mask_array
@@ -56,7 +57,8 @@ def with_kept_rows(columns: Columns, source: Source, is_strict: bool) -> Columns
             np.copyto(reasons, WOULD_BE_EXCLUDED, where=(fates != columns.fates) & ~holds)
         has_no_value |= (untested := dropped & ~fails)
         place, values = columns.table.find(condition.column), columns.values
-        if untested.any() and values.are_numbers(place) and not values.are_dates(place):
+        is_on_numbers = all(map(is_number, condition.values)) and values.are_numbers(place)
+        if is_on_numbers and untested.any() and not values.are_dates(place):
             values.check_units(values.numbers(place), untested)
         if not (rows := rows & holds).any():
             raise InputError(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.files.cells import CURRENCIES, is_missing, label_key, name_key, polarity, tidy
 from core.files.cleaning import units
-from core.files.cleaning.dates import is_date
+from core.files.cleaning.dates import is_date, is_time
 from core.files.formats.table import Table
 from core.stats.counts import Floats
 from core.stats.threads import cached
@@ -49,6 +49,14 @@ class Profile(Struct, frozen=True, eq=False, dict=True):
     @property
     def is_dates(self) -> bool:
         return bool(self.texts) and not self.is_numeric and all(map(is_date, self.texts[:20]))
+
+    @cached
+    def says_when(self) -> bool:
+        """Whether it holds mostly dates or times, which are never a truth or a result."""
+        if self.is_numeric and not re.search(r"\b(date|datetime|timestamp)\b", self.words):
+            return False
+        texts = self.texts[:20]
+        return 2 * sum(is_date(text) or is_time(text) for text in texts) > len(texts)
 
     @cached
     def is_whole(self) -> bool:

@@ -106,7 +106,7 @@ def suggest_columns(name: str, table: Table, columns: list[Profile]) -> tuple[So
     filled = [column for column in columns if column.labels]
     if len(filled) < 2:
         raise InputError("The file has no data in two columns. It needs the actual class and a prediction or a score.")
-    usable = [column for column in filled if not column.is_identifier]
+    usable = [column for column in filled if not (column.is_identifier or column.says_when)]
     # Beside an ID, two columns of numbers are more likely two facts about each case.
     are_two_groups = usable == filled or any(re.match(UNREMARKABLE, column.words) for column in usable)
     if len(usable) == 2 and are_two_groups and all(column.is_score and len(column.labels) > 4 for column in usable):
@@ -136,7 +136,7 @@ def _misleads(column: Profile, actual: Profile, columns: list[Profile]) -> bool:
 
 def best_result(columns: list[Profile], actual: Profile, taken: Collection[str] = ()) -> Model | None:
     free = (column for column in columns if column is not actual and column.name not in taken)
-    fitting = [column for column in free if column.is_score or column.is_labels]
+    fitting = [column for column in free if (column.is_score or column.is_labels) and not column.says_when]
 
     telling = {column for column in fitting[:MOST_JUDGED] if column.is_score and goes_with(column, actual)}
     # Labels with nothing in their name or their wording to go by.

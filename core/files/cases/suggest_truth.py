@@ -79,8 +79,14 @@ def _measured_truth(columns: list[Profile]) -> Profile | None:
 
 
 def _is_foretold(truth: Profile, columns: list[Profile]) -> bool:
-    others = (column for column in columns[:MOST_JUDGED] if column is not truth)
-    return any(goes_with(each, truth) if each.is_score else each.could_predict(truth) for each in others)
+    def foretells(other: Profile) -> bool:
+        if other.is_score:
+            return goes_with(other, truth)
+        # A reader's Positive shares no label with a biopsy's Malignant. Only the name says which is the truth.
+        is_a_verdict = _is_named_so(truth) and {True, False} <= set(map(polarity, other.labels))
+        return other.could_predict(truth) or (is_a_verdict and reads_as_a_test(other, truth))
+
+    return any(foretells(column) for column in columns[:MOST_JUDGED] if column is not truth)
 
 
 def _is_named_so(column: Profile) -> bool:
@@ -103,7 +109,8 @@ def _raters(columns: list[Profile]) -> list[Profile]:
 
 def likely_truth(columns: list[Profile]) -> list[Profile]:
     """One column, or several raters."""
-    usable = [column for column in columns if not (column.is_identifier or column.is_dates)] or columns
+    columns = [column for column in columns if not column.says_when] or columns
+    usable = [column for column in columns if not column.is_identifier] or columns
     candidates = [column for column in usable if column.is_labels] or usable
     raters = _raters(candidates)
     is_narrow = len(columns) <= _MOST_WEIGHED

@@ -107,6 +107,11 @@ def is_date(text: str) -> bool:
     return any(parse_date(text, order) for order in DateOrder)
 
 
+def is_time(text: str) -> bool:
+    """A time of day with no date. A titre such as 1:40 is none."""
+    return bool(re.fullmatch(TIME, f" {text}")) and not re.fullmatch(r"1:\d\d", text)
+
+
 def date_order(texts: Sequence[str], place: str, chosen: DateOrder | None) -> DateOrder | None:
     """The order that these dates show, or else the one chosen. None if it makes no difference."""
     parts = {
