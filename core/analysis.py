@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.dataset import MISSING, Dataset, Fate, Result
-from core.design import Design
+from core.design import Design, unchecked_rows
 from core.stats import areas, comparison
 from core.stats.counts import Equivocal, Floats, Mask, Matrix
 from core.stats.intervals import Estimate
 from core.stats.memo import Remembering, once, row_pass
 from core.stats.ranking import BEYOND, Ranking
 from core.stats.threads import in_parallel
-from core.stats.units import Units
 
 
 class Combined(NamedTuple):
@@ -152,29 +151,21 @@ class Analysis(Remembering, frozen=True, eq=False):
         return self._rank(lens, *self.truth(lens))
 
     @row_pass
-    def stand_ins(self, lens: Lens) -> Units | None:
-        """Where only some were checked. They are the same whichever class is positive."""
-        design = self.design()
-        return design.stand_ins(self.scores(lens), self.dataset.actual == lens.focus) if design else None
-
-    def _rank_stand_ins(self, lens: Lens, units: Units, weights: Floats) -> Ranking:
-        positive, negative = (rows[units.rows] for rows in self.truth(lens))
-        limits = self.result(lens.model).reporting_limits
-        return Ranking.of(self.scores(lens)[units.scored_rows], positive, negative, weights, lens.sign, limits)
-
-    @row_pass
-    def counted_ranking(self, lens: Lens) -> Ranking:
-        """For tables. A row that was never checked still has its score, so only its class is estimated."""
-        units = self.stand_ins(lens)
-        return self._rank_stand_ins(lens, units, units.estimated) if units else self.ranking(lens)
+    def everyone(self, lens: Lens) -> Ranking | None:
+        """Where only some were checked: every row with a score, checked or not, as one class."""
+        data, result = self.dataset, self.result(lens.model)
+        if data.strata is None:
+            return None
+        rows = (data.used | unchecked_rows(data)) & ~np.isnan(result.values)
+        given = [each for each in (data.weights, data.sampling_weights) if each is not None]
+        weights = np.nan_to_num(np.prod(given, axis=0)) if given else None
+        return Ranking.of(self.scores(lens), rows, np.zeros_like(rows), weights, lens.sign, result.reporting_limits)
 
     @row_pass
     def amount_ranking(self, lens: Lens) -> Ranking:
         """Its counts are sums of money."""
         amounts, weights = self.dataset.amounts, self.row_weights
         assert amounts is not None
-        if units := self.stand_ins(lens):
-            return self._rank_stand_ins(lens, units, units.estimated * amounts[units.rows])
         return Ranking.of(
             self.scores(lens), *self.truth(lens), amounts * (1 if weights is None else weights), lens.sign
         )

@@ -2,12 +2,10 @@
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from core.dataset import MISSING, WOULD_BE_EXCLUDED, Dataset, Fate, Result
 from core.errors import InputError
 from core.stats.counts import Floats, Mask
-from core.stats.stand_ins import share_out
 from core.stats.threads import cached
 from core.stats.units import POOLS, Indices, Units
 
@@ -61,34 +59,6 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         if np.minimum(counts, POOLS).sum() > MOST_ENTRIES:
             raise InputError("There are too many counted rows to weight as well. Add up equal rows first.")
         return Units.of_rows(rows, counts, weights)
-
-    @cached
-    def used_units(self) -> Units:
-        used = self.dataset.used[self.units.rows]
-        return self.units if used.all() else self.units.take(np.flatnonzero(used))
-
-    def stand_ins(self, scores: Floats, is_positive: Mask) -> Units | None:
-        """The checked cases: each once at its own score, and for the rest of its weight at those of the unchecked."""
-        data = self.dataset
-        if data.strata is None or self.weights is None:
-            return None
-        units, codes, (given, sizes) = self.used_units, data.strata.codes, _sizes(data)
-        waiting = np.flatnonzero(unchecked_rows(data) & ~np.isnan(scores) & (sizes > 0))
-        kept = units.estimated.copy()
-        spare = kept - units.cases * given[units.rows]
-        parts = [(np.arange(len(kept)), units.rows, kept)]
-        for code in np.flatnonzero(np.bincount(codes[waiting])):
-            entries, others = np.flatnonzero((codes[units.rows] == code) & (spare > 0)), waiting[codes[waiting] == code]
-            if len(rows := units.rows[entries]):
-                who, where, many = share_out(
-                    scores[rows], spare[entries], is_positive[rows], scores[others], sizes[others]
-                )
-                parts.append((entries[who], others[where], many))
-                kept[entries] -= spare[entries]
-        entries, seats, estimated = map(np.concatenate, zip(*parts, strict=True))
-        found = units.take(entries)
-        cases = np.divide(estimated, found.weights, out=np.zeros(len(entries)), where=found.weights > 0)
-        return replace(found, cases=cases, seats=seats)
 
     @cached
     def follows_class(self) -> bool:
@@ -145,15 +115,10 @@ def has_repeats(dataset: Dataset) -> bool:
     return dataset.case_codes is not None and bool(np.bincount(dataset.case_codes[known_rows(dataset)]).max() > 1)
 
 
-def _sizes(dataset: Dataset) -> tuple[Floats, Floats]:
-    """Each row's weight as given, and how many cases it then makes."""
-    given = np.ones(dataset.size) if dataset.sampling_weights is None else dataset.sampling_weights
-    return given, given if dataset.weights is None else given * dataset.weights
-
-
 def _by_strata(dataset: Dataset, codes: Indices, names: tuple[str, ...]) -> tuple[Floats, list[Stratum], Mask | None]:
     """Begg and Greenes: within a stratum, a checked row stands for all its rows over the checked ones."""
-    given, sizes = _sizes(dataset)
+    given = np.ones(dataset.size) if dataset.sampling_weights is None else dataset.sampling_weights
+    sizes = given if dataset.weights is None else given * dataset.weights
     unchecked = unchecked_rows(dataset)
     checked, others = (np.bincount(codes[rows], sizes[rows], len(names)) for rows in (known_rows(dataset), unchecked))
     factors = np.divide(checked + others, checked, out=np.ones(len(names)), where=checked > 0)

@@ -313,6 +313,7 @@ class Scored(Rows):
         self.rule = (Rule("youden") if is_unset else model.rule) if self.can_choose else None
         self.optimum: Optimum | None = None
         self._chosen: Chosen | None = None
+        self._everyone = self.analysis.everyone(self.lens)
         self._origin = None if model.set_while_swapped == project.swapped else Scored(project.swap(), self.analysis)
         if self._origin:
             self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
@@ -329,7 +330,7 @@ class Scored(Rows):
     @cached
     def written_threshold(self) -> float:
         """A chosen threshold goes to new cases as it is written for the user. On these it gives the same table."""
-        return self.ranking.shortest(self.threshold) if self.rule and not self.model.has_notation else self.threshold
+        return self.shortest(self.threshold) if self.rule and not self.model.has_notation else self.threshold
 
     @property
     def is_percent(self) -> bool:
@@ -351,13 +352,30 @@ class Scored(Rows):
             periods = (self.ranking.positives.total + self.ranking.negatives.total) / arriving
         elif rule.per and (dated := self.periods(Period(rule.per))):
             periods = len(dated.names)
-        blocked = Scored(project.exchanged(), self.analysis).counts if project.reviews_between else None
-        return Chooser(self.estimator, _setting(project, self.analysis, True), self._priced, periods, blocked)
+        blocked = 0.0
+        if project.reviews_between:
+            other = Scored(project.exchanged(), self.analysis)
+            blocked = other.flags if rule.per else other.flags_here
+        setting = _setting(project, self.analysis, True)
+        return Chooser(self.estimator, setting, self._priced, periods, blocked, self._everyone)
 
     def periods(self, length: Period) -> Calendar | None:
         """The file's own, if they are of this length."""
         found = calendar(self.analysis, self.source)
         return found if found and found.timeline.period is length else None
+
+    @property
+    def flags_here(self) -> float:
+        """A row that was never checked still has its score, so these are counted where the table only estimates."""
+        return float((self._everyone.counts_at(self.threshold) if self._everyone else self.counts).flagged)
+
+    @property
+    def flags(self) -> float:
+        return super().flags if self.setting.prevalence else self.flags_here
+
+    def shortest(self, threshold: float) -> float:
+        """In as few digits as flag the same rows, checked or not."""
+        return (self._everyone or self.ranking).shortest(threshold)
 
     @property
     def budget(self) -> float | None:

@@ -60,7 +60,7 @@ class Amounts(Struct, frozen=True):
         return Valued(cases, replace(cases, counts=table, seen=table, draws=cache(draws), phantoms=phantoms))
 
     def cheapest(self, setting: Setting) -> Optimum:
-        return amounts.cheapest(self.analysis.counted_ranking(self.lens), self.ranking, setting)
+        return amounts.cheapest(self.analysis.ranking(self.lens), self.ranking, setting)
 
     def optimism(self, setting: Setting) -> Optimism:
         both = (binned(self.analysis, self.lens).resamples() for binned in (tallies.binned, _binned))

@@ -61,10 +61,7 @@ class DesignedEstimator(Estimator, frozen=True):
         tally, found = tallies.tables(self.analysis, self.lens, threshold, True), list[Sample]()
         unchecked = self.analysis.unchecked_sides(self.lens, threshold)
         for at, (sample, seen) in enumerate(zip(super().groups(threshold), self._plain.groups(threshold), strict=True)):
-            cells = slice(4 * at, 4 * at + 4)
-            drawn = self._drawn(sample, seen.counts, partial(tally.columns, cells), unchecked)
-            if threshold is not None and self.analysis.stand_ins(self.lens):  # So that they add up to the whole.
-                drawn = replace(drawn, counts=Counts(*tally.heft[0, cells].tolist()))
+            drawn = self._drawn(sample, seen.counts, partial(tally.columns, slice(4 * at, 4 * at + 4)), unchecked)
             found.append(drawn if threshold is None else replace(drawn, curves=partial(self._curves, at)))
         return found
 

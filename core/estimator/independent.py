@@ -24,12 +24,12 @@ class Estimator(Struct, frozen=True):
 
     @property
     def ranking(self) -> Ranking:
-        return self.analysis.counted_ranking(self.lens)
+        return self.analysis.ranking(self.lens)
 
     def sample(self, threshold: float | None) -> Sample:
         if threshold is None:
             return self._of_labels(self.analysis.matrix(self.lens.model))
-        return Sample(self.ranking.counts_at(threshold), self.method, self.analysis.ranking(self.lens))
+        return Sample(self.ranking.counts_at(threshold), self.method, self.ranking)
 
     def band(self, low: float, high: float) -> Sample:
         """With only the scores ranked from `low` up to `high` flagged."""

@@ -7,7 +7,7 @@ from core.estimator.amounts import Amounts
 from core.estimator.independent import Estimator
 from core.stats import thresholds
 from core.stats.costs import Setting
-from core.stats.counts import Counts
+from core.stats.ranking import Ranking
 from core.stats.thresholds import Optimism, Optimum, Rule
 
 
@@ -24,7 +24,8 @@ class Chooser(Struct, frozen=True):
     setting: Setting
     amounts: Amounts | None  # Where they are what a catch is worth.
     periods: float | None  # How many of a capacity's periods the cases amount to, if that is known.
-    blocked: Counts | None  # Its flags need no review, so they come on top of a capacity.
+    blocked: float  # These need no review, so they come on top of a capacity.
+    everyone: Ranking | None  # Where only some were checked, a capacity is counted over all the rows.
 
     def choose(self, rule: Rule) -> Chosen:
         applied = self._applied(rule)
@@ -32,7 +33,8 @@ class Chooser(Struct, frozen=True):
         if self.amounts and rule.kind == "cost":
             found = self.amounts.cheapest(self.setting)
         else:
-            found = thresholds.choose(self.estimator.ranking, used, self.setting)
+            is_counted = used.kind == "top" and not (used.per and self.setting.prevalence)
+            found = thresholds.choose((is_counted and self.everyone) or self.estimator.ranking, used, self.setting)
         return Chosen(found if applied else replace(found, reached=False), used, applied is None)
 
     def optimism(self, applied: Rule) -> Optimism:
@@ -46,9 +48,7 @@ class Chooser(Struct, frozen=True):
             return self.estimator.assured(rule) if rule.assured else rule
         if (periods := self.periods if rule.per else 1) is None:
             return None
-        prevalence = self.setting.prevalence if rule.per else None
-        blocked = float(self.blocked.at_prevalence(prevalence).flagged) if self.blocked else 0
-        return replace(rule, target=rule.target * periods + blocked)
+        return replace(rule, target=rule.target * periods + self.blocked)
 
     def _stand_in(self, rule: Rule) -> Rule:
         """A capacity is for all the rows until there is a volume to share it among."""

@@ -47,7 +47,9 @@ def typical_weight(heft: Floats, otherwise: Any) -> Floats:
 
 @row_pass
 def used_units(analysis: Analysis) -> Units:
-    return design_of(analysis).used_units
+    units = design_of(analysis).units
+    used = analysis.dataset.used[units.rows]
+    return units if used.all() else units.take(np.flatnonzero(used))
 
 
 class Scale(NamedTuple):
@@ -74,14 +76,14 @@ def group_codes(analysis: Analysis, units: Units) -> tuple[Indices, int]:
 
 def outcomes(analysis: Analysis, lens: Lens, threshold: float | None, units: Units) -> Indices:
     """Each entry's cell in the table."""
-    cells: Indices = analysis.truth(lens)[1][units.rows] + 2 * ~analysis.flagged(lens, threshold)[units.scored_rows]
+    cells: Indices = analysis.truth(lens)[1][units.rows] + 2 * ~analysis.flagged(lens, threshold)[units.rows]
     return cells
 
 
 @row_pass
 def tables(analysis: Analysis, lens: Lens, threshold: float | None, by_group: bool) -> Tally:
     """Four cells, or four for each group."""
-    units = (threshold is not None and analysis.stand_ins(lens)) or used_units(analysis)
+    units = used_units(analysis)
     cells = outcomes(analysis, lens, threshold, units)
     groups, layers = group_codes(analysis, units) if by_group else (0, 1)
     return Tally.of(units, cells + 4 * groups, 4 * layers)
@@ -119,7 +121,7 @@ class BinnedScores(Remembering, frozen=True, eq=False):
     @classmethod
     def of(cls, analysis: Analysis, lens: Lens, units: Units, ranking: Ranking, points: int) -> BinnedScores:
         edges = np.append(ranking.sign * ranking.thinned(points), -np.inf)
-        ranked = lens.sign * analysis.scores(lens)[units.scored_rows]
+        ranked = lens.sign * analysis.scores(lens)[units.rows]
         bins = (-edges).searchsorted(-ranked).astype(np.int16)
         order = np.argsort(bins, kind="stable")
         units, bins = units.take(order), bins[order].astype(np.int64)
@@ -187,8 +189,6 @@ class BinnedScores(Remembering, frozen=True, eq=False):
 def binned(analysis: Analysis, lens: Lens, group: int | None = None) -> BinnedScores:
     units = used_units(analysis)
     if group is None:
-        return BinnedScores.of(
-            analysis, lens, analysis.stand_ins(lens) or units, analysis.counted_ranking(lens), _POINTS
-        )
+        return BinnedScores.of(analysis, lens, units, analysis.ranking(lens), _POINTS)
     among = units.take(np.flatnonzero(group_codes(analysis, units)[0] == group))
     return BinnedScores.of(analysis, lens, among, analysis.group_rankings(lens)[group], _POINTS // 5)

@@ -82,6 +82,12 @@ class Zones(Struct, frozen=True):
     def parts(self) -> dict[Place, Stretch]:
         return _parts(self.loose, self.strict)
 
+    @property
+    def shares(self) -> dict[Place, float]:
+        """Of all the cases. They are counted even where only some were checked."""
+        uncleared, flagged = (edge.flags / float(edge.projected.table.total) for edge in (self.loose, self.strict))
+        return {Place.NEGATIVE: 1 - uncleared, Place.BETWEEN: uncleared - flagged, Place.POSITIVE: flagged}
+
     def place_of(self, score: float) -> Place:
         ranked = self.strict.lens.sign * score
         if ranked >= _ranked(self.strict):

@@ -210,7 +210,7 @@ class _Writer:
             "The chance of {positive}{projected} was {each}. The middle zone held {share} of the {cases}.",
             projected=decisions.projection(evaluation.setting.prevalence),
             each=joined(each),
-            share=numbers.point(found.parts[Place.BETWEEN].share, "percent"),
+            share=numbers.figure(found.shares[Place.BETWEEN], "percent"),
         )
 
     def unreviewed(self, evaluation: Evaluation) -> Iterator[str]:

@@ -25,11 +25,8 @@ def answer(evaluation: Scored) -> list[Block]:
         text = "No grey zone is needed here: a threshold of {at} meets both targets on these {cases}."
         return [lead(words.say(text, at=bold(decisions.threshold_text(evaluation, evaluation.threshold))))]
     shares: dict[str, str | Span] = {}
-    for place, part in found.parts.items():
-        table = part.sample.at(evaluation.setting.prevalence).table
-        shares[f"{place.value}_share"] = bold(
-            numbers.rough_percent(sum(part.inside(table)) / table.total), _COLOURS[place]
-        )
+    for place, share in found.shares.items():
+        shares[f"{place.value}_share"] = bold(numbers.rough_percent(share), _COLOURS[place])
         shares[f"{place.value}_name"] = zone_name(evaluation.project, place).lower()
     template = (
         "Of the {cases}{projected}, {negative_share} go to “{negative_name}”, {between_share} to “{between_name}” and "
@@ -104,7 +101,7 @@ def table(evaluation: Scored) -> list[Block]:
         (
             Cell(zone_name(evaluation.project, place), bold=True),
             Cell(zone_scores(found, place)),
-            figure(part.share.value, "percent"),
+            figure(found.shares[place], "percent"),
             estimated(part.chance(), "percent"),
             *(figure(cases, "count") for cases in part.inside(part.sample.observed)),
         )

@@ -117,8 +117,7 @@ def top(ranking: Ranking, most: float, prevalence: float | None = None) -> float
     """The loosest threshold that flags no more than `most` cases. Ties are never split."""
 
     def fits(ranked: float) -> bool:
-        table = ranking.counts_at(ranking.usable(ranking.sign * ranked)).at_prevalence(prevalence)
-        return bool(table.flagged <= most + 1e-4)  # Weights add up to whole cases only to within rounding.
+        return bool(ranking.counts_at(ranking.usable(ranking.sign * ranked)).at_prevalence(prevalence).flagged <= most)
 
     halves = (ranking.positives.values, ranking.negatives.values)
     fitting = [values[at] for values in halves if (at := bisect.bisect_left(values, True, key=fits)) < len(values)]

@@ -23,7 +23,6 @@ class Units(Struct, frozen=True, eq=False, dict=True):
     cases: Floats
     weights: Floats
     size: int
-    seats: Indices | None = None  # The row whose score each entry has, where it stands in for an unchecked one.
 
     @classmethod
     def of_cases(cls, rows: Indices, units: Indices, counts: Floats, weights: Floats) -> Units:
@@ -46,12 +45,7 @@ class Units(Struct, frozen=True, eq=False, dict=True):
         return cls(rows[places], pools, np.concatenate((np.ones(len(single)), shares)), weights[places], POOLS)
 
     def take(self, entries: Indices) -> Units:
-        parts = self.rows[entries], self.pools[entries], self.cases[entries], self.weights[entries]
-        return Units(*parts, self.size, None if self.seats is None else self.seats[entries])
-
-    @property
-    def scored_rows(self) -> Indices:
-        return self.rows if self.seats is None else self.seats
+        return Units(self.rows[entries], self.pools[entries], self.cases[entries], self.weights[entries], self.size)
 
     @cached
     def estimated(self) -> Floats:

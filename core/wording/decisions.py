@@ -40,7 +40,7 @@ def threshold_text(evaluation: Scored, threshold: float) -> str:
     if math.isinf(threshold):
         return NOBODY
     model = evaluation.model
-    value = threshold if model.has_notation else evaluation.ranking.shortest(threshold)
+    value = threshold if model.has_notation else evaluation.shortest(threshold)
     return stated_percent(value) if evaluation.is_percent else score_text(model, value, evaluation.lens.sign > 0)
 
 
@@ -264,9 +264,10 @@ def out_of_reach(evaluation: Scored) -> str | None:
 def _flagged_by_budget(evaluation: Scored) -> str:
     counts, budget = evaluation.as_set.counts, evaluation.budget or 0
     does = "With the blocked, that flags" if evaluation.project.reviews_between else "That flags"
-    flags, reached, positives = map(count, (counts.flagged, counts.tp, counts.positives))
-    text = f"{does} {flags} in all, and reaches {reached} of the {positives} positives."
-    has_room = min(budget, counts.total) - counts.flagged > 0.999
+    flags, about = evaluation.as_set.flags_here, "about " if evaluation.is_weighted else ""
+    reached = f"{about}{count(counts.tp)} of the {count(counts.positives)} positives"
+    text = f"{does} {count(flags)} in all, and reaches {reached}."
+    has_room = min(budget, counts.total) - flags > 0.999
     return f"{text} Equal scores are never split." if has_room else text
 
 

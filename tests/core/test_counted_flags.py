@@ -18,6 +18,7 @@ from core.source import Source
 from core.stats.costs import Setting
 from core.stats.thresholds import Rule
 from core.uses import Cut, ZoneNames
+from core.wording.decisions import how_chosen
 from core.wording.text import plain
 
 SIZE, ALERT = 20_000, 250
@@ -51,11 +52,12 @@ def study(fraud, score, checked, model, rival=None, **choices):
 
 @pytest.mark.parametrize("prevalence", [0.03, 0.5, 0.9])
 @pytest.mark.parametrize("threshold", [-50, 100, 200, ALERT, 300])
-def test_the_table_flags_as_many_as_the_file_has(prevalence, threshold):
+def test_the_flags_are_counted_and_the_table_is_weighted(prevalence, threshold):
     fraud, score, checked = payments(prevalence)
     found = study(fraud, score, checked, Model("Risk", scored=True, threshold=threshold))
     weights = checked * np.where(score >= ALERT, 1, (score < ALERT).sum() / (checked & (score < ALERT)).sum())
-    assert found.counts.flagged == pytest.approx((score >= threshold).sum(), abs=1e-6)
+    assert found.flags == (score >= threshold).sum()
+    assert found.counts.tp == pytest.approx(weights @ (fraud & (score >= threshold)))
     assert found.counts.positives == pytest.approx(weights @ fraud)
     assert all(estimated >= seen - 1e-6 for estimated, seen in zip(found.counts, found.observed, strict=True))
     assert found.of(found.project.swap()).counts == pytest.approx(found.counts.mirrored())
@@ -69,13 +71,13 @@ def banded(most, capacity_first=True, **more):
 
 
 @pytest.mark.parametrize("capacity_first", [True, False])
-def test_shares_and_gains_are_of_the_counted_flags(capacity_first):
+def test_the_shares_of_zones_are_of_the_counted_flags(capacity_first):
     _, score, _ = payments()
     found = zones(banded(1000, capacity_first))
     flags, blocked = ((score >= edge.threshold).sum() for edge in (found.loose, found.strict))
     assert 970 < flags - blocked <= 1000
-    assert found.parts[Place.BETWEEN].share.value == pytest.approx((flags - blocked) / SIZE)
-    assert costs(found.loose).observed == pytest.approx(2 * flags - 100 * found.loose.counts.tp)
+    assert found.shares[Place.BETWEEN] == pytest.approx((flags - blocked) / SIZE)
+    assert f"flags {flags:,} in all, and reaches about {found.loose.counts.tp:,.0f}" in plain(how_chosen(found.loose))
 
 
 @pytest.mark.parametrize("capacity_first", [True, False])

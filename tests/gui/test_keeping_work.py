@@ -165,7 +165,7 @@ def test_the_next_launch_leads_back_to_the_last_file(window, write):
 def test_an_edited_files_rows_are_freed_when_other_work_starts(window, write):
     window.open(write(y=[0, 1, 0, 1], p=[0.1, 0.9, 0.6, 0.7]))
     window.click("Swap positive")
-    rows = weakref.ref(window.document.state.analysis.dataset)
+    rows = weakref.ref(window.document.state.analysis.dataset.actual)
     window.example("hospital")
     gc.collect()
     assert rows() is None

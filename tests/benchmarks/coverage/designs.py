@@ -43,7 +43,7 @@ def designed_figures(generator, design, area):
 
 @experiment([design for design in DESIGNS if design.checked < 1], [0.4, 1.2])
 def among_the_unchecked(generator, design, lower):
-    """At a threshold below the one that decided who was checked, the flags are counted and their classes are not."""
+    """At a threshold below the one that decided who was checked, where a few heavy cases stand for many."""
     world, (patient, truth, (noise,)) = Binormal(0.9), design.rows(generator)
     scores, model = world.scores(truth, noise), Model("s", True, threshold=CUT - lower)
     evaluation = design.study(generator, patient, truth, scores >= CUT, scores, models=[model])
