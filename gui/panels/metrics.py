@@ -88,6 +88,7 @@ class Metrics(Page):
             self._rows[key].setVisible(key == metric.key)
             self.parameters[key].show_value(getattr(method, parameter.field))
         self.document.lit.emit(metric.formula.cells if metric.formula else ())
+        self.list.slow = not self.list.view.blocks  # At first the page opens without waiting for its long table.
         super().refresh()
 
     def leave(self) -> None:
