@@ -151,15 +151,33 @@ class Analysis(Remembering, frozen=True, eq=False):
         return self._rank(lens, *self.truth(lens))
 
     @row_pass
-    def everyone(self, lens: Lens) -> Ranking | None:
-        """Where only some were checked: every row with a score, checked or not, as one class."""
+    def everyone(self, lens: Lens) -> tuple[Analysis, Lens] | None:
+        """Where only some were checked: every row with a score, checked or not, as one class. And how to see them."""
         data, result = self.dataset, self.result(lens.model)
         if data.strata is None:
             return None
         rows = (data.used | unchecked_rows(data)) & ~np.isnan(result.values)
-        given = [each for each in (data.weights, data.sampling_weights) if each is not None]
-        weights = np.nan_to_num(np.prod(given, axis=0)) if given else None
-        return Ranking.of(self.scores(lens), rows, np.zeros_like(rows), weights, lens.sign, result.reporting_limits)
+        scores = Result(self.scores(lens), limits=result.limits)
+        return self.as_one_class(rows, scores), Lens(0, lower_is_positive=lens.sign < 0)
+
+    def as_one_class(self, rows: Mask, result: Result) -> Analysis:
+        """For counting flags, which needs no outcome."""
+        data = self.dataset
+        if data.sampling_weights is not None:
+            rows = rows & (data.sampling_weights > 0)
+        return Analysis(
+            Dataset(
+                ("flagged", "cleared"),
+                np.zeros(data.size, np.int8),
+                (result,),
+                np.where(rows, Fate.USED, Fate.EXCLUDED).astype(np.uint8),
+                weights=data.weights,
+                groups=data.groups,
+                group_names=data.group_names,
+                case_codes=data.case_codes,
+                sampling_weights=data.sampling_weights,
+            )
+        )
 
     @row_pass
     def amount_ranking(self, lens: Lens) -> Ranking:

@@ -1,6 +1,7 @@
 """A project's evidence, with the swap, the threshold and the setting resolved. Its type says what can be asked."""
 
 import math
+import operator
 from collections.abc import Hashable
 from typing import Any, Self, cast
 
@@ -11,7 +12,7 @@ from core.analysis import Analysis, Combined, Lens
 from core.estimator import estimator_for
 from core.estimator.amounts import Amounts, class_amounts
 from core.estimator.periods import Calendar, calendar
-from core.estimator.rules import Chooser, Chosen
+from core.estimator.rules import Chooser, Chosen, with_counted_flags
 from core.files.cells import label_key, parse_number
 from core.model import Combination
 from core.project import Project
@@ -136,12 +137,17 @@ class Evaluation:
     @property
     def tables(self) -> tuple[Counts, ...]:
         """What a cost is worked out from: the counts, and any amounts."""
-        return (self.counts,)
+        return (self.as_priced(self.sample).counts,)
 
     @property
     def costed(self) -> Sample | Valued:
-        """`judged`, with any amounts."""
-        return self.judged
+        """`judged` as it is priced, with any amounts."""
+        priced = self.as_priced(self.projected)
+        return self.judged if priced is self.projected else self.as_judged(priced)
+
+    def as_priced[Kind: Sample](self, sample: Kind) -> Kind:
+        """Its own sample, with the flags that would be paid for."""
+        return sample
 
     def as_judged(self, sample: Sample) -> Sample:
         """At the stated prevalence, and less any optimism of a threshold fitted to the cases."""
@@ -256,15 +262,16 @@ class Rows(Evaluation):
 
     @property
     def tables(self) -> tuple[Counts, ...]:
-        return (self.counts, self._priced.table(self.threshold)) if self._priced else (self.counts,)
+        return (*super().tables, self._priced.table(self.threshold)) if self._priced else super().tables
 
     @cached
     def valued(self) -> Valued | None:
-        return self.amounts.valued(self.threshold) if self.amounts else None
+        found = self.amounts.valued(self.threshold) if self.amounts else None
+        return found and replace(found, cases=self.as_priced(found.cases))
 
     @property
     def costed(self) -> Sample | Valued:
-        return self.valued.corrected(self.optimism) if self._priced and self.valued else self.judged
+        return self.valued.corrected(self.optimism) if self._priced and self.valued else super().costed
 
     @cached
     def models(self) -> list[Rows]:
@@ -313,10 +320,16 @@ class Scored(Rows):
         self.rule = (Rule("youden") if is_unset else model.rule) if self.can_choose else None
         self.optimum: Optimum | None = None
         self._chosen: Chosen | None = None
-        self._everyone = self.analysis.everyone(self.lens)
+        everyone = self.analysis.everyone(self.lens)
+        self.everyone = everyone and estimator_for(*everyone, project.method)
+        self._all_scores = self.everyone.ranking if self.everyone else None
+        self._priced_ranking = self.ranking
+        if self._all_scores and self.can_choose and not project.setting.prevalence:
+            self._priced_ranking = with_counted_flags(self.ranking, self._all_scores)
         self._origin = None if model.set_while_swapped == project.swapped else Scored(project.swap(), self.analysis)
         if self._origin:
-            self.optimum, self.threshold = self._origin.optimum, self.ranking.mirror_of(self._origin.threshold)
+            self.optimum = self._origin.optimum
+            self.threshold = (self._all_scores or self.ranking).mirror_of(self._origin.threshold)
         elif self.rule:
             self._chooser = self._chooser_for(project, self.rule)
             self._chosen = self._chooser.choose(self.rule)
@@ -357,7 +370,7 @@ class Scored(Rows):
             other = Scored(project.exchanged(), self.analysis)
             blocked = other.flags if rule.per else other.flags_here
         setting = _setting(project, self.analysis, True)
-        return Chooser(self.estimator, setting, self._priced, periods, blocked, self._everyone)
+        return Chooser(self.estimator, setting, self._priced, periods, blocked, self._all_scores, self._priced_ranking)
 
     def periods(self, length: Period) -> Calendar | None:
         """The file's own, if they are of this length."""
@@ -367,15 +380,21 @@ class Scored(Rows):
     @property
     def flags_here(self) -> float:
         """A row that was never checked still has its score, so these are counted where the table only estimates."""
-        return float((self._everyone.counts_at(self.threshold) if self._everyone else self.counts).flagged)
+        return float((self._all_scores.counts_at(self.threshold) if self._all_scores else self.counts).flagged)
 
     @property
     def flags(self) -> float:
         return super().flags if self.setting.prevalence else self.flags_here
 
+    def as_priced[Kind: Sample](self, sample: Kind) -> Kind:
+        if self._priced_ranking is self.ranking:
+            return sample
+        moves = np.subtract(self._priced_ranking.counts_at(self.threshold), self.counts).tolist()
+        return sample.mapped(lambda table: Counts(*map(operator.add, table, moves, strict=True)))
+
     def shortest(self, threshold: float) -> float:
         """In as few digits as flag the same rows, checked or not."""
-        return (self._everyone or self.ranking).shortest(threshold)
+        return (self._all_scores or self.ranking).shortest(threshold)
 
     @property
     def budget(self) -> float | None:
@@ -414,7 +433,7 @@ class Scored(Rows):
 
     def tables_at(self, thresholds: Floats) -> list[Counts]:
         """As `tables`, along a curve."""
-        rankings = (self.ranking, self._priced.ranking) if self._priced else (self.ranking,)
+        rankings = (self._priced_ranking, self._priced.ranking) if self._priced else (self._priced_ranking,)
         return [ranking.counts_at(thresholds) for ranking in rankings]
 
     def chosen_by(self, rule: Rule) -> Scored:

@@ -82,8 +82,9 @@ def choices(found: Recommendation, per_100: bool = False) -> Chart:
 def zones(found: Zones) -> Chart:
     """Like the sentences beside it, it shows what to expect of new cases."""
     strict, words, edges = found.strict, Vocabulary(found.strict.project), (found.strict, found.loose)
+    top, middle = (found.shares[place] for place in (Place.POSITIVE, Place.BETWEEN))
     reached = {
-        words.text("All {cases}"): [each.flags / each.projected.table.total for each in edges],
+        words.text("All {cases}"): [top, top + middle],
         words.text("Those in {positive}"): [each.judged.counts.tp / each.judged.counts.positives for each in edges],
     }
     if money := list(filter(None, map(caught, edges))):

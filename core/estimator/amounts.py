@@ -59,8 +59,8 @@ class Amounts(Struct, frozen=True):
         table = self.table(threshold)
         return Valued(cases, replace(cases, counts=table, seen=table, draws=cache(draws), phantoms=phantoms))
 
-    def cheapest(self, setting: Setting) -> Optimum:
-        return amounts.cheapest(self.analysis.ranking(self.lens), self.ranking, setting)
+    def cheapest(self, cases: Ranking, setting: Setting) -> Optimum:
+        return amounts.cheapest(cases, self.ranking, setting)
 
     def optimism(self, setting: Setting) -> Optimism:
         both = (binned(self.analysis, self.lens).resamples() for binned in (tallies.binned, _binned))

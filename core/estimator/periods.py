@@ -94,21 +94,6 @@ def volumes(analysis: Analysis) -> tuple[list[int], list[int]]:
 
 
 def of_every_result(analysis: Analysis, lens: Lens, threshold: float | None) -> Analysis:
-    """For counting flags, which needs no outcome: every row with a result stands in one class."""
-    data = analysis.dataset
-    rows = data.used | awaiting(analysis)
-    if data.sampling_weights is not None:
-        rows &= data.sampling_weights > 0
-    return Analysis(
-        Dataset(
-            ("flagged", "cleared"),
-            np.zeros(data.size, np.int8),
-            (Result((~analysis.flagged(lens, threshold)).view(np.int8)),),
-            np.where(rows, Fate.USED, Fate.EXCLUDED).astype(np.uint8),
-            weights=data.weights,
-            groups=data.groups,
-            group_names=data.group_names,
-            case_codes=data.case_codes,
-            sampling_weights=data.sampling_weights,
-        )
-    )
+    """Every row with a result stands in one class, whether or not its outcome is known."""
+    flags = Result((~analysis.flagged(lens, threshold)).view(np.int8))
+    return analysis.as_one_class(analysis.dataset.used | awaiting(analysis), flags)

@@ -1,5 +1,6 @@
 """From a rule, such as the lowest cost or 200 reviews a day, to the threshold that it chooses."""
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,8 +8,19 @@ from core.estimator.amounts import Amounts
 from core.estimator.independent import Estimator
 from core.stats import thresholds
 from core.stats.costs import Setting
-from core.stats.ranking import Ranking
+from core.stats.memo import row_pass
+from core.stats.ranking import ClassScores, Ranking
 from core.stats.thresholds import Optimism, Optimum, Rule
+
+
+@row_pass
+def with_counted_flags(estimated: Ranking, everyone: Ranking) -> Ranking:
+    """The number of cases at each score is known, so the commoner class is what the rarer one's estimate leaves."""
+    rarer, whole = min(estimated.positives, estimated.negatives, key=lambda half: half.total), everyone.positives
+    taken = np.append(rarer.below(whole.values), rarer.total)
+    rest = ClassScores(whole.values, whole.before(np.arange(len(taken))) - taken)
+    halves = (rarer, rest) if rarer is estimated.positives else (rest, rarer)
+    return Ranking(*halves, estimated.sign, estimated.reporting_limits)
 
 
 class Chosen(Struct, frozen=True):
@@ -26,12 +38,15 @@ class Chooser(Struct, frozen=True):
     periods: float | None  # How many of a capacity's periods the cases amount to, if that is known.
     blocked: float  # These need no review, so they come on top of a capacity.
     everyone: Ranking | None  # Where only some were checked, a capacity is counted over all the rows.
+    priced: Ranking  # What costs are worked out from.
 
     def choose(self, rule: Rule) -> Chosen:
         applied = self._applied(rule)
         used = applied or self._stand_in(rule)
         if self.amounts and rule.kind == "cost":
-            found = self.amounts.cheapest(self.setting)
+            found = self.amounts.cheapest(self.priced, self.setting)
+        elif rule.kind == "cost":
+            found = thresholds.choose(self.priced, used, self.setting)
         else:
             is_counted = used.kind == "top" and not (used.per and self.setting.prevalence)
             found = thresholds.choose((is_counted and self.everyone) or self.estimator.ranking, used, self.setting)

@@ -37,7 +37,7 @@ def at_work(rows: Rows, original: Rows) -> dict[Use, Estimate]:
             found[RULING_OUT] = three.loose.judged.guarded().estimate(METRICS["sensitivity"])
         else:
             found[RULING_IN] = three.strict.judged.guarded().estimate(METRICS["specificity"])
-        found[UNDECIDED] = three.parts[Place.BETWEEN].share
+        found[UNDECIDED] = three.share(Place.BETWEEN)
     if money := caught(rows):
         found[MONEY_CAUGHT] = money.expected
     is_priced_alike = (rows.priced_amounts is None) == (original.priced_amounts is None)

@@ -1,7 +1,6 @@
 """What someone should do, all the findings considered."""
 
 from enum import Enum, auto
-from itertools import takewhile
 from operator import neg
 
 from msgspec import Struct
@@ -73,15 +72,18 @@ class Decision(Struct, frozen=True):
 
 def _by_cost(shown: Rows, found: models.Cheapest) -> tuple[Rows, Standing]:
     """The shown model keeps its place unless another clearly costs less, within any capacity."""
-    full, others = at_capacity(shown), len(found.ranked) - 1
-    room = full.budget if full else None
-    ahead = takewhile(lambda model: model.project.shown != shown.project.shown, found.ranked)
-    rivals = tuple(Rival(model, room if room is not None and round(reviews(model)) > room else None) for model in ahead)
-    is_level = shown.project.shown in (model.project.shown for model in found.level_with)
-    if rivals and (is_level or rivals[0].room is not None):
-        return shown, Standing(models.COST, [], others, rivals=rivals)
-    beaten = [each for each in found.ranked[1:] if each not in found.level_with]
-    return shown.models[found.ranked[0].project.shown], Standing(models.COST, beaten, others)
+    room = full.budget if (full := at_capacity(shown)) else None
+
+    def is_too_busy(model: Rows) -> bool:
+        return room is not None and round(reviews(model)) > room
+
+    leader = next(model for model in found.ranked if model.project.shown == shown.project.shown)
+    while better := [each for each in found.ranked if leader in found.beaten_by(each) and not is_too_busy(each)]:
+        leader = better[0]
+    cheaper = found.ranked[: found.ranked.index(leader)]
+    rivals = tuple(Rival(model, room if is_too_busy(model) else None) for model in cheaper)
+    standing = Standing(models.COST, found.beaten_by(leader), len(found.ranked) - 1, rivals=rivals)
+    return shown.models[leader.project.shown], standing
 
 
 def _leader(shown: Rows) -> tuple[Rows, Standing | None]:

@@ -17,6 +17,7 @@ from core.stats.catalogue import METRICS
 from core.stats.comparison import Pair
 from core.stats.intervals import Estimate
 from core.stats.memo import once
+from core.stats.sample import Sample
 from core.stats.techniques import Technique
 
 COST = "cost"
@@ -53,10 +54,13 @@ class Comparison(Struct, frozen=True):
 
 def _at_the_thresholds(a: Rows, b: Rows, pair: Pair, is_corrected: bool) -> dict[str, Estimate]:
     confidence, prevalence = a.project.method.confidence, a.setting.prevalence
-    samples = (
-        (a.as_judged(pair.a), b.as_judged(pair.b)) if is_corrected else (pair.a.at(prevalence), pair.b.at(prevalence))
-    )
-    found = {}
+
+    def standing(ours: Sample, theirs: Sample) -> tuple[Sample, Sample]:
+        return (
+            (a.as_judged(ours), b.as_judged(theirs)) if is_corrected else (ours.at(prevalence), theirs.at(prevalence))
+        )
+
+    samples, found = standing(pair.a, pair.b), {}
     for metric in a.among(*COMPARED):
         if agreement := pair.exact.get(metric.key):
             first, second = (float(metric.value(sample.counts)) for sample in samples)
@@ -73,7 +77,7 @@ def _at_the_thresholds(a: Rows, b: Rows, pair: Pair, is_corrected: bool) -> dict
         terms = [(-gain * table.positives, found["sensitivity"]), (-loss * table.negatives, found["specificity"])]
         found[COST] = comparison.with_p(comparison.weighted_sum(terms, Technique.PAIRED), confidence)
     elif a.setting.has_costs:
-        found[COST] = comparison.minus(*samples, a.setting.cost)
+        found[COST] = comparison.minus(*standing(a.as_priced(pair.a), b.as_priced(pair.b)), a.setting.cost)
     return found
 
 
@@ -141,7 +145,17 @@ class Cheapest(Struct, frozen=True):
     """`ranked` runs from the lowest expected cost up. The first wins only if it is clearly below every other."""
 
     ranked: list[Rows]
-    level_with: list[Rows]
+    pairs: list[Comparison]
+
+    def beaten_by(self, model: Rows) -> list[Rows]:
+        """Those that clearly cost more, cheapest first."""
+        its = (pair for pair in self.pairs if model in (pair.a, pair.b))
+        dearer = [pair.other_than(model) for pair in its if pair.side_of(model, COST) is Side.LOWER]
+        return [each for each in self.ranked if each in dearer]
+
+    @property
+    def level_with(self) -> list[Rows]:
+        return [each for each in self.ranked[1:] if each not in self.beaten_by(self.ranked[0])]
 
     @property
     def winner(self) -> Rows | None:
@@ -150,10 +164,7 @@ class Cheapest(Struct, frozen=True):
 
 def _cheapest(models: list[Rows], pairs: list[Comparison]) -> Cheapest:
     ranked = sorted(models, key=lambda model: model.in_use.costed.estimate_of(model.setting.cost).value or 0)
-    best = ranked[0]
-    rivals = [pair for pair in pairs if best in (pair.a, pair.b)]
-    assert len(rivals) == len(models) - 1
-    return Cheapest(ranked, [pair.other_than(best) for pair in rivals if pair.side_of(best, COST) is not Side.LOWER])
+    return Cheapest(ranked, pairs)
 
 
 @once

@@ -59,12 +59,6 @@ class Recommendation(Struct, frozen=True):
         return more if more and (more.expected.value or 0) < (self.costs.expected.value or 0) else None
 
     @property
-    def is_ahead_of_zones(self) -> bool:
-        """By the best estimate."""
-        theirs = self.zones and costs(self.zones.loose)
-        return bool(theirs and self.is_to_use and (self.costs.expected.value or 0) < (theirs.expected.value or 0))
-
-    @property
     def leeway(self) -> Leeway | None:
         return _leeway(self.best) if self.is_to_use and not self.beyond_capacity else None
 

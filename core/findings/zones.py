@@ -37,21 +37,17 @@ class Stretch(Struct, frozen=True):
         """Its positives and its negatives."""
         return (table.fn, table.tn) if self.is_cleared else (table.tp, table.fp)
 
-    def _figure(self, sample: Sample, flagged: str, cleared: str) -> Estimate:
-        estimate = sample.estimate(METRICS[cleared if self.is_cleared else flagged])
+    def _chance(self, sample: Sample) -> Estimate:
+        estimate = sample.estimate(METRICS["npv" if self.is_cleared else "precision"])
         return estimate.mapped(lambda share: 1 - share) if self.is_cleared else estimate
 
     @property
-    def share(self) -> Estimate:
-        return self._figure(self.sample.at(self.judged.prevalence), "flag_rate", "flag_rate")
-
-    @property
     def observed_chance(self) -> Estimate:
-        return self._figure(self.sample, "precision", "npv")
+        return self._chance(self.sample)
 
     def chance(self, prior: float | None = None) -> Estimate:
         """Of being positive. With no `prior`, at the stated prevalence or else the observed one."""
-        return self._figure(self.judged.at(prior) if prior else self.judged, "precision", "npv")
+        return self._chance(self.judged.at(prior) if prior else self.judged)
 
 
 def side(evaluation: Evaluation, is_flagged: bool) -> Stretch:
@@ -82,11 +78,12 @@ class Zones(Struct, frozen=True):
     def parts(self) -> dict[Place, Stretch]:
         return _parts(self.loose, self.strict)
 
+    def share(self, place: Place) -> Estimate:
+        return _shares(self.loose, self.strict)[place]
+
     @property
     def shares(self) -> dict[Place, float]:
-        """Of all the cases. They are counted even where only some were checked."""
-        uncleared, flagged = (edge.flags / float(edge.projected.table.total) for edge in (self.loose, self.strict))
-        return {Place.NEGATIVE: 1 - uncleared, Place.BETWEEN: uncleared - flagged, Place.POSITIVE: flagged}
+        return {place: self.share(place).value or 0 for place in Place}
 
     def place_of(self, score: float) -> Place:
         ranked = self.strict.lens.sign * score
@@ -99,6 +96,15 @@ class Zones(Struct, frozen=True):
 def _parts(loose: Scored, strict: Scored) -> dict[Place, Stretch]:
     between = _within(strict, _ranked(loose), _ranked(strict))
     return {Place.NEGATIVE: side(loose, False), Place.BETWEEN: between, Place.POSITIVE: side(strict, True)}
+
+
+@once
+def _shares(loose: Scored, strict: Scored) -> dict[Place, Estimate]:
+    """Of all the cases. They are counted even where only some were checked, unless a prevalence is stated."""
+    prevalence, ends = strict.setting.prevalence, (-math.inf, _ranked(loose), _ranked(strict), math.inf)
+    estimator = strict.everyone if strict.everyone and not prevalence else strict.estimator
+    samples = (estimator.band(*each).at(prevalence) for each in pairwise(ends))
+    return {place: sample.estimate(METRICS["flag_rate"]) for place, sample in zip(Place, samples, strict=True)}
 
 
 @once

@@ -45,7 +45,7 @@ def _zones(evaluation: Evaluation) -> list[Json] | None:
         return None
     return [
         {"name": place.value, **dict(zip(("positives", "negatives"), part.inside(part.sample.observed), strict=True))}
-        | {"share": estimate_json(part.share), "share_positive": estimate_json(part.observed_chance)}
+        | {"share": estimate_json(found.share(place)), "share_positive": estimate_json(part.observed_chance)}
         | present(expected=estimate_json(part.chance()) if part.chance() != part.observed_chance else None)
         for place, part in found.parts.items()
     ]

@@ -11,7 +11,7 @@ from core.quoting import quoted
 from core.sections import recommendation, zones
 from core.sections.blocks import Block, Cell, Figure, Notice, Paragraph, Table, figure, lead, paragraph
 from core.stats.counts import Counts
-from core.wording import decisions, story
+from core.wording import decisions
 from core.wording.money import Money
 from core.wording.numbers import count, ratio, stated_percent
 from core.wording.text import bold, capitalised
@@ -61,6 +61,8 @@ def prices_given(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
         sentences.append("Typed counts have no amounts, so each catch brings the file’s average {column}{works}.")
     elif setting.benefit_tp:
         sentences.append("Each {acted_on} rightly predicted brings {benefit}{works}.")
+    if not math.isclose(evaluation.tables[0].flagged, evaluation.counts.flagged, abs_tol=0.5):
+        sentences.append("Every flag is counted here, whether or not it was checked.")
     if setting.has_mistake_costs and setting.has_action:
         sentences.append("These are all added up, so check that no money is counted twice.")
     fn, fp, benefit, action = map(
@@ -72,26 +74,31 @@ def prices_given(evaluation: Evaluation, words: Vocabulary) -> Paragraph:
     return Paragraph(words.say(" ".join(sentences), column=column, **values), muted=True)
 
 
+def _cases(number: float) -> Cell:
+    """A rare mistake must not round to none."""
+    return figure(number, "count" if number >= 10 or math.isclose(number, round(number)) else "ratio")
+
+
 def _choices(evaluation: Evaluation, found: Costs, words: Vocabulary) -> Table:
-    """Projected mistakes are counted in a crowd large enough for them to be whole people."""
-    people, money = story.crowd(evaluation), Money(evaluation)
+    """Every column is for the same cases, so that a reader can check a total against its prices."""
+    money, table = Money(evaluation), evaluation.tables[0].at_prevalence(evaluation.setting.prevalence)
     is_gain = min(found.observed, *found.unaided.values()) < 0
 
     def row(name: str, choice: Counts, total: float) -> tuple[Cell, ...]:
         shown = (-total if is_gain else total) * money.scale
-        errors = (figure(wrong, "count") for wrong in (choice.fn, choice.fp))
+        errors = (_cases(wrong * money.scale) for wrong in (choice.fn, choice.fp))
         return Cell(name), *errors, figure(shown, "amount", bold=True), figure(shown / money.cases, "amount")
 
-    among = f" per {count(people.total)}" if people.total != money.cases else ""
+    among = "" if money.scale == 1 else f" per {count(money.cases)}"
     total = "Net gain" if is_gain else "Total cost"
     headers = (
         "As observed" if evaluation.optimism else "Choice",
         *(capitalised(words.outcome(outcome)) + among for outcome in ("fn", "fp")),
-        money.heading(f"{total} for {count(money.cases)}" if among else total),
+        money.heading(total + among),
         "Per case",
     )
     totals = (found.observed, *found.unaided.values())
-    choices = zip(decisions.choices(people, words).items(), totals, strict=True)
+    choices = zip(decisions.choices(table, words).items(), totals, strict=True)
     return Table(headers, tuple(row(*choice, total) for choice, total in choices))
 
 

@@ -2,22 +2,26 @@
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from core.analysis import Analysis
 from core.dataset import Dataset, Fate, Result, Written
 from core.evaluation import evaluate
 from core.findings import models
+from core.findings.at_work import UNDECIDED, at_work
 from core.findings.costs import costs
 from core.findings.decision import decision
 from core.findings.recommendation import recommendation
 from core.findings.zones import Place, zones
 from core.model import Model
 from core.project import Project
+from core.reports import uses
+from core.sections import costs as cost_sections
 from core.sections.brief import sureness
 from core.source import Source
 from core.stats.costs import Setting
 from core.stats.thresholds import Rule
-from core.uses import Cut, ZoneNames
+from core.uses import Cut, Volume, ZoneNames
 from core.wording.decisions import how_chosen
 from core.wording.text import plain
 
@@ -55,7 +59,7 @@ def study(fraud, score, checked, model, rival=None, **choices):
 def test_the_flags_are_counted_and_the_table_is_weighted(prevalence, threshold):
     fraud, score, checked = payments(prevalence)
     found = study(fraud, score, checked, Model("Risk", scored=True, threshold=threshold))
-    weights = checked * np.where(score >= ALERT, 1, (score < ALERT).sum() / (checked & (score < ALERT)).sum())
+    weights = weights_of(score, checked)
     assert found.flags == (score >= threshold).sum()
     assert found.counts.tp == pytest.approx(weights @ (fraud & (score >= threshold)))
     assert found.counts.positives == pytest.approx(weights @ fraud)
@@ -105,3 +109,65 @@ def test_a_rival_that_does_better_but_breaks_the_capacity_is_named_and_not_advis
     said = " ".join(plain(block.text) for block in sureness.sureness(shown))
     assert "“Old rule” does better here" in said
     assert "reviews where there is room for 100." in said
+
+
+def test_a_cheaper_rival_within_the_capacity_is_advised_though_the_cheapest_breaks_it():
+    fraud, score, _ = payments()
+    rules = {"Wide": score >= 180, "Narrow": score >= 280}
+    gains = {name: (100 * fraud - 2)[flags].sum() for name, flags in rules.items()}
+    own = np.where(np.arange(SIZE) % 5, -500, score)
+    results = (Result(own), *(Result((~flags).astype(np.int8)) for flags in rules.values()))
+    dataset = Dataset(("fraud", "genuine"), (~fraud).astype(np.int8), results, np.full(SIZE, Fate.USED, np.uint8))
+    listed = (Model("Risk", scored=True, rule=Rule("top", 300)), *map(Model, rules))
+    project = Project(counts=None, source=Source("payments.csv", "Fraud"), models=listed, setting=PRICES)
+    assert rules["Narrow"].sum() < 300 < rules["Wide"].sum()
+    assert gains["Wide"] > gains["Narrow"] > 100 * fraud[own > -500].sum()
+    shown = evaluate(project, Analysis(dataset))
+    assert decision(shown).model.model.name == "Narrow"
+    said = " ".join(plain(block.text) for block in sureness.sureness(shown))
+    assert "“Narrow” is clearly better than “Risk” at" in said
+    assert "“Wide” does better here" in said
+
+
+def test_a_zones_share_is_the_same_in_json_and_on_new_data():
+    _, score, _ = payments()
+    shown = banded(1000)
+    loose, strict = (edge.threshold for edge in shown.edges)
+    cases = [(score < loose).sum(), ((score >= loose) & (score < strict)).sum(), (score >= strict).sum()]
+    shares = [zone["share"] for zone in uses.of_model(shown, False)["zones"]]
+    for share, count in zip(shares, cases, strict=True):
+        wanted = binomtest(count, SIZE).proportion_ci(method="wilson")
+        assert (share["value"], share["low"], share["high"]) == pytest.approx((count / SIZE, *wanted))
+    assert at_work(shown, shown)[UNDECIDED].value == pytest.approx(cases[1] / SIZE)
+
+
+def weights_of(score, checked):
+    return checked * np.where(score >= ALERT, 1, (score < ALERT).sum() / (checked & (score < ALERT)).sum())
+
+
+@pytest.mark.parametrize("threshold", [100, 200, 300])
+def test_money_is_spent_on_the_counted_flags(threshold):
+    fraud, score, checked = payments()
+    found = study(fraud, score, checked, Model("Risk", scored=True, threshold=threshold), setting=PRICES)
+    flagged = score >= threshold
+    total = 2 * flagged.sum() - 100 * weights_of(score, checked) @ (fraud & flagged)
+    assert (costs(found).observed, costs(found).expected.value) == pytest.approx((total, total))
+    assert costs(found.of(found.project.swap())).observed == pytest.approx(total)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_cheapest_threshold_is_so_on_the_counted_flags(seed):
+    fraud, score, checked = payments(seed=seed)
+    found = study(fraud, score, checked, Model("Risk", scored=True, rule=Rule("cost")), setting=PRICES)
+    each = 2 - 100 * weights_of(score, checked) * fraud
+    assert costs(found).observed == pytest.approx(min(each[score >= cut].sum() for cut in np.unique(score)))
+
+
+def test_the_table_of_costs_is_all_for_the_stated_volume():
+    fraud, score, checked = payments()
+    model = Model("Risk", scored=True, threshold=200)
+    found = study(fraud, score, checked, model, setting=Setting(cost_fn=100, cost_fp=2), volume=Volume(SIZE // 10))
+    table = cost_sections.choices(found)[0]
+    missed, alarms, total = (cell.values[0] for cell in table.rows[0][1:4])
+    assert missed == pytest.approx(weights_of(score, checked) @ (fraud & (score < 200)) / 10)
+    assert total == pytest.approx(100 * missed + 2 * alarms)

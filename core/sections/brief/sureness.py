@@ -67,14 +67,13 @@ def _of_zones(found: Zones, words: Vocabulary) -> Text:
     return words.say(template, chances=joined(chances), **names, **rates) if rates else ()
 
 
-def _rival(rival: Rival, is_best: bool) -> Text:
-    """Only the best of them has been tested against the others."""
+def _rival(rival: Rival) -> Text:
     money, priced = Money(rival.model), costs(rival.model.in_use)
     assert priced is not None
     template = "{name} does better here, with {total}"
     if rival.room is not None:
         template += ", but it needs {needed} reviews where there is room for {room}"
-    elif is_best:
+    else:
         template += ", though chance could explain the gap"
     needed, room = (numbers.count(cases * money.scale) for cases in (reviews(rival.model), rival.room or 0))
     name, total = quoted(rival.model.model.name, 30), money.total(priced.expected.value)
@@ -82,8 +81,9 @@ def _rival(rival: Rival, is_best: bool) -> Text:
 
 
 def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Text:
-    if standing.rivals:
-        return run_on(*(_rival(each, each is standing.rivals[0]) for each in standing.rivals[:2]))
+    rivals = [_rival(each) for each in standing.rivals[:2]]
+    if rivals and not standing.ahead_of:
+        return run_on(*rivals)
     metric = None if standing.key == models.COST else METRICS[standing.key]
     beaten = [
         quoted(each.model.name, 30) if standing.key == "auc" else decisions.at_its_threshold(each)
@@ -92,7 +92,7 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
     template = "{it} is clearly better than {beaten} on {figure}"
     if not standing.ahead_of:
         template = "Of the {all} compared on {figure}, none is shown to be ahead of {it}"
-    elif len(standing.ahead_of) < standing.others:
+    elif len(standing.ahead_of) + len(rivals) < standing.others:
         template += ", but not clearly better than the rest"
     text = words.say(
         template,
@@ -103,7 +103,7 @@ def _among_others(found: Decision, standing: Standing, words: Vocabulary) -> Tex
     )
     if standing.lead and metric:
         return text + say(", by {gap}.", gap=bold(numbers.difference(standing.lead, metric.unit)))
-    return text + say(".")
+    return run_on(text + say("."), *rivals)
 
 
 def _has_news_of_time(model: Rows) -> bool:

@@ -21,7 +21,7 @@ from core.sections import (
     zones,
 )
 from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
-from core.wording import decisions, numbers, story
+from core.wording import numbers, story
 from core.wording.money import Money
 from core.wording.text import Span, Text, bold, run_on, say
 from core.wording.vocabulary import Vocabulary
@@ -38,19 +38,11 @@ def _outlay(priced: Recommendation) -> Text:
     return say(template, outlay=money.roughly(outlay), saved=numbers.count(saved * money.scale))
 
 
-def _instead_of_zones(priced: Recommendation | None) -> list[Block]:
-    if not (priced and priced.is_ahead_of_zones and isinstance(best := priced.best, Scored)):
-        return []
-    total = Money(best).total(priced.costs.expected.value)
-    template = "At these prices, acting only on {cut} would come to {total}."
-    return [Paragraph(say(template, cut=decisions.flagged_scores(best), total=total))]
-
-
 def in_money(evaluation: Evaluation) -> list[Block]:
     """Where something else decides the advice, the prices only say what they alone would."""
     found = decision(evaluation)
     if found.course is Course.BY_ZONES and (parted := three_zones(found.model)):
-        return zones.in_money(parted) + _instead_of_zones(recommended(found.model))
+        return zones.in_money(parted)
     if (priced := recommended(found.model)) is None:
         return recommendation.money_caught(found.model)
     total = recommendation.total(priced)

@@ -60,6 +60,24 @@ def money(generator, design, spread, rule):
     yield ("Share of the money caught", at), holds(amounts.caught(evaluation).expected, rates[0])
 
 
+@experiment([each for each in worlds.DESIGNS if each.checked < 1], [None, Rule("cost")])
+def money_on_counted_flags(generator, design, rule):
+    """The fixed threshold lies among the rows that were seldom checked."""
+    world, (patient, truth, (noise,)) = Binormal(0.85), design.rows(generator)
+    setting = Setting(benefit_tp=1, cost_action=design.prevalence)
+    scores, model = world.scores(truth, noise), Model("s", True, threshold=None if rule else CUT, rule=rule)
+    found = design.study(generator, patient, truth, scores >= CUT + 1, scores, models=[model], setting=setting)
+    if found.has_both_classes:
+        rates, at = world.rates(found.threshold), "a chosen threshold" if rule else "a fixed threshold"
+        tp, fp, *_ = worlds.shares(design.prevalence, rates)
+        total = found.counts.total * ((tp + fp) * design.prevalence - tp)
+        yield ("Total with counted flags", at), holds(costs.costs(found).expected, total)
+        zoned = evaluate(found.project.with_model(second=Cut(CUT + 1)), found.analysis)
+        if not rule and (parted := zones(zoned)):
+            above = sum(worlds.shares(design.prevalence, world.rates(CUT + 1))[:2])
+            yield "A zone's counted share", holds(parted.share(Place.BETWEEN), tp + fp - above)
+
+
 @verdict_experiment(STUDIES, [0.5, 1.2])
 def money_from_noise(generator, design, spread):
     patient, truth, (noise,) = design.rows(generator)
