@@ -105,7 +105,8 @@ class Workspace(QObject):
         evaluation = self.document.evaluation
         project, cases = evaluation.project, Vocabulary(evaluation.project).terms["cases"]
         if isinstance(evaluation, Rows):
-            origin, hint = steps.files(evaluation.source), "Right-click a cell of the table to see its cases"
+            origin = steps.files(evaluation.source)
+            hint = "" if self.sidebar.table.isHidden() else "Right-click a cell of the table to see its cases"
         else:
             origin, hint = "What-if" if project.source else "Typed counts", ""
         hint = self.tabs.page.hint or hint

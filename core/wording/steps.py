@@ -27,7 +27,7 @@ _REPEATS = {
     Repeats.INDEPENDENT: "every row, as unrelated",
 }
 _COMBINATIONS = {
-    Combination.ANY: "A case is flagged when {how} of {tests} flags it.",
+    Combination.ANY: "A case is flagged when {how} of {tests} flags it, and ruled out only if {every} are negative.",
     Combination.ALL: "A case is flagged only when {how} of {tests} flag it.",
     Combination.IN_TURN: "A case is flagged only when {how} of {tests} flag it, each done only after a positive one.",
     Combination.UNTIL_POSITIVE: "A case is flagged when {how} of {tests} flags it, each done only after a negative.",
@@ -81,8 +81,9 @@ def other_rows(source: Source) -> str:
 def combination(project: Project) -> Text:
     way, are_two = project.combination, len(project.tests) == 2
     assert way
-    how = ("both" if are_two else "all") if way.needs_all else ("either" if are_two else "any")
-    return say(_COMBINATIONS[way], how=bold(how), tests=joined([quoted(test.name, 30) for test in project.tests]))
+    every, one = ("both", "either") if are_two else ("all", "any")
+    tests = joined([quoted(test.name, 30) for test in project.tests])
+    return say(_COMBINATIONS[way], how=bold(every if way.needs_all else one), every=every, tests=tests)
 
 
 def scale(model: Model) -> Text:

@@ -167,7 +167,7 @@ def _editing() -> list[Command]:
             lambda desk: desk.prepare(Step.COMBINE.name),
             "&Combine the tests…",
             enabled=_can_combine,
-            keywords="two together either both in turn sequence parallel serial",
+            keywords="two together either both in turn sequence parallel serial rule out only if are negative",
         ),
         Command(Action.KEEP, Desk.keep_table, "&Keep a copy of this table, to compare", enabled=_can_keep),
     ]

@@ -27,9 +27,8 @@ from gui.widgets.controls import Choice, link_button
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_source
 from gui.widgets.forms import form_of
-from gui.widgets.labels import Label, heading
+from gui.widgets.labels import Label, heading, word
 from gui.widgets.layouts import column, configured, holding, row, scrolling
-from gui.widgets.preparing import word
 from gui.widgets.read_options import ABOUT_READING, OptionsForm
 
 _WITHOUT = ""

@@ -29,7 +29,7 @@ _next_turn = count()
 
 
 class Card(Surface):
-    """A `slow` part is always worked out on a worker, and waits for a drag to end. A `bare` card has no sheet.
+    """A part is worked out on a worker wherever it is `slow`, and waits for a drag to end. A `bare` card has no sheet.
 
     A `steady` one does not shrink during a drag, so that the chart under it keeps still.
     The `switch` stands beside the `title`, or else beside that of the chart.
@@ -41,7 +41,7 @@ class Card(Surface):
         part: Part,
         switch: Switch | None = None,
         chart_height: int | None = None,
-        slow: bool = False,
+        slow: bool | Callable[[Evaluation], bool] = False,
         bare: bool = False,
         fills: bool = False,
         steady: bool = False,
@@ -82,8 +82,11 @@ class Card(Surface):
         return not (self.isVisible() and self.visibleRegion().isEmpty())
 
     def _quick_blocks(self) -> list[Block] | None:
-        is_quick = self.document.is_current and not self.slow
-        return attempt(partial(self.part, self.document.evaluation)) if is_quick else None
+        evaluation = self.document.evaluation
+        is_opening = self.view.fills and not self.view.blocks  # The page does not wait for a long table.
+        if is_opening or not self.document.is_current or (self.slow(evaluation) if callable(self.slow) else self.slow):
+            return None
+        return attempt(partial(self.part, evaluation))
 
     def _refresh_all(self) -> None:
         document = self.document

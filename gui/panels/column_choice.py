@@ -66,7 +66,8 @@ class ColumnChoice(QWidget):
         self.show_column(self._current)
         self.box.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def show_column(self, current: str | None) -> None:
+    def show_column(self, current: str | None, is_in_use: bool = True) -> None:
+        """While the page has no use for the column, there is only the offer."""
         names = self._spare[1] if self._spare[0] is self.document.state.files else []
         self._current = current
         if not self.changes.is_busy:
@@ -74,6 +75,6 @@ class ColumnChoice(QWidget):
                 {None: self._without} | {name: f"From the column {quoted(name)}" for name in (*names, current) if name},
                 current,
             )
-        self.box.setVisible(bool(names or current))
-        self.link.setText("Choose another column…" if current else self._offer)
-        self.link.setVisible(not names)
+        self.box.setVisible(is_in_use and bool(names or current))
+        self.link.setText("Choose another column…" if is_in_use and current else self._offer)
+        self.link.setVisible(not (is_in_use and names))

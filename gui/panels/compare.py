@@ -19,8 +19,8 @@ from gui.document import Document
 from gui.panels.card import Card, Part
 from gui.panels.page import Page
 from gui.widgets.controls import Choice, link_button
+from gui.widgets.labels import word
 from gui.widgets.layouts import column, holding, row
-from gui.widgets.preparing import word
 from gui.widgets.wrapping import Wrapping
 
 
@@ -47,6 +47,7 @@ class Models(Page):
 
 class Tables(Page):
     topic = topics.KEPT
+    is_of_one_class = True
 
     def build(self) -> QLayout:
         one_class, *parts = self.topic.parts

@@ -12,6 +12,7 @@ from gui.widgets.layouts import column
 
 class Costs(Page):
     name, topic = "What is at stake", topics.COSTS
+    is_of_one_class = True
     keywords = "cost money price benefit profit loss ratio amount value currency volume success recommendation"
 
     def build(self) -> QLayout:

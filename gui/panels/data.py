@@ -32,10 +32,9 @@ from gui.panels.preparing.steps import Steps
 from gui.widgets.controls import Choice, TabBar, link_button
 from gui.widgets.dialog import Waiting
 from gui.widgets.file_choice import choose_target, recent_files
-from gui.widgets.labels import Label, caption
+from gui.widgets.labels import Label, caption, word
 from gui.widgets.layouts import column, configured, holding, row
 from gui.widgets.messages import mention
-from gui.widgets.preparing import word
 from gui.widgets.surface import Surface
 from gui.widgets.wrapping import Wrapping
 
@@ -204,7 +203,8 @@ class RowList(Page):
     def _offer_more(self) -> None:
         evaluation, menu = self.document.evaluation, self._menu()
         if isinstance(evaluation, Rows):
-            kinds = (Listed.FLAGGED, Listed.WRONG, Listed.INDETERMINATE, Listed.LEFT_OUT)
+            of_two = () if evaluation.dataset.is_multiclass else (Listed.FLAGGED,)
+            kinds = (*of_two, Listed.WRONG, Listed.INDETERMINATE, Listed.LEFT_OUT)
             for each in (each for each in map(Selection, kinds) if self._listing and each not in self._pills):
                 menu.addAction(caption(cases.title(evaluation, each)), partial(self.show_rows, each))
             if evaluation.dataset.is_multiclass:
@@ -239,6 +239,7 @@ class RowList(Page):
 
 class Account(Page):
     name, topic = "Flow of cases", topics.ROWS
+    is_of_one_class = True
     keywords = "excluded missing left out account labels STARD"
 
     def build(self) -> QLayout:

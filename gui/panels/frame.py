@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from core.evaluation import ManyClasses
 from gui import theme
 from gui.panels.sidebar import Sidebar
 from gui.panels.tabs import Tabs
@@ -19,6 +20,12 @@ class Frame(QWidget):
         super().__init__()
         self.sidebar, self.tabs, self._is_narrow = sidebar, tabs, False
         self.setLayout(row(sidebar, tabs, spacing=0))
+        tabs.refreshed.connect(self._follow_page)
+
+    def _follow_page(self) -> None:
+        """Among many classes, one class's table would mislead beside a page about them all."""
+        is_of_many = isinstance(self.tabs.document.evaluation, ManyClasses)
+        self.sidebar.show_table(not is_of_many or self.tabs.page.is_of_one_class)
 
     @property
     def is_folded(self) -> bool:

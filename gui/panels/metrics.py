@@ -30,7 +30,7 @@ def _with_parameter(name: str, project: Project, value: float | None) -> Project
 
 class Metrics(Page):
     name, topic = "Metrics", topics.METRICS
-
+    is_of_one_class = True
     keywords = "formula working decimals digits confidence level intervals"
     hint = "Click a metric to see its working"
     key = "sensitivity"
@@ -88,7 +88,6 @@ class Metrics(Page):
             self._rows[key].setVisible(key == metric.key)
             self.parameters[key].show_value(getattr(method, parameter.field))
         self.document.lit.emit(metric.formula.cells if metric.formula else ())
-        self.list.slow = not self.list.view.blocks  # At first the page opens without waiting for its long table.
         super().refresh()
 
     def leave(self) -> None:

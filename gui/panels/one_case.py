@@ -68,6 +68,7 @@ class _Result(QWidget):
 
 class OneCase(Page):
     name, topic = "One case", topics.ONE_CASE
+    is_of_one_class = True
     keywords = "patient person individual result chance pre-test post-test probability prior explain"
 
     @classmethod

@@ -30,7 +30,7 @@ class Overview(Page):
         return column(self.card(answer.answer, steady=True), self._warnings(), self._of_the_table(), stretch=(0, 0, 1))
 
     def _warnings(self) -> Card:
-        self.warnings = self.card(warnings.warnings, bare=True)
+        self.warnings = self.card(warnings.warnings, bare=True, slow=warnings.may_warn)
         self.warnings.hide()
         return self.warnings
 
@@ -51,7 +51,6 @@ class Overview(Page):
 
     def refresh(self) -> None:
         evaluation = self.document.evaluation
-        self.warnings.slow = warnings.may_warn(evaluation)
         can_scale = evaluation.setting.prevalence is None and evaluation.sample.is_whole
         self.crowd.setVisible(can_scale and evaluation.counts.total != 100)
         if evaluation.counts.total:
@@ -79,3 +78,7 @@ class ClassesOverview(Overview):
             self.card(overview.one_class, bare=True),
             self._of_the_table(),
         )
+
+    def refresh(self) -> None:
+        self.is_of_one_class |= self.document.project.focus_class != 0  # The first is only a default.
+        super().refresh()

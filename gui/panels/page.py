@@ -24,6 +24,7 @@ class Page(QScrollArea):
     topic: Topic[Any]
     hint = ""  # For the status bar.
     keywords = ""  # For the search.
+    is_of_one_class = False  # Where there are many: whether it sets one against the rest.
 
     @classmethod
     def applies(cls, evaluation: Evaluation) -> bool:

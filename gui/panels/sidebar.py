@@ -11,6 +11,7 @@ from core.evaluation import Evaluation, Rows, Scored
 from core.examples import example_of
 from core.project import Project
 from core.quoting import quoted, shortened
+from core.sections import needs
 from core.wording import decisions, steps
 from core.wording.actions import Action
 from core.wording.text import Span, Text, aside, bold, link, say
@@ -20,6 +21,7 @@ from gui.panels.fields import labelled
 from gui.panels.grid import Grid
 from gui.panels.naming import Naming
 from gui.panels.setting_controls import SettingControls
+from gui.panels.threshold_boxes import CombinedThresholds
 from gui.panels.threshold_controls import ThresholdControls
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.labels import Prose, heading
@@ -77,6 +79,7 @@ class Sidebar(QScrollArea):
         )
         self.grid, self.threshold = Grid(document), ThresholdControls(document)
         self.second, self.setting = ThresholdControls(document, is_second=True), SettingControls(document)
+        self.combined = CombinedThresholds(document)
         self.links = {
             action: link_button(text, partial(document.requested.emit, action))
             for action, text in {
@@ -87,19 +90,22 @@ class Sidebar(QScrollArea):
             }.items()
         }
         links = self.links
-        content = column(
-            self.origin,
-            column(self.model_row, self.class_row, spacing=4),
+        self.table = holding(
             column(
                 row(heading("Confusion matrix"), links[Action.FILL], stretch=(1,)),
                 self.grid,
                 row(links[Action.SWAP], links[Action.TRANSPOSE], links[Action.RENAME], None, spacing=18),
-                self.rule,
                 spacing=3,
-            ),
+            )
+        )
+        content = column(
+            self.origin,
+            column(self.model_row, self.class_row, spacing=4),
+            column(self.table, self.rule, spacing=3),
             self.naming,
             self.threshold,
             self.second,
+            self.combined,
             self.setting,
             None,
             spacing=12,
@@ -119,6 +125,12 @@ class Sidebar(QScrollArea):
         self._last_file = path
         self.origin.setMinimumHeight(0)
         self.refresh()
+
+    def show_table(self, is_shown: bool) -> None:
+        """With all that is about just its two classes."""
+        self.table.setVisible(is_shown)
+        self.setting.setVisible(is_shown and not self.document.project.agreement)
+        self.class_row.setVisible(is_shown and self.focus_class.count() > 2)
 
     def toggle_names(self) -> None:
         self.show_names(not self.naming.in_full)
@@ -140,6 +152,7 @@ class Sidebar(QScrollArea):
             controls.setVisible(is_shown)
             if is_shown:
                 controls.refresh()
+        self.combined.present(needs.scores_within(evaluation))
         self.setting.refresh()
 
     def _refresh_names(self, evaluation: Evaluation) -> None:
@@ -155,5 +168,4 @@ class Sidebar(QScrollArea):
         self.links[Action.FILL].setVisible(source is None)
         self.model.offer(*_models(project))
         self.model_row.setVisible(self.model.count() > 1)
-        self.class_row.setVisible(bool(dataset and dataset.is_multiclass))
         self.focus_class.offer(dict(enumerate(map(quoted, dataset.classes if dataset else ()))), project.focus_class)

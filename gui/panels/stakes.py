@@ -34,7 +34,6 @@ _ACTING = {
     "benefit_tp": ("Benefit of one catch", "What it saves when it works"),
 }
 _BOX = 84
-_BY_AMOUNT = "Take each amount from a column…"
 
 
 def _with_price(key: str, project: Project, typed: tuple[float | None, str | None]) -> Project:
@@ -81,8 +80,11 @@ class Stakes(Surface):
         for box in (self.ratio, self.currency, self.volume):
             box.setPlaceholderText("not set")
         self.period = Choice("Period of the volume", {period: f"a {period}" for period in Period}, letters=7)
-        self.amount = ColumnChoice(document, "Column of amounts", _BY_AMOUNT, "One amount for all", _with_amount)
-        self._to_amounts = link_button(_BY_AMOUNT, self._take_amounts)
+        self.amount = ColumnChoice(
+            document, "Column of amounts", "Take each amount from a column…", "One amount for all", _with_amount
+        )
+        # An amount is what acting saves. A mistake costs the same in every case.
+        self.amount.link.clicked.connect(lambda: self.framing.select(True))
         self._labels = {key: Label() for key in (*self.fields, "ratio", "volume")}
         boxes = self.fields | {"ratio": self.ratio}
         self._rows: dict[str, QWidget] = {
@@ -95,8 +97,7 @@ class Stakes(Surface):
         self._more = holding(column(labelled("Currency", self.currency, _BOX), volume, spacing=8))
         self._more.hide()
         mistakes, acting = ([self._rows[key] for key in keys] for keys in ((*_MISTAKES, "ratio"), _ACTING))
-        amounts = (self.amount, self._to_amounts)
-        parts = (row(self.framing, None), self._both, *mistakes, *acting, *amounts, self.more, self._more, None)
+        parts = (row(self.framing, None), self._both, *mistakes, *acting, self.amount, self.more, self._more, None)
         self.setLayout(column(*parts, margins=12, spacing=8))
         self.framing.switched.connect(self._reframe)
         self.period.chosen.connect(
@@ -111,11 +112,6 @@ class Stakes(Surface):
         self._more.show()
         self.currency.setFocus()
         self.more.hide()
-
-    def _take_amounts(self) -> None:
-        """An amount is what acting saves. A mistake costs the same in every case."""
-        self.framing.select(True)
-        self.amount.look()
 
     def _reframe(self) -> None:
         project, (kept, other) = self.document.project, (_MISTAKES, _ACTING)[:: -1 if self.framing.index else 1]
@@ -147,9 +143,8 @@ class Stakes(Surface):
         has_columns = (
             isinstance(evaluation, Rows) and evaluation.source.is_by_row and not isinstance(evaluation, ManyClasses)
         )
-        self.amount.setVisible(has_columns and (is_acting or has_both))
-        self._to_amounts.setVisible(has_columns and not (is_acting or has_both))
-        self.amount.show_column(amount or None)
+        self.amount.setVisible(has_columns)
+        self.amount.show_column(amount or None, is_in_use=is_acting or has_both)
         self._labels["volume"].say(words.text("Give totals for this many {cases}"))
         self.currency.show_value(project.words.currency)
         self.volume.show_value(project.volume.cases)

@@ -66,7 +66,7 @@ class Choose(_OfScores):
         self.outlook = self.card(lambda e: threshold.on_new_data(e) + zones.how_chosen(e) + moving.rules(e))
         self.names = Switch(*(f"{names[0]} / {names[-1].lower()}" for names in ZONE_NAMES.values()))
         self.names.switched.connect(self._rename)
-        self.zones = self.card(zones.table, switch=self.names, title="What each zone means")
+        self.zones = self.card(zones.table, switch=self.names, title="What each zone means", slow=topics.ZONES.applies)
         chosen = column(picture, self.zones, self.outlook, stretch=(1,))
         charts = self.beside(chosen, column(*self.curves, None), stretch=(5, 2), least=800)
         return column(trade, alerts, charts, None, stretch=(0, 0, 1000))
@@ -82,7 +82,6 @@ class Choose(_OfScores):
 
     def refresh(self) -> None:
         self.names.select(list(ZONE_NAMES).index(self.document.project.zone_names))
-        self.zones.slow = topics.ZONES.applies(self.document.evaluation)  # Its intervals would slow a drag.
         super().refresh()
 
 

@@ -11,23 +11,21 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 from core.charts.scores import pointed_threshold, score_axis
 from core.errors import InputError
 from core.evaluation import Scored
-from core.findings.zones import Place, three_zones
 from core.project import Project
 from core.source import Period
 from core.stats.catalogue import METRICS
 from core.stats.thresholds import ASSURABLE, TARGETED, Rule, RuleKind
 from core.uses import Volume
-from core.wording import decisions, numbers
+from core.wording import decisions
 from core.wording.actions import Action
-from core.wording.scores import parse_score
 from core.wording.vocabulary import Vocabulary
-from core.wording.zones import zone_name
 from gui import gestures, theme
 from gui.document import Document
 from gui.panels.fields import Field, labelled
+from gui.panels.threshold_boxes import ThresholdBox
 from gui.widgets import spoken
 from gui.widgets.controls import ARROW_STEPS, Choice, link_button
-from gui.widgets.forms import COUNT, OPTIONAL_COUNT, PERCENT, Kind
+from gui.widgets.forms import COUNT, OPTIONAL_COUNT, PERCENT
 from gui.widgets.labels import Label, heading
 from gui.widgets.layouts import column, configured, holding, row
 
@@ -78,11 +76,11 @@ class ThresholdControls(QWidget):
     def __init__(self, document: Document, is_second: bool = False) -> None:
         super().__init__()
         self.document, self.is_second, self._what = document, is_second, "second" if is_second else "threshold"
-        name, its = ("Second threshold", " of the second threshold") if is_second else ("Threshold", "")
+        self.box = ThresholdBox(document, is_second)
+        name, its = self.box.accessibleName(), " of the second threshold" if is_second else ""
         self.slider = configured(
             Slider(Qt.Orientation.Horizontal), maximum=_POSITIONS, pageStep=_POSITIONS // 20, accessibleName=name
         )
-        self.box = Field(document, name, Kind(self._parse, lambda text: text or ""), self._typed)
         self.box.setFixedWidth(theme.px(112))
         self.rule = Choice("Choose the second for me" if is_second else "Choose it for me")
         self.target = Field(document, f"Target{its}", PERCENT, self._retarget)
@@ -122,41 +120,19 @@ class ThresholdControls(QWidget):
         self.rule.chosen.connect(self._choose)
         self.per.chosen.connect(lambda per: self._edit("change capacity", lambda project: project.with_rule(per=per)))
 
-    @property
-    def evaluation(self) -> Scored:
-        """The controls are on show only with scores."""
-        evaluation = self.document.evaluation
-        assert isinstance(evaluation, Scored)
-        return (self.is_second and evaluation.second) or evaluation
-
-    def _changed(self, project: Project, change: Callable[[Project], Project]) -> Project:
-        return change(project.exchanged()).exchanged() if self.is_second else change(project)
-
     def _edit(self, step: str, change: Callable[[Project], Project]) -> None:
-        self.document.edit(step, self._changed(self.document.project, change))
-
-    def _parse(self, text: str) -> float:
-        if text.strip().lower() == decisions.NOBODY:
-            return self.evaluation.ranking.nobody
-        if not text.strip():
-            raise InputError("Type a threshold.")
-        result = self.evaluation.analysis.result(self.evaluation.lens.model)
-        return parse_score(self.evaluation.model, text, numbers.MARKS.decimal, result)
-
-    def _typed(self, project: Project, threshold: float) -> Project:
-        decisions.check_threshold(self.evaluation, threshold)
-        return self._changed(project, lambda project: project.with_threshold(threshold))
+        self.document.edit(step, self.box.changed(self.document.project, change))
 
     def _retarget(self, project: Project, target: float | None) -> Project:
         if target is None:
             raise InputError("Type a target.")
-        return self._changed(project, lambda project: project.with_rule(target=target))
+        return self.box.changed(project, lambda project: project.with_rule(target=target))
 
     def _with_volume(self, project: Project, cases: int | None) -> Project:
         return replace(project, volume=Volume(cases, Period(self.per.value)))
 
     def _slid(self, position: int) -> None:
-        evaluation = self.evaluation
+        evaluation = self.box.edge
         value = pointed_threshold(evaluation, float(score_axis(evaluation).at(position / _POSITIONS)))
         gestures.drag(self.document, self._what, value, self.slider)
         if not self.slider.isSliderDown():
@@ -164,7 +140,7 @@ class ThresholdControls(QWidget):
 
     def _choose(self, kind: RuleKind | None) -> None:
         """With no rule, the threshold stays where it is."""
-        evaluation = self.evaluation
+        evaluation = self.box.edge
         volume = evaluation.project.volume
         targets = _FIRST_TARGETS | {"top": max((volume.cases or evaluation.counts.total) // 100, 1)}
         per = volume.period.value if kind == "top" and volume.cases else ""
@@ -172,7 +148,7 @@ class ThresholdControls(QWidget):
         self._edit("choose threshold", lambda project: project.with_threshold(*cut))
 
     def _pin(self) -> None:
-        pinned = self.evaluation.threshold if self.document.project.pinned is None else None
+        pinned = self.box.edge.threshold if self.document.project.pinned is None else None
         self.document.edit("pin threshold", replace(self.document.project, pinned=pinned))
         self.document.requested.emit(Action.PAGE.of("Choose"))
 
@@ -189,22 +165,18 @@ class ThresholdControls(QWidget):
             self.arriving.show_value(arriving and round(arriving))
 
     def _show_title(self, evaluation: Scored) -> None:
-        whole, title = self.document.evaluation, "Second threshold" if self.is_second else "Threshold"
-        if found := three_zones(whole):
-            place = Place.POSITIVE if found.strict is evaluation else Place.NEGATIVE
-            title = f"{zone_name(whole.project, place)}: threshold"
-        self.title.say(title)
+        self.title.say(f"{self.box.zone}: threshold" if self.box.zone else self.box.accessibleName())
         self.pin.setText("Pin" if evaluation.project.pinned is None else "Unpin")
         self.pin.setVisible(not evaluation.model.second)
         self.zone.setVisible(self.is_second or (not evaluation.model.second and evaluation.has_both_classes))
 
     def refresh(self) -> None:
-        evaluation = self.evaluation
+        evaluation = self.box.edge
         if self.document.dragging and self._shown == (evaluation.threshold, evaluation.rule):
             return  # Something else is being dragged, and letting go refreshes everything.
         self._shown = evaluation.threshold, evaluation.rule
-        self.box.show_value(shown := decisions.threshold_text(evaluation, evaluation.threshold))
-        self.slider.read_as(shown)
+        self.box.refresh()
+        self.slider.read_as(self.box.written)
         if not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(float(score_axis(evaluation).share(evaluation.threshold)) * _POSITIONS))

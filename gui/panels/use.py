@@ -11,6 +11,7 @@ from gui.widgets.layouts import column
 
 class Prevalence(Page):
     name, topic = "Another prevalence", topics.PREVALENCE
+    is_of_one_class = True
     keywords = "base rate rare common population screening pre-test post-test probability bayes"
     hint = "Drag the line on either chart"
 

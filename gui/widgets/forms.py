@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from core.errors import InputError
 from core.wording import numbers, typed
 from gui import theme
-from gui.widgets.labels import Label
+from gui.widgets.labels import word
 from gui.widgets.layouts import configured
 
 
@@ -64,5 +64,5 @@ def form_of(*boxes: QWidget) -> QFormLayout:
     form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow, verticalSpacing=6)
     form.setContentsMargins(0, 0, 0, 0)
     for box in boxes:
-        form.addRow(configured(Label(box.accessibleName()), wordWrap=False, minimumWidth=0), box)
+        form.addRow(word(box.accessibleName()), box)
     return form

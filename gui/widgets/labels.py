@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from core.quoting import printable
 from core.wording.text import Span, Text
 from gui import theme
+from gui.widgets.layouts import configured
 
 _SHORT_LINK = 28
 _HIDDEN = Qt.WidgetAttribute.WA_WState_Hidden
@@ -163,3 +164,8 @@ class Prose(Label):
 
 def heading(text: str) -> Label:
     return Label(text, bold=True)
+
+
+def word(text: str, **look: Any) -> Label:
+    """Beside a box, or between the boxes of a sentence. It never wraps."""
+    return configured(Label(text, **look), wordWrap=False, minimumWidth=0)

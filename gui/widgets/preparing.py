@@ -12,17 +12,12 @@ from core.quoting import shortened
 from core.source import Link
 from gui import theme
 from gui.widgets.controls import Button, Choice
-from gui.widgets.labels import Label
+from gui.widgets.labels import word
 from gui.widgets.layouts import configured, row
 from gui.widgets.wrapping import Wrapping
 
 _VALUE = Qt.ItemDataRole.UserRole
 _MOST_LINES = 3
-
-
-def word(text: str) -> Label:
-    """Between the boxes of a sentence."""
-    return configured(Label(text), wordWrap=False, minimumWidth=0)
 
 
 def move_current(items: QListWidget, step: int) -> None:

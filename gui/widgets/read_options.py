@@ -13,7 +13,7 @@ from core.source import HiddenRows, ReadOptions
 from core.wording.numbers import count
 from gui import theme
 from gui.widgets.controls import Choice, link_button
-from gui.widgets.labels import Label
+from gui.widgets.labels import word
 from gui.widgets.layouts import column, configured, holding
 from gui.widgets.wrapping import Wrapping
 
@@ -42,10 +42,6 @@ _HIDDEN_ROWS = {
 }
 
 
-def _title(control: QWidget) -> Label:
-    return configured(Label(control.accessibleName(), muted=True, size=12), wordWrap=False, minimumWidth=0)
-
-
 class OptionsForm(QWidget):
     """Without a `title`, it heads a preview of the rows."""
 
@@ -71,15 +67,17 @@ class OptionsForm(QWidget):
         self.codes.setFixedWidth(theme.px(160))
         self.header.setMinimumWidth(theme.px(90))
         controls: list[QWidget] = [self.header, *list(self.boxes.values())[1:], self.codes]
-        self.cells = {control: holding(column(_title(control), control, spacing=2)) for control in controls}
+        self.cells = {
+            control: holding(column(word(control.accessibleName(), muted=True, size=12), control, spacing=2))
+            for control in controls
+        }
         self.caption, self.reveal = (
-            Label(title or "Reading…", muted=not title),
+            word(title or "Reading…", muted=not title),
             link_button("Not read correctly?", self.expand),
         )
         self.details, sheet = holding(Wrapping(*self.cells.values(), spacing=10)), self.boxes["sheet"]
-        configured(self.caption, wordWrap=False, minimumWidth=0)
         self.hidden_rows = Choice("Hidden rows", _HIDDEN_ROWS, 24)
-        self.hidden_count = configured(Label(), wordWrap=False, minimumWidth=0)
+        self.hidden_count = word("")
         self.question = holding(Wrapping(self.hidden_count, self.hidden_rows))
         self.setLayout(column(Wrapping(self.caption, sheet, self.reveal, spacing=10), self.details, self.question))
         self.question.hide()

@@ -188,7 +188,7 @@ def test_new_cases_that_needed_no_second_test_are_cleared(window, data, tmp_path
     data.heading("rapid", "Compare as another result")
     window.click("Count it as “no”, for both tests in turn")
     window.click("Combine tests")
-    window.choose(data.editor.way, "all are positive, each done only")
+    window.choose(data.editor.way, "Do the next test only after a positive")
     data.apply()
     window.answering("Choose where…")
     with window.choosing(project := tmp_path / "p.fourfold"):
@@ -196,3 +196,19 @@ def test_new_cases_that_needed_no_second_test_are_cleared(window, data, tmp_path
     new = rows.sort_values("glucose")[:size]
     _, predicted = flags(project, data.saved(new.drop(columns="diagnosis"), "new.csv"), tmp_path)
     assert predicted.tolist() == np.where(new.rapid == "yes", "yes", "no").tolist()
+
+
+def test_one_class_has_its_table_only_where_it_is_the_subject(window, write):
+    rows = pd.DataFrame({"actual": list("aabbcc" * 5), "predicted": list("abbbca" * 5)})
+    window.open(write(**rows))
+    sidebar = window.sidebar
+    for page in window.every_page():
+        shown = {part.isVisible() for part in (sidebar.grid, sidebar.focus_class, sidebar.setting.prevalence)}
+        assert shown == {
+            "One class against the rest:" in window.text() and window.workspace.tabs.tab.title != "Overview"
+        }, type(page)
+    window.go("Metrics")
+    window.choose(sidebar.focus_class, "“b”")
+    window.go("Overview")
+    assert sidebar.grid.isVisible()
+    assert window.cells == counted(rows.actual == "b", rows.predicted == "b")

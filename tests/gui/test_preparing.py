@@ -112,7 +112,7 @@ def test_combining_tests(window, data):
     data.apply()
     assert window.cells == counted(sick, first | second)
     data.change(Step.COMBINE)
-    window.choose(data.editor.way, "all are positive, each done only")
+    window.choose(data.editor.way, "Do the next test only after a positive")
     data.apply()
     assert window.cells == counted(sick, first & second)
     assert f"saves {(~first).sum()} of {len(ROWS)} second tests" in data.steps

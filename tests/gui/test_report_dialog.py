@@ -82,8 +82,10 @@ def test_a_laboratory_chooses_its_columns_and_is_remembered(window, specimens, t
 
 def test_cases_named_for_one_reader_are_not_named_for_the_next(window, specimens):
     window.click(LABORATORY)
-    window.click("Name them by row and ID")
-    assert "Row in file" in previewed(window)
+    assert "This report has no row numbers." in window.text(window.dialog)
+    for answer, is_named in (("Include them", True), ("Leave them out", False), ("Include them", True)):
+        window.click(answer)
+        assert ("Row in file" in previewed(window)) == is_named
     window.click("Everything")
     assert "Row in file" not in previewed(window)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import confusion_matrix
 
+from tests.clinic import counted
 from tests.data_tab import DataTab, both_ways
 
 
@@ -50,6 +51,13 @@ def test_one_patient(window, tmp_path):
     flagged = np.where(in_doubt, ecg, troponin >= 52)
     assert window.cells == tuple(confusion_matrix(ill, flagged)[::-1, ::-1].T.ravel())
     assert "flags at 52 or higher, and clears below 5. In between, “ECG” decides." in window.text(window.sidebar)
+    rule_in, rule_out = window.sidebar.combined.boxes
+    assert (rule_in.text(), rule_out.text()) == ("52", "5")
+    assert "Rule in: “Troponin (ng/L)”\nRule out: “Troponin (ng/L)”" in window.text(window.sidebar)
+    for low, high in ((8, 100), (5, 52)):  # On the way to 100, the two cross.
+        window.type(rule_in, str(high))
+        window.type(rule_out, str(low))
+        assert window.cells == counted(ill, (troponin >= high) | (troponin >= low) & ecg)
     assert f"saves {(~in_doubt).sum()} of 401 second tests" in window.text(window.go("Data"))
     text = window.text(window.go("Threshold", "Choose"))
     assert ("This is for one test at a time." in text, "illustration" in text) == (True, False)

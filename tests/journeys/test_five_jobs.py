@@ -156,7 +156,7 @@ def test_a_rapid_test_against_pcr(window, write, tmp_path):
     assert [model.text(at, 1) for at in range(model.rowCount())] == [f"{at:04}" for at in range(94, 102)]
     window.click("Report…")
     window.click("A laboratory’s validation")
-    window.click("Name them by row and ID")
+    window.click("Include them")
     window.export(tmp_path / "validation.pdf", "PDF")
     text = " ".join(
         " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "validation.pdf").pages).split()

@@ -48,7 +48,9 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
     used = rows.assign(truth=truth)[votes.nunique(axis=1) < 3]
     old, new = (used[f"{version}_label"] == used.truth for version in ("v1", "v2"))
 
+    assert not window.sidebar.grid.isVisible()
     window.click("Which model is better?")
+    assert "billing" not in window.text(window.sidebar)
     assert f"“v2_label” is right on {100 * (new.mean() - old.mean()):.0f} more of every 100 cases" in window.text()
     window.choose(window.sidebar.model, "v2_label")
     window.go("Threshold")

@@ -14,6 +14,7 @@ from core.reports.readers.part import Part
 from core.reports.suiting import default_title, guessed_wording, suited
 from core.sections import audit
 from core.sections.laboratory import FIELDS
+from core.wording.text import Text, bold, link, say
 from gui import theme
 from gui.widgets.controls import Choice, link_button
 from gui.widgets.forms import form_of
@@ -34,6 +35,16 @@ _WORDINGS = {Wording.CLINICAL: "Clinical: a test, its PPV", Wording.GENERAL: "Ge
 def _text_box(name: str, text: str, hint: str = "") -> QPlainTextEdit:
     box = QPlainTextEdit(plainText=text, tabChangesFocus=True, placeholderText=hint)
     return configured(box, accessibleName=name, maximumHeight=theme.px(58), minimumWidth=1)
+
+
+def _naming(details: ReportDetails, evaluation: Rows) -> Text:
+    names = "row numbers" if evaluation.dataset.identifiers is None else "specimen IDs"
+    if details.list_all:
+        return say("This report gives {names}, since it lists every specimen.", names=names)
+    if details.list_mistakes:
+        return say("This report gives {names}. {act}", names=names, act=link("Leave them out", "names"))
+    fact = bold(f"This report has no {names}.")
+    return say("{fact} They are left out for privacy. {act}", fact=fact, act=link("Include them", "names"))
 
 
 def _remembered(field: str) -> str:
@@ -69,7 +80,7 @@ class Choices(QWidget):
         self.screened_out = _text_box(
             "Excluded before the data", "\n".join(map(str, details.screened_out)), "One a line, such as Declined: 12"
         )
-        self.names = configured(QCheckBox("Name them by row and ID"), checked=details.list_mistakes)
+        self.naming = Label(kind="notice")  # The dialog puts it beside Export, where it cannot be missed.
         self.columns = link_button("", self.columns_wanted.emit)
         self.wording, self.paper = Choice("Words", _WORDINGS), Choice("Paper", {"A4": "A4", "Letter": "Letter"})
         is_american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
@@ -77,13 +88,11 @@ class Choices(QWidget):
         self.goals = link_button("Set the goals…", self.goals_wanted.emit)
         self._laboratory = holding(column(self.goals, form_of(*self.fields.values()), spacing=6))
         self._screening = holding(column(Label(self.screened_out.accessibleName()), self.screened_out, spacing=4))
-        self._lists = holding(column(heading("Single cases"), self.names, self.columns, spacing=4))
         self.setLayout(
             column(
                 column(heading("Who is it for?"), *self.readers.values(), self.about, spacing=4),
                 self._laboratory,
-                self._lists,
-                column(heading("Include"), self._ticks, spacing=4),
+                column(heading("Include"), self._ticks, self.columns, spacing=4),
                 self._screening,
                 column(heading("Details"), form_of(self.title, self.author, self.notes, self.wording, self.paper)),
                 None,
@@ -100,7 +109,7 @@ class Choices(QWidget):
             line.textChanged.connect(self.typed_in)
         for box in (self.notes, self.screened_out):
             box.textChanged.connect(self.typed_in)
-        self.names.toggled.connect(lambda is_on: self.change(list_mistakes=is_on))
+        self.naming.linkActivated.connect(lambda _: self.change(list_mistakes=not self._details.list_mistakes))
         self.wording.chosen.connect(lambda wording: self.change(wording=wording))
         self.paper.chosen.connect(self.changed)
 
@@ -132,11 +141,9 @@ class Choices(QWidget):
             reader is Reader.PAPER or (reader is Reader.EVERYTHING and bool(details.screened_out))
         )
         has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
-        self._lists.setVisible(has_lists and isinstance(self.evaluation, Rows))
-        self.names.setVisible(reader is Reader.LABORATORY)
-        self.names.blockSignals(True)
-        configured(self.names, checked=details.names_cases, enabled=not details.list_all)
-        self.names.blockSignals(False)
+        rows = self.evaluation if isinstance(self.evaluation, Rows) else None
+        self.naming.say(_naming(details, rows) if rows and reader is Reader.LABORATORY else "")
+        self.columns.setVisible(has_lists and rows is not None)
         self.columns.setText("Change the columns shown…" if details.list_columns else "Show more columns…")
 
     def offer(self, parts: list[Part]) -> None:
@@ -147,7 +154,7 @@ class Choices(QWidget):
                 box.hide()
                 box.deleteLater()
             self.ticks = {}
-            before: QWidget = self.columns
+            before: QWidget = list(self.fields.values())[-1]
             for key, part in zip(keys, parts, strict=True):
                 box = self.ticks[key] = configured(QCheckBox(), checked=is_included(self._details, self.reader, part))
                 box.toggled.connect(partial(self._tick, key, part.asked_by))

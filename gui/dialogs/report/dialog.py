@@ -28,8 +28,8 @@ from gui.jobs import Job
 from gui.widgets.controls import Choice
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import choose_target, recent_files
-from gui.widgets.labels import Label
-from gui.widgets.layouts import column, configured, row, scrolling
+from gui.widgets.labels import Label, word
+from gui.widgets.layouts import column, row, scrolling
 
 if TYPE_CHECKING:
     from core.reports.pages import Pages
@@ -68,8 +68,8 @@ class ReportDialog(Dialog):
         side = scrolling(column(self.choices))
         side.setFixedWidth(theme.px(330))
         side.widget().setContentsMargins(0, 0, 12, 0)  # type: ignore[union-attr]
-        caption = configured(Label("Format"), wordWrap=False, minimumWidth=0)
-        shown = column(row(self.status, caption, self.format, stretch=(1,)), self.preview, spacing=6, stretch=(0, 1))
+        above = row(self.status, word("Format"), self.format, stretch=(1,))
+        shown = column(above, self.preview, self.choices.naming, spacing=6, stretch=(0, 1))
         super().__init__(parent, "Report", row(side, shown, stretch=(0, 1)), "Export…", 700)
         self.add_button("Print…", self._print)
         room = parent.window().size()

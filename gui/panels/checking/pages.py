@@ -15,8 +15,8 @@ from core.wording.actions import Action
 from gui.panels.compare import FigureChoice
 from gui.panels.page import Page
 from gui.widgets.controls import Choice, link_button
+from gui.widgets.labels import word
 from gui.widgets.layouts import column, holding, row
-from gui.widgets.preparing import word
 from gui.widgets.wrapping import Wrapping
 
 _MOST_PENDING = 12

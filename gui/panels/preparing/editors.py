@@ -16,8 +16,9 @@ from core.wording import numbers, questions, typed
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.panels.preparing.merging import MergingForm
 from gui.widgets.controls import Choice, link_button
+from gui.widgets.labels import word
 from gui.widgets.layouts import column, configured, holding
-from gui.widgets.preparing import LinkForm, Ticks, word
+from gui.widgets.preparing import LinkForm, Ticks
 from gui.widgets.wrapping import Wrapping
 
 _REPEATS = {
@@ -28,12 +29,15 @@ _REPEATS = {
     Repeats.TOGETHER: "All, as belonging together",
     Repeats.INDEPENDENT: "All, as unrelated",
 }
-_WAYS = {
-    Combination.ANY: "any of the tests is positive",
-    Combination.ALL: "all of the tests are positive",
-    Combination.IN_TURN: "all are positive, each done only after a positive one",
-    Combination.UNTIL_POSITIVE: "any is positive, each done only after a negative one",
-    Combination.GREY_ZONE: "one test rules in, or is in its grey zone and the other is positive",
+_WAYS = {  # For two tests, and for more.
+    Combination.ANY: (
+        "Rule out only if both are negative (flag if either is positive)",
+        "Rule out only if all are negative (flag if any is positive)",
+    ),
+    Combination.ALL: ("Rule in only if both are positive", "Rule in only if all are positive"),
+    Combination.UNTIL_POSITIVE: ("Do the next test only after a negative one, and flag any positive",) * 2,
+    Combination.IN_TURN: ("Do the next test only after a positive one, to confirm it",) * 2,
+    Combination.GREY_ZONE: ("One test rules in and out, and the other decides its grey zone",) * 2,
 }
 
 
@@ -198,11 +202,11 @@ class Combining(Editor):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        has_zone = bench.project.can_settle_doubts
-        ways = {way: text for way, text in _WAYS.items() if has_zone or way is not Combination.GREY_ZONE}
-        self.way = Choice("How to combine the tests", ways, 40)
+        has_zone, are_more = bench.project.can_settle_doubts, len(bench.project.tests) > 2
+        ways = {way: texts[are_more] for way, texts in _WAYS.items() if has_zone or way is not Combination.GREY_ZONE}
+        self.way = Choice("How to combine the tests", ways, 52)
         self.way.select(bench.project.combination or (Combination.GREY_ZONE if has_zone else Combination.ANY))
-        self.setLayout(Wrapping(word("Flag a case when"), self.way))
+        self.setLayout(Wrapping(self.way))
 
     def proposal(self) -> Proposal:
         way = self.way.value

@@ -11,6 +11,18 @@ from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.editor import Bench, Editor, spliced
 
 Maker = Callable[[Bench], Editor]
+# Each as it opens for a new step, or for one of which there is only one.
+EDITORS: dict[Step, Maker] = {
+    Step.KEEP: editors.Keep,
+    Step.RESULT: roles.Result,
+    Step.GAPS: roles.Gaps,
+    Step.TIME: editors.Timing,
+    Step.REPEATS: editors.Repeating,
+    Step.DATES: editors.Dates,
+    Step.TRUTH: editors.Truth,
+    Step.COMBINE: editors.Combining,
+    Step.GROUPS: editors.Grouping,
+}
 
 
 def without(line: Line, project: Project) -> Proposal | None:
@@ -60,13 +72,4 @@ def editor_of(line: Line, bench: Bench) -> Editor:
             return roles.Checked(bench, line.at)
         case step if step in roles.NUMBER_ROLES:
             return roles.Numbers(bench, roles.NUMBER_ROLES[step])
-    plain_ones: dict[Step, Maker] = {
-        Step.GAPS: roles.Gaps,
-        Step.TIME: editors.Timing,
-        Step.REPEATS: editors.Repeating,
-        Step.DATES: editors.Dates,
-        Step.TRUTH: editors.Truth,
-        Step.COMBINE: editors.Combining,
-        Step.GROUPS: editors.Grouping,
-    }
-    return plain_ones[line.step](bench)
+    return EDITORS[line.step](bench)

@@ -8,7 +8,8 @@ from core.quoting import quoted
 from core.source import GroupLabel
 from gui.panels.preparing.editor import MOST_TICKS, Bench
 from gui.widgets.controls import Choice
-from gui.widgets.preparing import Ticks, word
+from gui.widgets.labels import word
+from gui.widgets.preparing import Ticks
 from gui.widgets.wrapping import Wrapping
 
 

@@ -19,10 +19,9 @@ from core.wording import importing
 from gui import theme
 from gui.panels.preparing.editor import Bench, Editor, spliced
 from gui.widgets.controls import Choice
-from gui.widgets.labels import Label
+from gui.widgets.labels import Label, word
 from gui.widgets.layouts import column, configured, holding
 from gui.widgets.meanings import RolesForm
-from gui.widgets.preparing import word
 from gui.widgets.read_options import OptionsForm
 from gui.widgets.wrapping import Wrapping
 

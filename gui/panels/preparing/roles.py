@@ -21,8 +21,9 @@ from core.source import Condition, Untested, column_of
 from core.wording.actions import Action
 from gui.panels.preparing.editor import Bench, ConditionForm, Editor, spliced
 from gui.widgets.controls import Choice, link_button
+from gui.widgets.labels import word
 from gui.widgets.layouts import column, holding
-from gui.widgets.preparing import Ordering, word
+from gui.widgets.preparing import Ordering
 from gui.widgets.wrapping import Wrapping
 
 

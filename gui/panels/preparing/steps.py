@@ -25,16 +25,22 @@ from gui.document import Document
 from gui.panels.preparing import editors, reading, roles
 from gui.panels.preparing.changes import Changes, sheet_of
 from gui.panels.preparing.editor import Bench, Editor
-from gui.panels.preparing.lines import Maker, editor_of, without
+from gui.panels.preparing.lines import EDITORS, Maker, editor_of, without
 from gui.widgets.controls import Button, link_button
 from gui.widgets.file_choice import choose_source, choose_sources, recent_files
-from gui.widgets.labels import Label, heading
+from gui.widgets.labels import Label, heading, word
 from gui.widgets.layouts import column, configured, holding, row
-from gui.widgets.preparing import word
 from gui.widgets.surface import Surface
 from gui.widgets.wrapping import Wrapping
 
 Place = tuple[Step, int]
+_OFFERS = {
+    Step.KEEP: "Keep only some rows",
+    Step.LINK: "Link another file",
+    Step.ADD: "Add more rows",
+    Step.COMBINE: "Combine tests",
+    Step.GROUPS: "Compare groups",
+}
 
 
 def _title(step: Step) -> QWidget:
@@ -53,11 +59,7 @@ class _Sentence(QWidget):
         self.label.linkActivated.connect(card.document.requested, Qt.ConnectionType.QueuedConnection)
         if line.step is Step.OPEN:
             left = one_or_many(line.left or 0, "1 row", f"{left} rows")
-        total = (
-            configured(Label(f"{left} used", bold=True), wordWrap=False, minimumWidth=0)
-            if line.step is Step.TRUTH
-            else word(left)
-        )
+        total = word(f"{left} used", bold=True) if line.step is Step.TRUTH else word(left)
         self.change = configured(link_button("Change", partial(card.change, line)), accessibleName=f"Change: {name}")
         self.remove = configured(link_button("✕", partial(card.remove, line)), accessibleName=f"Remove: {name}")
         self.remove.setFixedWidth(theme.px(16))
@@ -78,13 +80,7 @@ class Steps(Surface):
         self._editing: Place | None = None
         self._last_edited: Place = (Step.TRUTH, 0)
         self._list = column(spacing=0)
-        self.offers = {
-            Step.KEEP: link_button("Keep only some rows", lambda: self.edit(Step.KEEP, editors.Keep)),
-            Step.LINK: link_button("Link another file", self.link_file),
-            Step.ADD: link_button("Add more rows", lambda: self.add_rows()),
-            Step.COMBINE: link_button("Combine tests", lambda: self.edit(Step.COMBINE, editors.Combining)),
-            Step.GROUPS: link_button("Compare groups", lambda: self.edit(Step.GROUPS, editors.Grouping)),
-        }
+        self.offers = {step: link_button(text, partial(self.offer, step)) for step, text in _OFFERS.items()}
         offers = Wrapping(*self.offers.values(), spacing=20)
         layout = column(heading("From your files to the table"), self._list, self.changes, offers, spacing=6)
         layout.setContentsMargins(14, 10, 14, 10)
@@ -237,17 +233,14 @@ class Steps(Surface):
         else:
             self.edit_at_once(Step.LABELS, reading.Meanings)
 
-    def offer(self, step: Step, back_to: str) -> None:
-        """For a page that wants another step."""
-        makers: dict[Step, Maker] = {
-            Step.GROUPS: editors.Grouping,
-            Step.TIME: editors.Timing,
-            Step.COMBINE: editors.Combining,
-        }
+    def offer(self, step: Step, back_to: str = "") -> None:
+        """Begin another step."""
         if step is Step.ADD:
             self.add_rows(back_to)
+        elif step is Step.LINK:
+            self.link_file()
         else:
-            self.edit(step, makers.get(step, roles.Result), back_to)
+            self.edit(step, EDITORS[step], back_to)
 
     def remove(self, line: Line) -> None:
         self.close_editor()
