@@ -9,7 +9,7 @@ from core.evaluation import ManyClasses, Rows
 from core.findings.gaps import Gap, Side
 from core.stats import comparison
 from core.stats.intervals import Estimate
-from core.stats.memo import Remembering, once
+from core.stats.memo import Remembering, once, row_pass
 from core.stats.metric import Metric
 from core.stats.multiclass import ClassSample
 from core.stats.sample import Sample
@@ -86,7 +86,7 @@ def shown_metric(evaluation: Rows) -> Metric:
     return metrics.get(evaluation.project.group_metric) or next(iter(metrics.values()))
 
 
-@once
+@row_pass
 def has_several(analysis: Analysis) -> bool:
     """Whether the rows that are used fall in two groups or more."""
     if (codes := analysis.dataset.groups) is None:

@@ -6,7 +6,7 @@ from core.files.cases.profiles import profiles
 from core.files.cleaning.numbers import read_numbers
 from core.files.formats.opening import open_table
 from core.source import ReadOptions
-from tests.conftest import cells, refusal, results
+from tests.conftest import DATA, cells, refusal, results
 
 TRUTH = [1, 1, 1, 0, 0, 0]
 
@@ -81,3 +81,11 @@ def test_amounts(write):
         return results(path, "--actual", "y", "--predicted", "p", "--amount", "Loss (EUR)")["models"]
 
     assert costs("900 EUR") == costs(900) != costs(800)
+
+
+def test_a_project_saved_with_a_stray_unit_opens_whole():
+    """“7 months” was among the ages, and “900 USD” among the euros. Format 1 had only the age, as a score."""
+    first, second = (results(DATA / f"stray-unit-{number}.fourfold") for number in (1, 2))
+    assert (cells(first), first["rows"]["left_out"]) == ((3, 1, 0, 3), 1)
+    assert (cells(second), second["rows"]["excluded"]) == ((1, 2, 2, 1), 2)
+    assert [second["models"][0]["amounts"][cell] for cell in ("tp", "fp", "fn", "tn")] == [100, 60, 600, 70]

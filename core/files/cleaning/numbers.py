@@ -186,12 +186,12 @@ def _are_codes(table: Table, values: Floats) -> Mask:
 
 def _without_units(table: Table, at: int, column: pa.ChunkedArray, values: Floats, texts: list[str]) -> Any:
     """The column with "5 ng/L" written as "5". None if no cell changes. `texts` are its words."""
-    if not units.has_units(table.names[at], texts):
+    name, declared = table.names[at], set(map(label_key, table.options.codes))
+    if not (found := [each for each in units.with_units(name, texts) if label_key(each.text) not in declared]):
         return None
-    column, declared = column.cast(pa.string()), set(map(label_key, table.options.codes))
+    column = column.cast(pa.string())
     signs = "".join(sign for sign in f"{CURRENCIES}%" if _first_match(column, f"[{sign}]", sign) is not None)
-    meant = (text for text in texts if label_key(text) not in declared)
-    if not (numbers := units.without_units(table.names[at], meant, values[~_are_codes(table, values)], signs)):
+    if not (numbers := units.without_units(name, found, values[~_are_codes(table, values)], signs)):
         return None
     old, new = text_array(list(numbers)), text_array(list(numbers.values()))
     return pc.coalesce(pc.take(new, pc.index_in(column, value_set=old)), column)

@@ -25,7 +25,7 @@ _WITH_UNIT = re.compile(r"([^a-zA-Z]*?\d(?:[eE][-+]?\d+)?) ?((?:[^\W\d_]|[°/](?
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 
 
-class _Written(NamedTuple):
+class WithUnit(NamedTuple):
     text: str
     number: str
     unit: str
@@ -51,15 +51,11 @@ def _stated(heading: str) -> set[str]:
     return {_named(heading) or "", *map(_key, _BRACKETED.findall(heading))}
 
 
-def _with_units(heading: str, texts: Iterable[str]) -> list[_Written]:
+def with_units(heading: str, texts: Iterable[str]) -> list[WithUnit]:
     matches = ((text, _WITH_UNIT.fullmatch(tidy(text))) for text in texts)
-    found = [_Written(text, match[1], _key(match[2])) for text, match in matches if match and is_number(match[1])]
+    found = [WithUnit(text, match[1], _key(match[2])) for text, match in matches if match and is_number(match[1])]
     stated = _stated(heading)
     return [each for each in found if each.unit in stated or _KNOWN.fullmatch(each.unit)]
-
-
-def has_units(heading: str, texts: Iterable[str]) -> bool:
-    return bool(_with_units(heading, texts))
 
 
 def size(text: str) -> float | None:
@@ -67,12 +63,12 @@ def size(text: str) -> float | None:
     return (parse_limit(text) or (parse_number(text),))[0]
 
 
-def without_units(heading: str, texts: Iterable[str], plain: Floats, signs: str = "") -> dict[str, str]:
-    """The number in each of `texts` whose unit is surely that of the `plain` numbers, which may carry `signs`."""
-    found, stated = _with_units(heading, texts), _stated(heading)
+def without_units(heading: str, found: Sequence[WithUnit], plain: Floats, signs: str = "") -> dict[str, str]:
+    """The number in each of those `found` whose unit is surely that of the `plain` numbers, which may carry `signs`."""
+    stated = _stated(heading)
     if _named(heading) or any(each.unit in stated for each in found):
         return {each.text: each.number for each in found if each.unit in stated}
-    if not found or len({each.unit for each in found} | {_SIGNS[sign] for sign in signs}) > 1:
+    if len({each.unit for each in found} | {_SIGNS[sign] for sign in signs}) > 1:
         return {}
     sizes, plain = np.array([size(each.number) for each in found], float), plain[~np.isnan(plain)]
     return {each.text: each.number for each in found} if not len(plain) or are_alike(sizes, plain) else {}
@@ -81,15 +77,15 @@ def without_units(heading: str, texts: Iterable[str], plain: Floats, signs: str 
 def bare_cells(heading: str, cells: Sequence[str]) -> list[str]:
     """A column's first cells, as its numbers will be read."""
     texts = set(cells)
-    if not has_units(heading, texts):
+    if not (found := with_units(heading, texts)):
         return list(cells)
-    numbers = without_units(heading, texts, np.array(list(map(size, texts)), float))
+    numbers = without_units(heading, found, np.array(list(map(size, texts)), float))
     return [numbers.get(cell, cell) for cell in cells]
 
 
 def why_unread(heading: str, words: Iterable[str]) -> str | None:
     """A sentence on the units among the `words` that a column of numbers was left with."""
-    if not (found := _with_units(heading, words)):
+    if not (found := with_units(heading, words)):
         return None
     first = f"{quoted(found[0].text)} in column {quoted(heading)}"
     if _named(heading):

@@ -61,15 +61,12 @@ def is_mostly_void(archive: zipfile.ZipFile) -> bool:
     return False
 
 
-def _mentions(file: IO[bytes], patterns: list[bytes]) -> bool:
-    """Searching the bytes is far quicker than parsing them, and most sheets have nothing to find."""
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """They overlap, so that a tag is whole in one of them."""
     tail = b""
     while block := file.read(BLOCK):
-        block = tail + block
-        if any(re.search(pattern, block) for pattern in patterns):
-            return True
+        yield tail + block
         tail = block[-200:]
-    return False
 
 
 def _xlsx_part(archive: zipfile.ZipFile, book: ElementTree.Element, name: str) -> str:
@@ -86,9 +83,9 @@ def _is_percent(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
 
 
-def _percent_cells(archive: zipfile.ZipFile, part: str) -> dict[int, set[int]]:
+def _percent_styles(archive: zipfile.ZipFile) -> list[str]:
     if "xl/styles.xml" not in archive.namelist():
-        return {}
+        return []
     with archive.open("xl/styles.xml") as file:
         formats, styles = {"9", "10"}, list[str]()  # Those two are built in.
         for element in _elements(file, "numFmt", "cellXfs"):
@@ -97,25 +94,33 @@ def _percent_cells(archive: zipfile.ZipFile, part: str) -> dict[int, set[int]]:
             styles += [
                 str(at) for at, style in enumerate(element.iterfind("{*}xf")) if style.get("numFmtId") in formats
             ]
-    found: dict[int, set[int]] = defaultdict(set)
-    pattern, tail = re.compile(rf'c r="([A-Z]+)(\d+)"[^<>]*? s="(?:{"|".join(styles)})"'.encode()), b""
-    with archive.open(part) as file:
-        while styles and (block := file.read(BLOCK)):
-            for letters, row in pattern.findall(tail + block):
-                found[_column(letters.decode()) - 1].add(int(row) - 1)
-            tail = block[-200:]
-    return dict(found)
+    return styles
+
+
+def _skimmed(file: IO[bytes], styles: list[str], signs: list[bytes]) -> tuple[dict[int, set[int]], bool]:
+    """The cells with these styles, and whether any of the signs occurs. A search is far quicker than parsing."""
+    styled = re.compile(rf'c r="([A-Z]+)(\d+)"[^<>]*? s="(?:{"|".join(styles)})"'.encode())
+    cells, has_sign = defaultdict[int, set[int]](set), False
+    for block in _blocks(file):
+        has_sign = has_sign or any(re.search(sign, block) for sign in signs)
+        if has_sign and not styles:
+            break
+        for letters, row in styled.findall(block) if styles else ():
+            cells[_column(letters.decode()) - 1].add(int(row) - 1)
+    return dict(cells), has_sign
 
 
 def of_xlsx(archive: zipfile.ZipFile, name: str) -> Markup:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     part = _xlsx_part(archive, book, name)
-    markup = Markup(percents=_percent_cells(archive, part))
     # Programs that write formulas leave their values empty or 0, and ask the spreadsheet to calculate on opening.
     is_stale = any(each.get("fullCalcOnLoad") in _TRUE for each in book.iterfind("{*}calcPr"))
+    signs = [_HIDDEN, b"mergeCell ", _NO_VALUE, *([_ZERO_VALUE] if is_stale else [])]
     with archive.open(part) as file:
-        if not _mentions(file, [_HIDDEN, b"mergeCell ", _NO_VALUE, *([_ZERO_VALUE] if is_stale else [])]):
-            return markup
+        percents, needs_parsing = _skimmed(file, _percent_styles(archive), signs)
+    markup = Markup(percents=percents)
+    if not needs_parsing:
+        return markup
     formulas: dict[int, dict[int, str | None]] = defaultdict(dict)
     row = -1
     with archive.open(part) as file:
