@@ -120,9 +120,14 @@ class Evaluation:
         return None
 
     @property
+    def flags_here(self) -> float:
+        """Whatever prevalence was stated."""
+        return float(self.counts.flagged)
+
+    @property
     def flags(self) -> float:
         """How many of the cases there are to act on."""
-        return float(self.projected.table.flagged)
+        return float(self.projected.table.flagged) if self.setting.prevalence else self.flags_here
 
     @cached
     def judged(self) -> Sample:
@@ -381,10 +386,6 @@ class Scored(Rows):
     def flags_here(self) -> float:
         """A row that was never checked still has its score, so these are counted where the table only estimates."""
         return float((self._all_scores.counts_at(self.threshold) if self._all_scores else self.counts).flagged)
-
-    @property
-    def flags(self) -> float:
-        return super().flags if self.setting.prevalence else self.flags_here
 
     def as_priced[Kind: Sample](self, sample: Kind) -> Kind:
         if self._priced_ranking is self.ranking:

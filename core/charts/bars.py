@@ -7,11 +7,13 @@ import numpy as np
 
 from core.charts.chart import Chart, Data, Key, Margins, pixel_axes
 from core.charts.style import Style
+from core.evaluation import Rows
 from core.findings.amounts import caught
 from core.findings.costs import Unaided
 from core.findings.recommendation import Recommendation
 from core.findings.zones import Place, Zones
 from core.quoting import quoted
+from core.uses import Batch
 from core.wording import decisions, numbers
 from core.wording.money import Money
 from core.wording.text import capitalised
@@ -65,9 +67,9 @@ def _chart(title: str, bars: list[Bar], legend: tuple[Key, ...] = ()) -> Chart:
     )
 
 
-def choices(found: Recommendation, per_100: bool = False) -> Chart:
+def choices(found: Recommendation) -> Chart:
     """Gains go to the right. Where there are only costs, those do."""
-    best, money = found.best, Money(found.best, 100 / found.best.counts.total if per_100 else None)
+    best, money = found.best, Money(found.best)
     names = decisions.choices(best.counts, Vocabulary(best.project))
     totals = [found.costs.expected.value or 0, *(found.costs.unaided[way] for way in Unaided)]
     sign = -1 if min(totals) < 0 else 1
@@ -75,8 +77,16 @@ def choices(found: Recommendation, per_100: bool = False) -> Chart:
         Bar(name, capitalised(money.total(total)) if total else "Nothing", ((sign * total, "tn" if at else "tp"),))
         for at, (name, total) in enumerate(zip(names, totals, strict=True))
     ]
-    studied = Vocabulary(best.project).text("every 100 earlier {cases}")
-    return _chart(f"Each choice, for {studied}" if per_100 else f"Each choice, over {money.which}", bars)
+    return _chart(f"Each choice, over {money.which}", bars)
+
+
+def of_list(model: Rows, batch: Batch, right: float, gain: float) -> Chart:
+    """Where the gain from acting on a list of new cases comes from, when so many of its flags are `right`."""
+    money, words, setting = Money(model, scale=1), Vocabulary(model.project), model.setting
+    spent = batch.flagged * (setting.cost_action or 0) + (batch.flagged - right) * setting.mistake_prices[1]
+    sums = (("Saved by acting", gain + spent, "tn"), ("Cost of acting", spent, "fp"), ("Gain", gain, "tp"))
+    bars = [Bar(name, money.size(size), ((size, colour),)) for name, size, colour in sums]
+    return _chart(words.text("What to expect from these {n} {cases}", n=numbers.count(batch.flagged)), bars)
 
 
 def zones(found: Zones) -> Chart:

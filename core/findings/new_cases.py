@@ -15,7 +15,7 @@ from core.design import has_result
 from core.errors import InputError
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored, in_order_of_use
 from core.findings.automation import automation, right_or_wrong
-from core.findings.costs import Unaided, saving
+from core.findings.costs import Unaided, at_cheapest_threshold, saving
 from core.quoting import quoted
 from core.stats import shift
 from core.stats.amounts import Valued
@@ -166,7 +166,7 @@ def _average_saving(evaluation: Rows, batch: Batch) -> Estimate:
     """So many flags do as the evaluated ones did, and so does each unit of their money where that is known."""
     setting, costed = evaluation.setting, evaluation.costed
     if batch.amount is None or not isinstance(costed, Valued) or setting.prevalence or setting.acts_on_negative:
-        scale = batch.flagged / evaluation.projected.table.flagged
+        scale = batch.flagged / evaluation.flags
         return saving(evaluation, Unaided.NOBODY).estimate.mapped(lambda total: total * scale)
 
     def figure(*tables: Counts) -> Any:
@@ -202,10 +202,19 @@ def outlook(evaluation: Rows, batch: Batch) -> Outlook | None:
 
 
 def gains(evaluation: Rows, flagged: Flagged) -> Floats | None:
-    """Where the ranking is by expected value: the outlook's saving, shared among the flags by that. NaN for others."""
+    """Where the ranking is by expected value: the outlook's saving, shared among the flags. NaN for the others.
+
+    A flag's share follows how far its value lies above that at which acting breaks even.
+    """
     found = outlook(evaluation, flagged.batch) if evaluation.model.by_value else None
-    if found is None or found.saving is None or found.saving.value is None or evaluation.setting.has_mistake_costs:
+    if found is None or found.saving is None or evaluation.setting.has_mistake_costs or flagged.batch.between:
         return None
-    values, cost = np.where(flagged.wanting, abs(flagged.priority), np.nan), evaluation.setting.cost_action or 0
-    each: Floats = values / (np.nansum(values) or 1) * (found.saving.value + cost * flagged.batch.flagged) - cost
-    return None if flagged.batch.between else each
+    values, total = np.where(flagged.wanting, abs(flagged.priority), np.nan), found.saving.value or 0
+    cost = evaluation.setting.cost_action or 0
+    each: Floats = values / (np.nansum(values) or 1) * (total + cost * flagged.batch.flagged) - cost
+    # The earlier cases paid all the way down to their cheapest threshold, whatever their scores promised.
+    cheapest = at_cheapest_threshold(evaluation.as_used())
+    if cheapest and total > 0 and (each[values >= cheapest.written_threshold] < 0).any():
+        above = values - cheapest.written_threshold
+        each = above / np.nansum(above) * total
+    return each

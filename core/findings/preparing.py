@@ -41,7 +41,7 @@ def second_tests(evaluation: Rows) -> SecondTests | None:
     if way in (None, Combination.ANY, Combination.ALL) or not evaluation.sample.is_whole:
         return None
     if way is Combination.GREY_ZONE:
-        loose, strict = (edge.counts for edge in in_order_of_use(evaluation.models[:-1])[0].edges)
-        return SecondTests(round(loose.cleared + strict.flagged), round(loose.total))
+        loose, strict = in_order_of_use(evaluation.models[:-1])[0].edges
+        return SecondTests(round(loose.counts.total - loose.flags_here + strict.flags_here), round(loose.counts.total))
     counts = evaluation.models[next((skip.first for skip in evaluation.dataset.account.skips), 0)].counts
     return SecondTests(round(counts.cleared if way is Combination.IN_TURN else counts.flagged), round(counts.total))

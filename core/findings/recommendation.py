@@ -123,7 +123,7 @@ def reviews(model: Rows) -> float:
 
 def cheapest_within_capacity(evaluation: Evaluation) -> Scored | None:
     cheapest, full = at_cheapest_threshold(evaluation), at_capacity(evaluation)
-    return full if cheapest and full and cheapest.counts.flagged > full.counts.flagged else cheapest
+    return full if cheapest and full and cheapest.flags > full.flags else cheapest
 
 
 @once

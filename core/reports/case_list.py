@@ -72,13 +72,14 @@ def _has_own_words(evaluation: Rows) -> bool:
 def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str, Callable[[Any], Any]]:
     project, dataset, is_decided = evaluation.as_used().project, new.dataset, flagged.predictions != NO_RESULT
     between = zone_name(project, Place.BETWEEN).lower()
-    columns = {"prediction": named(flagged.predictions, [*evaluation.dataset.classes, between, ""])}
-    if not isinstance(evaluation, ManyClasses):  # A prediction of "no" can be the one to act on.
+    columns = {}
+    if not isinstance(evaluation, ManyClasses):  # It comes first, since a prediction of "no" can be the one to act on.
         names = ["flag" if _has_own_words(evaluation) else f"flag: {project.words.positive}", "clear"]
         if evaluation.model.second:
             names = [zone_name(project, place).lower() for place in reversed(Place)]
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
         columns["decision"] = named(flagged.predictions, [*sides, between, ""])
+    columns["prediction"] = named(flagged.predictions, [*evaluation.dataset.classes, between, ""])
     if evaluation.model.by_value:
         columns[evaluation.model.name] = _money(np.where(is_decided, abs(flagged.priority), np.nan))
     if (each := gains(evaluation, flagged)) is not None:
@@ -112,6 +113,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
         return with_value_labels(theirs[at].take(index_array(rows)), table.value_labels.get(at))
 
     taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
+    predicted = f"{shortened(evaluation.source.actual, 24)}: "
     return Listing(
         [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
         [*map(values.are_numbers, range(len(theirs))), *(name in (evaluation.model.name, _GAIN) for name in own)],
@@ -119,13 +121,14 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.
         _amounts(values, enumerate(range(len(theirs)))),
-        {} if _has_own_words(evaluation) else {len(theirs): f"{shortened(evaluation.source.actual, 24)}: "},
+        {} if _has_own_words(evaluation) else {len(theirs) + list(own).index("prediction"): predicted},
+        len(theirs),
     )
 
 
 def preview(listing: Listing) -> list[Block]:
     """Its first rows. Fourfold's own columns come first here, where the others may not all fit."""
-    own = next(at for at, name in reversed(list(enumerate(listing.headers))) if name.startswith("prediction"))
+    own = listing.first_added
     places, rows = [*range(own, len(listing.headers)), *range(own)][:_MOST_SHOWN], listing.rows[:_MOST_SHOWN]
 
     def cell(at: int, text: str) -> Cell:

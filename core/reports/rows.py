@@ -45,6 +45,7 @@ class Listing(Struct, frozen=True):
     separator: str = ","
     amounts: Mapping[int, Amounts] = {}
     captions: Mapping[int, str] = {}
+    first_added: int = 0  # The place of the first column that is not the file's own.
 
     def pages(self, size: int, progress: Progress) -> Iterator[tuple[int, Any]]:
         for start in range(0, len(self.rows), size):

@@ -6,11 +6,10 @@ from msgspec.structs import astuple, replace
 
 from core.evaluation import Evaluation, ManyClasses, Rows
 from core.files.cells import label_key, parse_number, polarity
-from core.findings.zones import three_zones
 from core.project import Project, Words
 from core.quoting import quoted, shortened
 from core.report_details import Reader, Wording
-from core.uses import ZoneNames
+from core.sections.brief.title import title
 from core.wording.vocabulary import ClinicalWords, Vocabulary
 
 _CLINICAL = re.compile(
@@ -63,8 +62,8 @@ def default_title(evaluation: Evaluation, reader: Reader) -> str:
     if reader is Reader.AUDIT:
         return f"How {name} treats each group"
     is_named = not (_says_nothing(positive.rpartition(": ")[2]) or polarity(label_key(positive)) is not None)
-    if reader is Reader.DECISION and evaluation.project.zone_names is ZoneNames.REVIEW and three_zones(evaluation):
-        return words.text("Which {cases} to approve, review and block")
+    if reader is Reader.DECISION and (advice := title(evaluation)):
+        return advice
     if reader is Reader.DECISION and len(evaluation.project.models) > 1:
         is_for_class = is_named and not isinstance(evaluation, ManyClasses)
         return words.text("Which {model} to use to find {positive}" if is_for_class else "Which {model} to use")

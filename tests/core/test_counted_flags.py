@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.stats import binomtest
 
 from core.analysis import Analysis
@@ -15,7 +16,9 @@ from core.findings.recommendation import recommendation
 from core.findings.zones import Place, zones
 from core.model import Model
 from core.project import Project
+from core.report_details import Reader
 from core.reports import uses
+from core.reports.suiting import default_title
 from core.sections import costs as cost_sections
 from core.sections.brief import sureness
 from core.source import Source
@@ -171,3 +174,17 @@ def test_the_table_of_costs_is_all_for_the_stated_volume():
     missed, alarms, total = (cell.values[0] for cell in table.rows[0][1:4])
     assert missed == pytest.approx(weights_of(score, checked) @ (fraud & (score < 200)) / 10)
     assert total == pytest.approx(100 * missed + 2 * alarms)
+
+
+def test_the_title_is_about_bands_only_when_they_are_advised():
+    advised = banded(1000)
+    assert default_title(advised, Reader.DECISION).startswith("Which cases to approve, review and block, to gain")
+    losing = advised.of(replace(advised.project, setting=Setting(benefit_tp=1, cost_action=2)))
+    assert default_title(losing, Reader.DECISION) == "The model is not shown to pay"
+
+
+def test_a_swap_keeps_the_unchecked_rows_on_their_sides():
+    fraud, score, checked = payments()
+    score = score + np.random.default_rng(0).random(SIZE)
+    found = study(fraud, score, checked, Model("Risk", scored=True, threshold=200))
+    assert found.of(found.project.swap()).flags == (score < 200).sum()

@@ -60,6 +60,20 @@ def test_the_list_is_in_order_of_expected_value(flagging, new):
     assert list(as_written(arguments[-1]).customer) == list(expected)
 
 
+def test_no_case_that_the_cheapest_threshold_flags_is_expected_to_lose(flagging, new):
+    old = pd.DataFrame(customers())
+    expected = old.risk * old.value
+    old.loc[expected.between(30, 50), "left"] = "yes"  # These paid, though their scores promised less than the cost.
+    stakes = ("--amount", "value", "--cost-action", 50, "--by-value", "--choose", "cost")
+    arguments = flagging(new, *CHURN, *stakes, old=old.to_dict("list"))
+    total, out = results(*arguments)["applied"]["saving"]["value"], pd.read_csv(arguments[-1])
+    calls = out[out.prediction == "yes"].eval("expected = risk * value").sort_values("expected")
+    assert calls.expected.min() < 35
+    assert calls["expected gain"].min() >= 0
+    assert calls["expected gain"].is_monotonic_increasing
+    assert calls["expected gain"].sum() == pytest.approx(total, abs=1)
+
+
 def test_a_workbook_has_amounts_as_numbers_and_says_what_a_bare_yes_is_about(flagging, new):
     *arguments, out = flagging(new.assign(value=new.value.map("${:,.2f}".format)), *CHURN)
     results(*arguments, out := out.with_suffix(".xlsx"))
@@ -129,7 +143,7 @@ def test_text_stays_text_in_the_export(flagging, new):
     results(*arguments)
     out = as_written(arguments[-1])
     assert list(out.note) == [*(f"'{note}" for note in notes[:3]), *notes[3:]]
-    assert list(out.columns[-3:-1]) == ["prediction", "prediction (Fourfold)"]
+    assert list(out.columns[-3:]) == ["prediction", "decision", "prediction (Fourfold)"]
     results(*arguments[:-1], workbook := arguments[-1].with_suffix(".xlsx"))
     columns = {cells[0].value: cells[1:] for cells in openpyxl.load_workbook(workbook).active.columns}
     assert [(cell.value, cell.data_type) for cell in columns["note"]] == [(note, "s") for note in notes]

@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
+from core.charts import bars
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.decision import Course, decision
 from core.findings.new_cases import outlook, present_batch
 from core.findings.recommendation import recommendation
 from core.quoting import quoted
 from core.sections import new_cases
-from core.sections.blocks import Block, Notice, Paragraph, lead, prose_in
+from core.sections.blocks import Block, Figure, Notice, Paragraph, lead, prose_in
 from core.stats.intervals import Estimate
 from core.uses import Batch
 from core.wording import decisions, numbers
@@ -37,7 +38,9 @@ def ready(evaluation: Evaluation) -> Ready | None:
     if not (batch and priced and priced.is_to_use and decision(evaluation).course is Course.BY_MONEY):
         return None
     found = None if batch.is_unlike or not _is_as_advised(evaluation) else outlook(evaluation, batch)
-    return Ready(evaluation, batch, found.right, found.saving) if found and found.saving else None
+    if not (found and found.saving and (found.saving.value or 0) > 0):
+        return None
+    return Ready(evaluation, batch, found.right, found.saving)
 
 
 def what_to_do(found: Ready) -> list[Block]:
@@ -68,6 +71,10 @@ def worth(found: Ready) -> list[Block]:
         saved=numbers.count(right * setting.success),
     )
     return [Paragraph(run_on(text, people))]
+
+
+def picture(found: Ready) -> list[Block]:
+    return [Figure(bars.of_list(found.model, found.batch, found.right.value or 0, found.saving.value or 0))]
 
 
 def beside_the_advice(evaluation: Rows) -> list[Block]:

@@ -117,7 +117,7 @@ def worth(evaluation: Evaluation) -> list[Block]:
     return [*map(Paragraph, _in_cases(decision(evaluation))), *in_money(evaluation)]
 
 
-def picture(evaluation: Evaluation, is_beside_list: bool = False) -> list[Block]:
+def picture(evaluation: Evaluation) -> list[Block]:
     found = decision(evaluation)
     model = found.advised
     if isinstance(model, Rows) and found.course is Course.BY_CONFIDENCE:
@@ -127,7 +127,7 @@ def picture(evaluation: Evaluation, is_beside_list: bool = False) -> list[Block]
     if found.course is Course.BY_ZONES and (parted := three_zones(model)):
         return [Figure(bars.zones(parted))]
     if found.course is Course.BY_MONEY and (priced := recommended(found.model)):
-        return [Figure(bars.choices(priced, is_beside_list))]
+        return [Figure(bars.choices(priced))]
     if isinstance(model, ManyClasses) and model.sample.is_whole:
         return [Figure(replace(heat_map(model, "counts", is_outlined=False), title="What each class is taken for"))]
     return overview.picture(model)

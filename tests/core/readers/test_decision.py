@@ -25,6 +25,20 @@ def test_a_decision_maker_is_told_what_to_do_and_what_it_is_worth(report, suffix
 
 
 @pytest.mark.parametrize(
+    ("options", "title"),
+    [
+        (["--cost-fn", 1000, "--cost-fp", 500], "Act on 50 of every 100 cases, to save about €17,500"),
+        # Twenty times 35 × 100 − 50 × 40.
+        (["--benefit-tp", 100, "--cost-action", 40, "--volume", 2000], "Act on 1,000 cases a month, to gain about €30,000"),
+        (["--cost-fn", 100, "--cost-fp", 1], "The model is not shown to pay"),
+    ],
+)
+def test_the_title_says_what_to_do_and_what_that_is_worth(report, options, title):
+    path = report(".html", *typed(35, 15, 5, 45), *options, "--currency", "€", "--for", "decision")
+    assert read_back(path).startswith(title)
+
+
+@pytest.mark.parametrize(
     ("options", "advice"),
     [
         (typed(5, 45, 35, 15), "Do not use the model."),
