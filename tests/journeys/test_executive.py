@@ -31,15 +31,17 @@ def test_one_page_and_one_slide(window, tmp_path):
     to_call = july.risk * july.value >= cut
     [page], [slide] = pages(tmp_path / "board.pdf"), pptx.Presentation(tmp_path / "board.pptx").slides
     on_slide = " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
-    for text in (page.partition("What to expect from")[0], on_slide):
+    for text in (page, on_slide):
         step = rf"Act on {to_call.sum()} of the 500 customers in “july.csv”: those whose .*? is ([\d.]+) or higher"
         assert list(expected >= float(re.search(step, text)[1])) == list(expected >= cut)
         (listed,) = (float(each.replace(",", "")) for each in re.findall(r"a gain of €([\d,]+)", text))
         assert listed == pytest.approx((0.3 * july.risk * july.value - 15)[to_call].sum(), rel=0.25)
         assert f"Act on {to_call.sum()} customers, to gain about €{float(f'{listed:.3g}'):,.0f}" in text
         assert f"after €{15 * to_call.sum():,} spent on acting" in text
-    chart = page.partition(f"What to expect from these {to_call.sum()} customers")[2]
-    saved, spent, gain = (float(each.replace(",", "")) for each in re.findall(r"€([\d,]+)", chart)[:3])
+    saved, spent, gain = (
+        float(re.search(rf"{bar}\s*€([\d,]+)", page)[1].replace(",", ""))
+        for bar in ("Saved by acting", "Cost of acting", "Gain")
+    )
     assert (spent, gain, saved) == pytest.approx((15 * to_call.sum(), listed, spent + gain), abs=1)
     for text in (page, on_slide):
         assert all(part in text for part in ("Caution. Every sum assumes that acting works 30%", "“renewals.xlsx”"))

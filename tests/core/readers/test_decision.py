@@ -29,7 +29,10 @@ def test_a_decision_maker_is_told_what_to_do_and_what_it_is_worth(report, suffix
     [
         (["--cost-fn", 1000, "--cost-fp", 500], "Act on 50 of every 100 cases, to save about €17,500"),
         # Twenty times 35 × 100 − 50 × 40.
-        (["--benefit-tp", 100, "--cost-action", 40, "--volume", 2000], "Act on 1,000 cases a month, to gain about €30,000"),
+        (
+            ["--benefit-tp", 100, "--cost-action", 40, "--volume", 2000],
+            "Act on 1,000 cases a month, to gain about €30,000",
+        ),
         (["--cost-fn", 100, "--cost-fp", 1], "The model is not shown to pay"),
     ],
 )
