@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import resources
+from core.charts.loading import skip_docstrings
 from gui import theme
 from gui.jobs import share_interpreter
 from gui.shell import Shell
@@ -27,6 +28,7 @@ class _Application(QApplication):
 
 
 def _load_libraries(_: object) -> None:
+    skip_docstrings()
     import_module("gui.workspace")
     import_module("core.charts.render").prepare()
 

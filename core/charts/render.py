@@ -18,6 +18,7 @@ from PIL import Image
 
 import resources
 from core.charts.chart import PIXELS_PER_INCH, Chart, Key
+from core.charts.rulers import BareAxes
 from core.charts.style import JOURNAL, PRINT, Style
 from core.quoting import printable
 from core.wording.text import capitalised
@@ -83,7 +84,8 @@ def new_axes(
     across, up = max(width - left - right, 10), max(height - bottom - top - above - below, 10)
     spare_across, spare_up = (max(across - up, 0), max(up - across, 0)) if chart.square else (0, 0)
     box = (left + spare_across / 2, bottom + below + spare_up / 2, across - spare_across, up - spare_up)
-    axes = figure.add_axes((box[0] / width, box[1] / height, box[2] / width, box[3] / height), facecolor="none")
+    shares = box[0] / width, box[1] / height, box[2] / width, box[3] / height
+    axes = figure.add_axes(shares, axes_class=BareAxes, facecolor="none")
     axes.set_autoscale_on(False)
     axes.set_axis_off()  # `rulers` draws them.
     chart.draw(axes, style)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.transforms import offset_copy
 
 from core.charts.chart import stroke
@@ -12,6 +13,27 @@ from core.charts.style import Style
 
 # In points.
 _TICK, _GAP, _LETTER, _LINE = 3, 3.5, 5.4, 9
+
+
+def _nothing(*_: Any, **__: Any) -> None:
+    pass
+
+
+class _Across(XAxis):
+    set_clip_path = _nothing
+
+
+class _Up(YAxis):
+    set_clip_path = _nothing
+
+
+class BareAxes(Axes):
+    """Without the calls that would make matplotlib's ticks, which are never drawn."""
+
+    grid = tick_params = _nothing
+
+    def _init_axis(self) -> None:
+        self.xaxis, self.yaxis = _Across(self), _Up(self)
 
 
 def rule(

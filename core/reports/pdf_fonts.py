@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from html import escape
 from itertools import groupby
-from xml.sax.saxutils import escape
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -87,7 +87,8 @@ def runs(text: str, is_bold: bool = False) -> list[tuple[str, str]]:
 
 def markup(text: str) -> str:
     parts = (
-        escape(run) if font == REGULAR else f'<font name="{font}">{escape(run)}</font>' for font, run in runs(text)
+        escape(run, quote=False) if font == REGULAR else f'<font name="{font}">{escape(run, quote=False)}</font>'
+        for font, run in runs(text)
     )
     return "".join(parts).replace("\n", "<br/>")
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.charts.loading import skip_docstrings
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import atomic_write
 from core.quoting import printable, quoted
@@ -107,6 +108,8 @@ def format_of(path: Path) -> Format:
 
 def write_report(report: Report, path: Path) -> str:
     """Gives a caution about what was written, if there is one."""
+    if report.figures:
+        skip_docstrings()
     writer = import_module(f"core.reports.{format_of(path).writer}")
     with atomic_write(path) as file:
         caution: str | None = writer.write(report, file)

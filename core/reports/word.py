@@ -3,8 +3,8 @@
 import io
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from html import escape
 from typing import Any, BinaryIO
-from xml.sax.saxutils import escape
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE

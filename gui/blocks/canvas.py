@@ -3,7 +3,7 @@
 from functools import reduce
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -27,6 +27,10 @@ from gui.blocks.clipboard import copy_chart
 from gui.widgets.controls import ARROW_STEPS
 from gui.widgets.labels import tooltip
 from gui.widgets.surface import draw_sheet
+
+
+def _around(box: QRectF) -> QRect:
+    return box.toAlignedRect().adjusted(-1, -1, 1, 1)
 
 
 class Canvas(QWidget):
@@ -86,7 +90,7 @@ class Canvas(QWidget):
                 return
             zoom, ratio = theme.scale(), self.devicePixelRatioF()
             self._frames = Frames(chart, theme.style(), (self.width() / zoom, self.height() / zoom), zoom * ratio)
-            self._backdrop, self._drawn, pixels = backdrop, None, self._frames.pixels
+            self._backdrop, self._drawn, self._tags, pixels = backdrop, None, {}, self._frames.pixels
             self._image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
             self._image.setDevicePixelRatio(ratio)
         self._is_just_shown = False
@@ -96,12 +100,13 @@ class Canvas(QWidget):
     def _move(self, chart: Chart) -> QRegion:
         """Draw its moving layer over the fixed one that is there. Gives what needs painting again."""
         assert self._frames
-        before, self._tags, self._drawn = self._tags, {tag: self._box_of(tag) for tag in chart.tags}, chart
+        before, self._drawn = self._tags, chart
+        self._tags = {tag: before.get(tag) or self._box_of(tag) for tag in chart.tags}
         boxes = [(before | self._tags)[tag] for tag in before.keys() ^ self._tags.keys()]
         if moved := self._frames.show(chart):
             left, top, right, bottom = (edge / self.devicePixelRatioF() for edge in moved)
             boxes.append(QRectF(left, top, right - left, bottom - top))
-        return reduce(QRegion.united, (box.toAlignedRect().adjusted(-1, -1, 1, 1) for box in boxes), QRegion())
+        return reduce(QRegion.united, map(_around, boxes), QRegion())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         stretching = self._resizing.isActive() and self.chart is self._drawn
@@ -114,7 +119,7 @@ class Canvas(QWidget):
                 painter.drawImage(self.rect(), self._image)
             else:
                 painter.drawImage(0, 0, self._image)
-                self._paint_tags(painter)
+                self._paint_tags(painter, event.region())
             if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
                 painter.setPen(QColor(theme.style().accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
@@ -127,9 +132,11 @@ class Canvas(QWidget):
         left = min(max(x - width * (0.5 if tag.is_centred else tag.x), 0), self.width() - width)
         return QRectF(left, self._image.height() / ratio - y - theme.px(tag.rise) - height / 2, width, height)
 
-    def _paint_tags(self, painter: QPainter) -> None:
+    def _paint_tags(self, painter: QPainter, within: QRegion) -> None:
         colours = theme.style()
         for tag, box in self._tags.items():
+            if not within.intersects(_around(box)):
+                continue
             painter.setFont(theme.font(tag.size, bold=True))
             if tag.is_grip:
                 draw_sheet(painter, box, QColor(colours.text), QColor(colours.text))
