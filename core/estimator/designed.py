@@ -101,7 +101,22 @@ class DesignedEstimator(Estimator, frozen=True):
         return thresholds.optimism(self._binned().resamples(), rule, setting)
 
     def pair(self, threshold: float | None, other: Estimator, its_threshold: float | None) -> Pair:
-        return Pair(self.sample(threshold), other.sample(its_threshold))
+        """Strata say what an unseen case would weigh. Where any flag leads to a check, one in dispute weighs 1."""
+        a, b = self.sample(threshold), other.sample(its_threshold)
+        if not self.design.strata or self.design.weights is None:
+            return Pair(a, b)
+        both, only_a, only_b, neither = tallies.joint_weights(
+            self.analysis, self.lens, threshold, other.lens, its_threshold
+        )
+        rows = self._scale.rows
+
+        def phantoms(flagged: float, cleared: float) -> Callable[[], Counts]:
+            return lambda: Counts(*np.outer((flagged, cleared), rows).ravel())
+
+        return Pair(
+            replace(a, phantoms=phantoms(only_a, only_b), shared=phantoms(both, neither)),
+            replace(b, phantoms=phantoms(only_b, only_a), shared=phantoms(both, neither)),
+        )
 
     def accuracy_difference(self, other: Estimator) -> Estimate:
         order = list(range(len(self.analysis.dataset.classes)))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.analysis import Analysis, Combined, Lens
-from core.design import Design
+from core.design import Design, unchecked_rows
 from core.stats.counts import Floats, Mask
 from core.stats.curves import CurveDraws, Curves
 from core.stats.memo import Remembering, once, row_pass, slow
@@ -87,6 +87,18 @@ def tables(analysis: Analysis, lens: Lens, threshold: float | None, by_group: bo
     cells = outcomes(analysis, lens, threshold, units)
     groups, layers = group_codes(analysis, units) if by_group else (0, 1)
     return Tally.of(units, cells + 4 * groups, 4 * layers)
+
+
+@row_pass
+def joint_weights(analysis: Analysis, a: Lens, threshold_a: float | None, b: Lens, threshold_b: float | None) -> Floats:
+    """The mean weight of a row, checked or not, that both models flag, only a, only b, and neither."""
+    data, weights = analysis.dataset, design_of(analysis).weights
+    assert weights is not None
+    rows = data.used | unchecked_rows(data)
+    cells = (2 * ~analysis.flagged(a, threshold_a) + ~analysis.flagged(b, threshold_b))[rows]
+    cases = np.ones(len(cells)) if data.weights is None else data.weights[rows]
+    heft = np.array([np.bincount(cells, each, 4) for each in (cases, cases * weights[rows])])
+    return typical_weight(heft, heft[1].sum() / heft[0].sum())
 
 
 @row_pass

@@ -1,6 +1,7 @@
 """A .fourfold file: a zip of versioned JSON and the columns in use as Parquet. See docs/project-format.md."""
 
 import json
+import math
 import os
 import zipfile
 import zlib
@@ -51,10 +52,18 @@ class _Manifest(Struct, frozen=True, kw_only=True):
     cohorts: tuple[_CohortFacts, ...] = ()
 
 
+def _spelled(value: Any) -> Any:
+    """JSON has no word for an infinite number, so that is written as text."""
+    if isinstance(value, dict):
+        return {key: _spelled(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_spelled, value))
+    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def _as_json(manifest: _Manifest, indent: int | None = None) -> str:
-    """JSON has no word for an infinite number, so that is written as text. Some numbers are numpy's."""
-    plain = msgspec.to_builtins(manifest, enc_hook=lambda number: number.item())
-    return json.dumps(json.loads(json.dumps(plain), parse_constant=str), indent=indent, ensure_ascii=False)
+    plain = msgspec.to_builtins(manifest, enc_hook=lambda number: number.item())  # Some numbers are numpy's.
+    return json.dumps(_spelled(plain), indent=indent, ensure_ascii=False)
 
 
 def _from_format_1(stored: dict[str, Any]) -> None:

@@ -29,12 +29,17 @@ PREDICTIVE = ("precision", "npv")
 OVER_CLASSES = ("accuracy", "balanced_accuracy", "kappa")
 IN_POINTS = "Differences between percentages are in percentage points."
 _WEIGHTED = "The figures are estimates for everyone, from those checked."
-MOST_IN_FULL = 3  # So many models each get a table of counts, and a sentence.
+_MOST_IN_FULL = 3
 _MOST_CLASSES_ACROSS = 8
 
 
 def models(evaluation: Evaluation) -> Sequence[Evaluation]:
     return evaluation.models if isinstance(evaluation, Rows) else [evaluation]
+
+
+def in_full(evaluation: Evaluation) -> Sequence[Evaluation]:
+    """The models that each get a diagram, a table of counts and a sentence. Among many, only the shown one does."""
+    return models(evaluation) if len(models(evaluation)) <= _MOST_IN_FULL else [evaluation]
 
 
 def usual(evaluation: Evaluation) -> list[str]:
@@ -80,8 +85,7 @@ def cross_table(evaluation: Evaluation, cohort: str = "") -> list[Block]:
 
 
 def cross_tables(evaluation: Evaluation) -> list[Block]:
-    shown = models(evaluation) if len(models(evaluation)) <= MOST_IN_FULL else [evaluation]
-    return [block for model in shown for block in cross_table(model)]
+    return [block for model in in_full(evaluation) for block in cross_table(model)]
 
 
 def _figures(model: Evaluation, keys: list[str], words: Vocabulary) -> dict[str, tuple[Cell, str]]:
@@ -246,9 +250,10 @@ def validation(evaluation: Rows) -> list[Block]:
         rows = [(Cell(words.title("cases")), *(figure(each.observed.total, "count") for each in sets), Cell())]
         if not isinstance(evaluation, ManyClasses):
             rows.append((Cell("Positives"), *(figure(each.observed.positives, "count") for each in sets), Cell()))
-        for metric in (found.metrics[key] for key in usual(evaluation) if key in found.metrics and "lr_" not in key):
+        for metric in (found.metrics[key] for key in usual(evaluation) if key in found.metrics):
             figures = (estimated(expected(each).estimate(metric), metric.unit) for each in sets)
-            rows.append((Cell(words.name(metric)), *figures, difference(found.gap(metric).estimate, metric.unit, "")))
+            gap = Cell() if metric.unit == "ratio" else difference(found.gap(metric).estimate, metric.unit, "")
+            rows.append((Cell(words.name(metric)), *figures, gap))
         title = words.text(
             "{first} against validation in {name}{projected}, with {level} confidence intervals",
             first=original_name(evaluation),
@@ -259,9 +264,11 @@ def validation(evaluation: Rows) -> list[Block]:
             note = f"{flow.left_out(found.new, 'those held back')} {IN_POINTS}".lstrip()
         else:
             note = f"{found.new.source.name}: {decisions.rows_used(found.new)}. {IN_POINTS}"
+        first = original_name(evaluation)
         if evaluation.optimism:
+            first = f"{first}, corrected"
             note += f" The {original_word(evaluation.project)} figures at the threshold are corrected for optimism."
-        table = Table(("Figure", original_name(evaluation), name, "Difference"), tuple(rows))
+        table = Table(("Figure", first, name, "Difference"), tuple(rows))
         note += " Each interval stands alone; the verdict is stricter, as it allows for the number of figures."
         blocks += [
             *cross_table(found.new, cohort_name(found.cohort)),

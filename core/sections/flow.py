@@ -136,11 +136,11 @@ def with_a_result(evaluation: Evaluation) -> int:
 
 
 def _branches(evaluation: Evaluation, words: Vocabulary, all_classes: bool) -> list[tuple[str, str]]:
-    counts, unclear = evaluation.observed, evaluation.equivocal
+    counts, unclear = evaluation.observed, evaluation.equivocal if evaluation.set_aside else None
     if isinstance(evaluation, ManyClasses) and all_classes:
         right = int(evaluation.classes.observed.trace())
         outcomes = {words.text("Right", "Agreed"): right, words.text("Wrong", "Differed"): counts.total - right}
-        outcomes |= {"Equivocal": unclear.total} if unclear and unclear.total else {}
+        outcomes |= {"Equivocal": unclear.total} if unclear else {}
         return [(f"{name}\nn = {count(cases)}", "") for name, cases in outcomes.items()]
     positive, negative = (shortened(words.label(side), 20 if unclear else 30) for side in (True, False))
     subject, rule = capitalised(words.terms["subject"]), ""

@@ -19,6 +19,7 @@ from core.findings.trend import groups_are_periods
 from core.quoting import quoted
 from core.sections import checks_in_methods, flow, steps, uses_in_methods
 from core.sections.blocks import Block, Cell, Heading, Table, paragraph
+from core.sections.metrics import listed
 from core.stats.catalogue import METRICS
 from core.stats.drawn import DrawnSample
 from core.stats.intervals import Estimate
@@ -193,7 +194,7 @@ class _Writer:
         """The figures that few papers give have a sentence of their own, which is easy to delete."""
         evaluation = self.evaluation
         figures: list[tuple[Metric, Estimate]] = [
-            (each, evaluation.sample.estimate(each)) for each in evaluation.metrics.values()
+            (each, evaluation.sample.estimate(each)) for each in listed(evaluation, self.reported.metrics or ())
         ]
         for model in self.models:
             figures += [(metric, model.sample.estimate(metric)) for metric in model.among("auc", "average_precision")]

@@ -25,12 +25,12 @@ from core.sections.blocks import (
     point,
 )
 from core.stats.catalogue import METRICS
-from core.stats.counts import OUTCOMES
+from core.stats.counts import OUTCOMES, Outcome
 from core.stats.intervals import Estimate
-from core.stats.metric import Metric
+from core.stats.metric import FromTable, Metric
 from core.wording import advice, numbers, story
 from core.wording.actions import Action
-from core.wording.text import Span, bold, link
+from core.wording.text import Span, Text, bold, link, say
 from core.wording.vocabulary import Vocabulary
 
 
@@ -41,6 +41,18 @@ def _name(evaluation: Evaluation, words: Vocabulary, metric: Metric) -> str:
         f"{words.name(metric)} ({parameter.symbol} = "
         f"{numbers.exact(getattr(evaluation.project.method, parameter.field))})"
     )
+
+
+def _repeated(evaluation: Evaluation, metric: Metric) -> str | None:
+    """The key of another metric, if this one is set so as to be the same."""
+    parameter = metric.parameter
+    is_neutral = parameter and getattr(evaluation.project.method, parameter.field) == parameter.neutral
+    return parameter.plain if parameter and is_neutral else None
+
+
+def listed(evaluation: Evaluation, wanted: Collection[str] = ()) -> list[Metric]:
+    """Without any that only repeats another, unless it is wanted."""
+    return [each for key, each in evaluation.metrics.items() if key in wanted or not _repeated(evaluation, each)]
 
 
 def _written(evaluation: Evaluation, estimate: Estimate, unit: str) -> tuple[Cell, Cell]:
@@ -74,7 +86,7 @@ def table(evaluation: Evaluation, current: str = "", only: Collection[str] = (),
     words, counts = Vocabulary(evaluation.project), evaluation.counts
     rows: list[tuple[Cell, ...]] = []
     keys: list[str] = []
-    shown = (metric for key, metric in evaluation.metrics.items() if not only or key in only)
+    shown = (metric for metric in listed(evaluation, (current, *only)) if not only or metric.key in only)
     for kind, metrics in groupby(shown, lambda metric: metric.kind):
         rows.append((Cell(words.text(*kind.value), bold=True),))
         keys.append("")
@@ -113,43 +125,74 @@ def table(evaluation: Evaluation, current: str = "", only: Collection[str] = (),
 
 def interval_plot(evaluation: Evaluation) -> list[Block]:
     words = Vocabulary(evaluation.project)
-    metrics = [metric for metric in evaluation.metrics.values() if metric.unit == "percent"]
+    metrics = [metric for metric in listed(evaluation) if metric.unit == "percent"]
     lines = [Line(words.name(metric), evaluation.sample.estimate(metric)) for metric in metrics]
     return [Figure(forest(words.text("Estimates with {level} intervals"), lines, METRICS["accuracy"], ""))]
 
 
-def _working(evaluation: Evaluation, words: Vocabulary, metric: Metric, value: Span) -> list[Block]:
-    if metric.formula is None or evaluation.sample.gap_in(metric.formula):
-        return []
+def _from_cells(evaluation: Evaluation, words: Vocabulary, metric: Metric, formula: FromTable) -> tuple[Text, Text]:
+    """The formula, and the same with the counts put in."""
     names: dict[str, str | Span] = {outcome: Span(outcome.upper(), outcome=outcome) for outcome in OUTCOMES}
     cells: dict[str, str | Span] = {o: bold(numbers.count(evaluation.counts.cell(o)), o) for o in OUTCOMES}
     if parameter := metric.parameter:
         names[parameter.field] = parameter.symbol
         cells[parameter.field] = numbers.exact(getattr(evaluation.project.method, parameter.field))
-    working = re.sub(r"\([^()]*\)", lambda inner: inner[0].replace(" ", "\xa0"), metric.formula.working)  # Kept whole.
-    filled = words.say(f"= {working} = {{value}}", value=value, **cells)
-    blocks: list[Block] = [Heading("The working"), Paragraph(words.say(working, **names)), Paragraph(filled)]
-    key = (f"{each.upper()}: {words.terms[f'{each}_word']}" for each in OUTCOMES if each in metric.formula.cells)
-    return [
-        *blocks,
-        paragraph(" · ".join(key), muted=True),
-        *_textbook(evaluation, words, metric.formula.textbook, value),
-    ]
+    working = re.sub(r"\([^()]*\)", lambda inner: inner[0].replace(" ", "\xa0"), formula.working)  # Kept whole.
+    return words.say(working, **names), words.say(working, **cells)
 
 
-def _textbook(evaluation: Evaluation, words: Vocabulary, formula: str, value: Span) -> list[Block]:
-    """The same figure from other metrics, with enough of their digits to check it by hand."""
-    parts = [metric for key, metric in METRICS.items() if f"{{{key}}}" in formula]
+def _to_check(evaluation: Evaluation, value: float) -> str:
+    """With enough digits to check it by hand."""
+    return numbers.fixed(value, max(evaluation.project.decimals or 0, 4))
+
+
+def _from_metrics(evaluation: Evaluation, words: Vocabulary, formula: FromTable) -> tuple[str, str] | None:
+    """The textbooks' formula, and the same with the other metrics put in."""
+    parts = [metric for key, metric in METRICS.items() if f"{{{key}}}" in formula.textbook]
     values = {metric.key: evaluation.sample.estimate(metric).value for metric in parts}
     if not parts or not all(found and math.isfinite(found) for found in values.values()):
-        return []
-    decimals = max(evaluation.project.decimals or 0, 4)
+        return None
     names = {metric.key: words.within_sentence(metric) for metric in parts}
-    figures = {key: numbers.fixed(found or 0, decimals) for key, found in values.items()}
-    return [
-        Paragraph(words.say(f"Or, as textbooks give it: {formula}", **names)),
-        Paragraph(words.say(f"= {formula} = {{value}}", value=value, **figures)),
+    figures = {key: _to_check(evaluation, found or 0) for key, found in values.items()}
+    return formula.textbook.format(**names), formula.textbook.format(**figures)
+
+
+def _key(words: Vocabulary, cells: Sequence[Outcome]) -> Paragraph:
+    return paragraph(" · ".join(f"{each.upper()}: {words.terms[f'{each}_word']}" for each in cells), muted=True)
+
+
+def _working(evaluation: Evaluation, words: Vocabulary, metric: Metric, value: Span) -> list[Block]:
+    if (formula := metric.formula) is None or evaluation.sample.gap_in(formula):
+        return []
+    named, filled = _from_cells(evaluation, words, metric, formula)
+    blocks: list[Block] = [
+        Heading("The working"),
+        Paragraph(named),
+        Paragraph((Span("= "), *filled, Span(" = "), value)),
+        _key(words, formula.cells),
     ]
+    if textbook := _from_metrics(evaluation, words, formula):
+        blocks.append(paragraph(f"Or, as textbooks give it: {textbook[0]}"))
+        blocks.append(Paragraph(say("= {figures} = {value}", figures=textbook[1], value=value)))
+    return blocks
+
+
+def workings(evaluation: Evaluation) -> list[Block]:
+    """Of the figures that are no plain fraction. Estimated counts are shown rounded, so would not give them."""
+    if evaluation.is_weighted:
+        return []
+    words, blocks = Vocabulary(evaluation.project), list[Block]()
+    for metric in listed(evaluation):
+        formula, value = metric.formula, evaluation.sample.estimate(metric).value
+        if formula is None or formula.fraction or value is None or not math.isfinite(value):
+            continue
+        named, filled = _from_cells(evaluation, words, metric, formula)
+        result = bold(_to_check(evaluation, value))
+        text = (bold(words.name(metric)), Span(" = "), *named, Span(" = "), *filled, Span(" = "), result)
+        if textbook := _from_metrics(evaluation, words, formula):
+            text += say(". Or: {names} = {figures}", names=textbook[0], figures=textbook[1])
+        blocks.append(Paragraph(text))
+    return [Heading("The working"), *blocks, _key(words, OUTCOMES)] if blocks else []
 
 
 def answer(evaluation: Evaluation, metric: Metric) -> list[Block]:
@@ -183,6 +226,8 @@ def explanation(evaluation: Evaluation, metric: Metric) -> list[Block]:
     shared = "Agreement does not show which of the two is right: both can make the same mistake."
     blocks += [*_working(evaluation, words, metric, value), Heading("When it misleads")]
     blocks.append(paragraph(words.text(metric.misleads, shared)))
+    for variant in (each for each in evaluation.metrics.values() if _repeated(evaluation, each) == metric.key):
+        blocks.append(Paragraph((link("Give the two parts unequal weights…", Action.METRIC.of(variant.key)),)))
     if metric.other_names and not evaluation.project.agreement:
         blocks.append(paragraph(f"Also called: {', '.join(metric.other_names)}.", muted=True))
     return blocks

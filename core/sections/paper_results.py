@@ -147,11 +147,8 @@ class _Writer:
             yield f"Projected to a prevalence of {numbers.stated_percent(prevalence)}, {self.figures(projected)}."
 
     def other_models(self, shown: Rows) -> Iterator[str]:
-        """Where there are many, the table has them."""
-        if len(shown.models) > accuracy_tables.MOST_IN_FULL:
-            return
-        for model in (model for model in shown.models if model is not shown):
-            name = quoted(model.model.name, 40)
+        for model in (model for model in accuracy_tables.in_full(shown) if model is not shown):
+            name = quoted(model.project.present_name, 40)
             if isinstance(model, ManyClasses):
                 yield f"For {name}, {self.over_classes(model)}."
             elif isinstance(model, Scored):

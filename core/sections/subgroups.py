@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows
 from core.findings.fairness import gap_comes_first
@@ -107,17 +105,24 @@ def _table(found: Groups, metric: Metric, sizes: tuple[str, ...], words: Vocabul
     return Table(headers, tuple(tuple(row(group)) for group in found.groups), keys, sortable=True, opens=True)
 
 
+def _verdicts(evaluation: Rows, found: Groups) -> list[Text]:
+    """Whatever clearly differs comes first."""
+    metrics = sorted(dict.fromkeys([*found.main, found.shown]), key=lambda metric: not differing(found, metric))
+    return [_verdict(found, metric, Vocabulary(evaluation.project)) for metric in metrics]
+
+
+def _note(evaluation: Rows) -> Paragraph:
+    note = Vocabulary(evaluation.project).text(STRICTER)
+    if evaluation.optimism:
+        note += " The figures are as observed, at a threshold chosen from these data."
+    return paragraph(note, muted=True)
+
+
 def in_words(evaluation: Rows) -> list[Block]:
     if (found := groups(evaluation)) is None:
         return []
-    words = Vocabulary(evaluation.project)
-    # Whatever clearly differs comes first.
-    metrics = sorted(dict.fromkeys([*found.main, found.shown]), key=lambda metric: not differing(found, metric))
-    first, *others = (_verdict(found, metric, words) for metric in metrics)
-    note = words.text(STRICTER)
-    if evaluation.optimism:
-        note += " The figures are as observed, at a threshold chosen from these data."
-    return [heading(evaluation), lead(first), *map(Paragraph, others), *merges(evaluation), paragraph(note, muted=True)]
+    first, *others = _verdicts(evaluation, found)
+    return [heading(evaluation), lead(first), *map(Paragraph, others), *merges(evaluation), _note(evaluation)]
 
 
 def picture(evaluation: Rows) -> list[Block]:
@@ -142,7 +147,7 @@ def tables(evaluation: Rows) -> list[Block]:
 
 def against_the_rest(evaluation: Rows) -> list[Block]:
     """For a page that has given another answer first."""
-    new = (block for block in in_words(evaluation) if block not in merges(evaluation))
-    told = (replace(block, leads=False) for block in new if isinstance(block, Paragraph))
+    if (found := groups(evaluation)) is None:
+        return []
     title = "Each group against all the others" + decisions.projection(evaluation.setting.prevalence)
-    return [Heading(title), *told, *tables(evaluation)]
+    return [Heading(title), *map(Paragraph, _verdicts(evaluation, found)), _note(evaluation), *tables(evaluation)]

@@ -105,7 +105,10 @@ METRICS = Topic(
     "metrics",
     "All metrics",
     Evaluation,
-    (overview.one_class, metrics.as_observed, partial(metrics.table, in_full=True), metrics.interval_plot),
+    (
+        *(overview.one_class, metrics.as_observed, partial(metrics.table, in_full=True)),
+        *(metrics.workings, metrics.interval_plot),
+    ),
     needs_all=False,
 )
 THRESHOLD = Topic(

@@ -67,10 +67,9 @@ def minus_average(a: Sample, others: Sequence[tuple[float, Sample]], figure: Met
     ours, theirs = a.plausible(figure), [other.plausible(figure) for _, other in others]
     if gap.value is None or ours is None or any(draws is None for draws in theirs):
         return gap
-    against, favoured = np.tensordot([weight for weight, _ in others], np.array(theirs), 1)
-    limits = intervals.outer_quantiles(
-        (ours[0] - favoured, ours[1] - against), a.method.confidence, Technique.PAIRED_DRAWS
-    )
+    average = np.tensordot([weight for weight, _ in others], np.array(theirs), 1)
+    gaps = np.array(ours) - average[::-1]  # Each side's worst meets the other's best.
+    limits = intervals.outer_quantiles(gaps, a.method.confidence, Technique.PAIRED_DRAWS)
     return with_p(Estimate.of(gap.value, limits), a.method.confidence)
 
 

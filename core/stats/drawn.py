@@ -28,6 +28,7 @@ class DrawnSample(Sample, frozen=True, kw_only=True, dict=True):
     seen: Counts
     draws: Callable[[], Counts]
     phantoms: Callable[[], Counts]
+    shared: Callable[[], Counts] | None = None  # In a pair: phantoms on which the other sample agrees.
     curves: Callable[[], CurveDraws] | None = None
     hopeful: Callable[[], Counts] | None = None  # The draws for the better limit, where they are not the same.
     unchecked: tuple[bool, bool] = (False, False)  # Whether some of the flagged, or of the cleared, have no stand-in.
@@ -90,10 +91,18 @@ class DrawnSample(Sample, frozen=True, kw_only=True, dict=True):
         return [value + moved for moved in self.curves().moves(computed.of_curves, self.prevalence)]
 
     def with_phantoms(self) -> list[Floats]:
-        """The draws, a row for each cell: with half a phantom in each wrong cell, and then in each right one."""
+        """The draws, a row for each cell: with half a phantom in each wrong cell, and then in each right one.
+
+        Shared phantoms can move a difference either way, so both come with them too, at either end of the list.
+        """
         draws, is_wrong = self.draws(), WRONG[:, None]
-        halves = intervals.phantoms(0.5, (4, len(draws.tp))) * np.array(self.phantoms())[:, None]
-        return [draws + halves * is_wrong, (self.hopeful() if self.hopeful else draws) + halves * (1 - is_wrong)]
+        own, common = intervals.phantoms(0.5, (2, 4, len(draws.tp)))
+        halves = own * np.array(self.phantoms())[:, None]
+        worse, better = draws + halves * is_wrong, (self.hopeful() if self.hopeful else draws) + halves * (1 - is_wrong)
+        if self.shared is None:
+            return [worse, better]
+        more = common * np.array(self.shared())[:, None]
+        return [worse + more, worse, better, better + more]
 
     @cached
     def _tables(self) -> list[Counts]:

@@ -118,11 +118,13 @@ class FromClasses(Struct, frozen=True):
 
 
 class Parameter(Struct, frozen=True):
-    """A field of `Method` that the user can set."""
+    """A field of `Method` that the user can set. At `neutral`, its metric only repeats the one named `plain`."""
 
     field: str
     symbol: str
     label: str
+    plain: str
+    neutral: float
 
 
 class Metric(Struct, frozen=True, kw_only=True, eq=False):

@@ -242,6 +242,24 @@ def test_checking_that_went_by_either_readers_flag(write):
     assert [model["metrics"]["sensitivity"]["value"] for model in found["models"]] == pytest.approx([50 / 80, 60 / 80])
 
 
+def test_a_case_that_either_reader_flags_does_not_weigh_like_one_that_both_clear(write):
+    """The limits of the difference are near those of a plain bootstrap, and were once over twice as far apart."""
+    rows = [(1, 1, 1)] * 60 + [(1, 1, 0)] * 10 + [(1, 0, 1)] * 6 + [(0, 1, 0)] * 15 + [(0, 0, 1)] * 25
+    rows += [(1, 0, 0)] * 1 + [(0, 0, 0)] * 39 + [(-1, 0, 0)] * 360
+    y, a, b = np.array(rows).T
+    options = ("--actual", "y", "--predicted", "a", "--predicted", "b", "--sampled-by", "a", "--sampled-by", "b")
+    found = results(write(y=["" if each < 0 else each for each in y], a=a, b=b), *options)
+
+    def gap(at):
+        is_cleared = (a + b)[at] == 0
+        weights = np.where(is_cleared, is_cleared.sum() / (y[at][is_cleared] >= 0).sum(), 1) * (y[at] == 1)
+        return np.average((a - b)[at], weights=weights)
+
+    draws = list(map(gap, np.random.default_rng(1).integers(len(y), size=(2000, len(y)))))
+    limits = [found["comparisons"][0]["sensitivity"][end] for end in ("low", "high")]
+    assert limits == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=0.02)
+
+
 @pytest.mark.parametrize("scale", [0.001, 1.01])
 def test_the_scale_of_the_weights_changes_no_sentence_on_calibration(write, scale):
     truth = [at < positives for positives in (2, 10, 18) for at in range(20)]

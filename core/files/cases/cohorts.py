@@ -1,6 +1,7 @@
 """Running a project's steps on new data, so that its model can be judged there."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,10 @@ def split_off(column: str) -> Cohort:
 
 def _ungrouped(source: Source) -> Source:
     return replace(source, group=None, second_group=None, splits=(), time=None)
+
+
+def _grouped(source: Source, like: Source) -> Source:
+    return replace(source, group=like.group, second_group=like.second_group, splits=like.splits)
 
 
 def wanted_columns(project: Project) -> dict[str, bool]:
@@ -215,6 +220,15 @@ def read_cohort(
         unchecked_at_random=cohort.unchecked_at_random or source.unchecked_at_random,
     )
     models = as_read(project, cohort, source).tests
+    if project.source.group:
+        with suppress(InputError):  # Groups only describe the new cases, so they can do without them.
+            return _new_rows(replay, _grouped(source, project.source), models, original, cohort, progress)
+    return _new_rows(replay, source, models, original, cohort, progress)
+
+
+def _new_rows(
+    replay: Replay, source: Source, models: tuple[Model, ...], original: Dataset, cohort: Cohort, progress: Progress
+) -> NewRows:
     if source.is_by_row and source.repeats not in ONE_ROW:
         source = importing.with_case_id(replay.store(source, models, progress).table, source, models)
     columns = replay.columns(source, models, progress, is_strict=False)
@@ -236,7 +250,7 @@ def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:
 
 
 def still_good(before: tuple[Project, Dataset], after: tuple[Project, Dataset]) -> dict[Cohort, NewRows]:
-    """New groups or dates, for instance, are no reason to read the new data again, or to need their files."""
+    """New groups or dates, for instance, are no reason to need the files of the new data."""
     read = before[1].read_cohorts(before[0].cohorts)
     return {cohort: rows for cohort, rows in read.items() if _steps(*before, cohort) == _steps(*after, cohort)}
 
@@ -247,8 +261,10 @@ def with_cohorts(project: Project, dataset: Dataset, files: Files, data: Data | 
     assert source
     kept = tuple(cohort for cohort in project.cohorts if cohort.file or cohort.place_in(source) is not None)
     for cohort in kept:
-        try:
-            rows[cohort] = rows.get(cohort) or read_cohort(project, dataset, cohort, files, data)
-        except InputError as error:
-            rows[cohort] = str(error)
+        known = rows.get(cohort)
+        if not known or (isinstance(known, NewRows) and known.source != _grouped(known.source, source)):
+            try:
+                rows[cohort] = read_cohort(project, dataset, cohort, files, data)
+            except InputError as error:
+                rows[cohort] = known or str(error)
     return replace(project, cohorts=kept), replace(dataset, cohorts=rows)

@@ -19,15 +19,24 @@ def _answer(evaluation: Evaluation, found: latest_list.Ready | None) -> Iterator
     if isinstance(evaluation, Rows) and present_batch(evaluation) and not found:
         yield Part("new_cases", "The latest list", lambda _: latest_list.beside_the_advice(evaluation))
     if ONE_CASE.applies(evaluation) and ONE_CASE.has_news(evaluation):
-        yield Part("case", "One case", lambda _: list(map(Paragraph, prose_in(one_case.answer(evaluation)))))
+        told = prose_in(one_case.answer(evaluation))
+        yield Part("case", "One case", lambda _: [*map(Paragraph, told), *one_case.basis(evaluation)])
 
 
 def parts(evaluation: Evaluation) -> list[Part]:
     found = latest_list.ready(evaluation)
+
+    def picture(contents: Contents) -> list[Block]:
+        """There is room for one, and a page about one case needs that case's."""
+        of_case = one_case.picture(evaluation) if "case" in contents.keys else []
+        return of_case or worth.picture(evaluation, bool(found))
+
+    answer = list(_answer(evaluation, found))
+    sure = Part("sureness", "How sure we are", lambda _: sureness.sureness(evaluation))
+    shown = Part("picture", "A picture", picture, is_titled=False)
     above = [
-        *_answer(evaluation, found),
-        Part("sureness", "How sure we are", lambda _: sureness.sureness(evaluation)),
-        Part("picture", "A picture", lambda _: worth.picture(evaluation, bool(found)), is_titled=False),
+        *answer,
+        *((shown, sure) if answer[-1].key == "case" else (sure, shown)),
         Part("caution", "The gravest caution", lambda _: sureness.gravest_caution(evaluation), is_titled=False),
     ]
 

@@ -1,6 +1,6 @@
 """What a paper needs: two paragraphs, numbered tables and figures, and the STARD list."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 
@@ -10,7 +10,7 @@ from core.charts.dots import dot_plot
 from core.charts.heat_map import heat_map
 from core.evaluation import Evaluation, ManyClasses, Rows, Scored
 from core.findings.models import comparisons
-from core.findings.validation import validations
+from core.findings.validation import Validation, validations
 from core.quoting import quoted
 from core.reports.readers.part import Contents, Part, offered
 from core.sections import (
@@ -23,6 +23,7 @@ from core.sections import (
     new_data,
     over_time,
     paper_results,
+    participants,
     stard,
     study,
     threshold,
@@ -45,9 +46,11 @@ from core.sections.topics import (
 )
 from core.stats.catalogue import METRICS
 from core.wording import decisions, numbers
+from core.wording.validation import original_word
 from core.wording.vocabulary import Vocabulary
 
-_OF_EVERY_MODEL = ("medians", "accuracy", "roc", "models", "kept")
+_OF_EVERY_MODEL = ("flow", "participants", "medians", "accuracy", "roc", "models", "kept")
+_OF_EVERY_SET = ("flow", "participants", "kept", "new_data")
 _OF_PROBABILITIES = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
 
 
@@ -59,14 +62,40 @@ def _dot_plots(evaluation: Rows) -> list[Block]:
     return [Figure(dot_plot(model)) for model in _scores(evaluation)]
 
 
+def _validations(evaluation: Evaluation) -> list[Validation]:
+    return validations(evaluation) if isinstance(evaluation, Rows) and evaluation.sample.is_whole else []
+
+
+def _of_set(evaluation: Evaluation, title: str) -> str:
+    """Where there are new data, a caption says that it is not about those."""
+    return f"{title}, in the {original_word(evaluation.project)} data" if _validations(evaluation) else title
+
+
+def _of_model(evaluation: Evaluation, title: str) -> str:
+    """Where there are several models, a caption says which it is about."""
+    if not isinstance(evaluation, Rows) or len(evaluation.models) == 1:
+        return title
+    name = quoted(evaluation.model.name, 40)
+    return title if name in title else f"{title}, for {name}"
+
+
+def _captioned(blocks: list[Block], caption: Callable[[str], str]) -> list[Block]:
+    def captioned(block: Block) -> Block:
+        if isinstance(block, Figure):
+            return replace(block, caption=caption(block.caption or block.chart.title))
+        return Heading(caption(block.text)) if isinstance(block, Heading) else block
+
+    return list(map(captioned, blocks))
+
+
 def _flows(evaluation: Evaluation) -> list[Block]:
-    """One for each set of new data too. Whoever was screened out belongs to the first."""
-    blocks = flow.flow(evaluation, all_classes=True)
-    sets = validations(evaluation) if isinstance(evaluation, Rows) and evaluation.sample.is_whole else []
-    if sets:
-        blocks = _titled(blocks, Vocabulary(evaluation.project).text("Flow of {cases} in the development data"))
-    for found in sets:
-        blocks += flow.flow(found.new, all_classes=True, cohort=found.cohort)
+    """One for each test, and for each set of new data. Whoever was screened out belongs to the first set."""
+    blocks = list[Block]()
+    for model in accuracy_tables.in_full(evaluation):
+        blocks += _captioned(flow.flow(model, all_classes=True), partial(_of_model, model))
+    blocks = _captioned(blocks, partial(_of_set, evaluation))
+    for found in _validations(evaluation):
+        blocks += _captioned(flow.flow(found.new, all_classes=True, cohort=found.cohort), partial(_of_model, found.new))
     return blocks
 
 
@@ -117,6 +146,7 @@ def _calibration(evaluation: Scored) -> list[Block]:
 
 _TOPICS = (
     Topic("flow", "Flow diagram", Evaluation, (_flows,), needs_all=False),
+    Topic("participants", "Who was studied", Rows, (participants.table,), participants.are_divided),
     Topic("medians", "Medians and dot plot", Rows, (accuracy_tables.medians, _dot_plots), _scores),
     Topic(
         "accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_tables, accuracy_tables.accuracy), needs_all=False
@@ -165,20 +195,11 @@ def methods_paragraph(evaluation: Evaluation, contents: Contents) -> list[Block]
 
 
 def _named(evaluation: Evaluation, part: Part) -> Part:
-    """Where there are several models, a caption says which it is about."""
-    if not isinstance(evaluation, Rows) or len(evaluation.models) == 1 or part.key in _OF_EVERY_MODEL:
-        return part
-    name = quoted(evaluation.model.name, 40)
+    def caption(title: str) -> str:
+        title = title if part.key in _OF_EVERY_MODEL else _of_model(evaluation, title)
+        return title if part.key in _OF_EVERY_SET else _of_set(evaluation, title)
 
-    def named(title: str) -> str:
-        return title if name in title else f"{title}, for {name}"
-
-    def captioned(block: Block) -> Block:
-        if isinstance(block, Figure):
-            return replace(block, caption=named(block.caption or block.chart.title))
-        return Heading(named(block.text)) if isinstance(block, Heading) else block
-
-    return replace(part, blocks=lambda contents: list(map(captioned, part.blocks(contents))))
+    return replace(part, blocks=lambda contents: _captioned(part.blocks(contents), caption))
 
 
 def parts(evaluation: Evaluation) -> list[Part]:

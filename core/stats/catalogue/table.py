@@ -221,7 +221,7 @@ RECORDS = (
         keeps_capital=True,
         kind=Kind.SUMMARIES,
         better=Better.HIGHER,
-        parameter=Parameter("beta", "β", "β: how many times more sensitivity matters"),
+        parameter=Parameter("beta", "β", "β: how many times more sensitivity matters", "f1", 1),
         computed=FromTable(
             formula=lambda c, m: (1 + m.beta**2) * c.tp / ((1 + m.beta**2) * c.tp + m.beta**2 * c.fn + c.fp),
             working="(1 + {beta}²) × {tp} ÷ ((1 + {beta}²) × {tp} + {beta}² × {fn} + {fp})",
@@ -237,7 +237,9 @@ RECORDS = (
         name="Weighted balanced accuracy",
         kind=Kind.SUMMARIES,
         better=Better.HIGHER,
-        parameter=Parameter("sensitivity_weight", "w", "w: the weight of sensitivity, 0 to 1"),
+        parameter=Parameter(
+            "sensitivity_weight", "w", "w: the weight of sensitivity, 0 to 1", "balanced_accuracy", 0.5
+        ),
         computed=FromTable(
             formula=lambda c, m: (
                 m.sensitivity_weight * c.tp / c.positives + (1 - m.sensitivity_weight) * c.tn / c.negatives

@@ -55,6 +55,21 @@ def among_the_unchecked(generator, design, lower):
         yield (line, key), holds(evaluation.estimate(key), METRICS[key].value(table))
 
 
+@experiment([design for design in DESIGNS if design.checked < 1], [0.75, 0.95])
+def two_readers(generator, design, area):
+    """Whatever either flags is checked, so only a case that both miss is heavy."""
+    readers, (patient, truth, noises) = (Binormal(0.95), Binormal(area)), design.rows(generator, 2)
+    a, b = (reader.scores(truth, noise) for reader, noise in zip(readers, noises, strict=True))
+    evaluation = design.study(generator, patient, truth, (a >= CUT) | (b >= CUT), a, b, models=_fixed(2))
+    if not evaluation.has_both_classes:
+        return
+    ours, theirs = (Counts(*worlds.shares(design.prevalence, each.rates(CUT))) for each in readers)
+    for key in ("sensitivity", "specificity", "precision", "npv", "f1"):
+        gap, metric = models.comparisons(evaluation)[0].gaps[key].estimate, METRICS[key]
+        line = f"Differences of models, with {design.name}"
+        yield (line, key), holds(gap, metric.value(ours) - metric.value(theirs))
+
+
 @experiment(DESIGNS, [1, 2])
 def designed_probabilities(generator, design, boldness):
     patient, truth, (noise,) = design.rows(generator)

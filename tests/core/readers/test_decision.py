@@ -145,3 +145,9 @@ def test_a_model_is_advised_only_at_prices_where_its_rival_does_no_better(write)
     path = write(truth=truth, keen=keen, careful=careful)
     text = said(path, "--actual", "truth", "--predicted", "keen", "--predicted", "careful", "--for", "decision")
     assert "one miss is under 2 times as costly as one false alarm. By the best estimate, another choice" in text
+
+
+def test_a_page_about_one_case_has_its_picture_and_its_basis(report):
+    [page] = pages(report(".pdf", *typed(35, 15, 5, 45), "--result", "positive", "--for", "decision"))
+    assert page.index("One case") < page.index("With this result") < page.index("How sure we are")
+    assert "This rests on the 50 cases studied" in page

@@ -3,6 +3,7 @@
 import random
 import re
 
+from tests.conftest import results, said, typed
 from tests.core.readers.studies import BIOPSY, MARKER, cohort
 from tests.reports import pages, read_back
 
@@ -34,3 +35,17 @@ def test_a_title_never_rests_on_a_bare_label(report, write):
     path = write(status=[2, 1] * 20, risk=[0.9, 0.2] * 20)
     options = (path, "--actual", "status", "--positive", 2, "--score", "risk")
     assert read_back(report(".html", *options)).startswith("How well “risk” predicts “status”")
+
+
+def test_the_full_report_has_the_working_of_f1():
+    text = " ".join(said(*typed(35, 15, 5, 45)).split())
+    assert "F1 score = 2 × TP ÷ (2 × TP + FP + FN) = 2 × 35 ÷ (2 × 35 + 15 + 5) = 0.7778" in text
+    assert "2 × precision × sensitivity ÷ (precision + sensitivity) = 2 × 0.7000 × 0.8750 ÷ (0.7000 + 0.8750)" in text
+
+
+def test_equal_weights_do_not_repeat_balanced_accuracy():
+    counts = typed(35, 15, 5, 45)
+    assert "weighted balanced" not in said(*counts).lower()
+    assert "Weighted balanced accuracy (w = 0.4) 80.0%" in " ".join(said(*counts, "--sensitivity-weight", 0.4).split())
+    assert "Weighted balanced" in said(*counts, "--metrics", "weighted_balanced_accuracy")
+    assert results(*counts)["models"][0]["metrics"]["weighted_balanced_accuracy"]["value"] == 0.8125

@@ -7,9 +7,10 @@ import re
 import statistics
 import zipfile
 
+import pandas as pd
 import pytest
 from PIL import Image
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import class_likelihood_ratios, roc_auc_score
 
 from tests.conftest import run, said, typed
 from tests.core.readers.studies import MARKER, cohort, wilson
@@ -55,9 +56,60 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
     assert "maintained in “second”" in text
     assert "Flow of cases in “second”" in text
     assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
-    assert text.count("Screened") <= 1
-    assert re.findall(r"Table (\d+)\. ", text) == list("123456789")
+    assert text.count("Screened") <= 2  # Once for each marker, and not for the new data.
+    assert re.findall(r"Table (\d+)\. ", text) == list(map(str, range(1, 11)))
     assert all(part in text for part in ("Development against validation", "by threshold", "By “site”", "STARD 2015"))
+
+
+def lines_under(paper, title):
+    table = paper.partition(title)[2].split("\n\n")[1]
+    return [re.split(r"\s{2,}", line.strip()) for line in table.splitlines()[1:]]
+
+
+@pytest.mark.parametrize("is_split", [True, False])
+def test_a_paper_says_who_was_studied_in_each_cohort(write, is_split):
+    first, second = cohort(1), cohort(2, size=150)
+    if is_split:
+        both = {name: first[name] + second[name] for name in first} | {"town": ["Leeds"] * 200 + ["York"] * 150}
+        files = write(**both), "--validate-where", "town=York"
+        titles = "Development: “town” is not York", "Validation: “town” is York"
+    else:
+        files = write(name="first.csv", **first), "--validate", write(name="second.csv", **second)
+        titles = "Development: first.csv", "Validation: second.csv"
+    paper = run(*files, *MARKER, "--group", "site", "--for", "paper")[1]
+    wanted = []
+    for title, data in zip(titles, (first, second), strict=True):
+        counts = pd.crosstab(data["site"], [data["biopsy"]], margins=True)[["cancer", "benign", "All"]]
+        wanted += [[title], ["All", *map(str, everyone := counts.loc["All"])]]
+        for site in ("north", "south"):
+            wanted.append([site, *(f"{n} ({n / of:.1%})" for n, of in zip(counts.loc[site], everyone, strict=True))])
+    assert lines_under(paper, "Table 1. The cases analysed, by “site”") == wanted
+    captions = re.findall(r"^Table \d+\. (.*)", paper, re.MULTILINE)
+    assert [each.endswith("in the development data") for each in captions] == [False, *[True] * 5, False, False]
+    ill, flagged = [each == "cancer" for each in second["biopsy"]], [each >= 55 for each in second["marker"]]
+    rows = {name: cells for name, *cells in lines_under(paper, "Development against validation")}
+    for side, ratio in zip(("Positive", "Negative"), class_likelihood_ratios(ill, flagged), strict=True):
+        assert float(rows[f"{side} likelihood ratio"][1].split()[0]) == pytest.approx(ratio, rel=0.005)
+
+
+def test_new_data_without_the_column_of_groups_are_still_counted(write):
+    second = {name: cells for name, cells in cohort(2).items() if name != "site"}
+    options = ("--validate", write(name="second.csv", **second), "--group", "site", "--for", "paper")
+    lines = lines_under(run(write(**cohort(1)), *MARKER, *options)[1], "The cases analysed")
+    assert lines[-2:] == [["Validation: second.csv"], ["All", "67", "133", "200"]]
+
+
+def test_each_reader_has_a_flow_diagram_with_no_empty_branch(report, write):
+    a, b = ["yes", "yes", "no", "no"] * 10, ["yes", "no", "no", "no"] * 10
+    data = write(truth=["yes", "no"] * 20 + ["no"], a=[*a, "unclear"], b=[*b, "no"], age=[50] * 40 + [9])
+    options = ("--actual", "truth", "--predicted", "a", "--predicted", "b", "--indeterminate", "unclear")
+    text = read_back(report(".pdf", data, *options, "--keep", "age>=18", "--for", "paper"))
+    assert re.findall(r"Figure \d\. Flow of cases, for “(.)”", text) == ["a", "b"]
+    assert re.findall(r"([ab] \w+) n = (\d+)", text) == [
+        *(("a positive", "20"), ("a negative", "20")),
+        *(("b positive", "10"), ("b negative", "30")),
+    ]
+    assert "Equivocal" not in read_back(report(".pdf", data, *options, "--keep", "age>=18")).partition("Account")[0]
 
 
 def test_a_papers_methods_describe_only_what_it_reports(write):
