@@ -98,7 +98,7 @@ class ThresholdControls(QWidget):
         self.note.linkActivated.connect(document.requested)
         self.pin = link_button("Pin", self._pin)
         self.zone = link_button(
-            "Remove" if is_second else "Add a grey zone", partial(document.requested.emit, Action.ZONE)
+            "Remove" if is_second else "Add a review or grey zone", partial(document.requested.emit, Action.ZONE)
         )
         self.title = heading(name)
         self._shown: object = None

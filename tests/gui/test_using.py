@@ -40,7 +40,7 @@ def test_a_column_of_amounts_is_never_shown_beside_prices_that_ignore_it(churn):
 
 def test_each_line_of_a_grey_zone_is_dragged_by_itself_and_undone(churn):
     churn.type(churn.sidebar.threshold.box, "0.51")
-    churn.click("Add a grey zone")
+    churn.click("Add a review or grey zone")
     canvas, before = churn.charts()["Where the scores fall"], churn.document.project
     for start, end in ((0.08, 0.15), (0.5, 0.6)):
         churn.drag(canvas, point_on(canvas, start, 0), point_on(canvas, end, 0))
@@ -59,7 +59,7 @@ def test_a_swap_keeps_a_zones_cases_and_the_money(churn):
     churn.click("Take each amount from a column…")
     churn.choose(churn.page.stakes.amount.box, "From the column “value”")
     total = round((0.3 * ROWS.value * LEFT - 15)[ROWS.risk >= 0.2].sum())
-    churn.click("Add a grey zone")
+    churn.click("Add a review or grey zone")
     churn.type(churn.sidebar.threshold.box, "0.5")
     churn.type(churn.sidebar.second.box, "0.2")
     between = ROWS.risk.between(0.2, 0.5, inclusive="left")
@@ -119,7 +119,7 @@ def test_the_pages_fit_a_small_window_with_everything_in_use(churn, write):
     churn.click("Add a currency or a volume")
     churn.type(churn.page.stakes.volume, "40000")
     found = list(fitting.faults(churn.shell))
-    churn.click("Add a grey zone")
+    churn.click("Add a review or grey zone")
     churn.choose(churn.sidebar.threshold.rule, "We can review only")
     churn.choose(churn.sidebar.threshold.per, "each day")
     found += fitting.faults(churn.shell)

@@ -25,7 +25,7 @@ def test_one_patient(window, tmp_path):
     window.choose(dialog.choices.rows[0].column, "Troponin (ng/L)")
     window.click("Open")
     window.type(window.sidebar.threshold.box, "52")
-    window.click("Add a grey zone")
+    window.click("Add a review or grey zone")
     window.type(window.sidebar.second.box, "5")
     assert f"Rule out | below 5 | {(troponin < 5).mean():.1%} | {ill[troponin < 5].mean():.1%} (" in window.text()
 

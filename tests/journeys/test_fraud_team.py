@@ -39,7 +39,7 @@ def test_approve_review_and_block(window, tmp_path):
     window.type(controls.target, "200")
     window.choose(controls.per, "each day")
     window.type(controls.arriving, str(DAILY))
-    window.click("Add a grey zone")
+    window.click("Add a review or grey zone")
     found = zones(window.document.evaluation)
     approve, block = found.loose.threshold, found.strict.threshold
     assert ((risk >= approve) & (risk < block)).sum() / DAYS == pytest.approx(200, abs=1)
@@ -67,7 +67,7 @@ def test_the_bands_keep_their_places_while_a_capacity_is_being_set(window, tmp_p
     window.open(tmp_path / "payments.csv")
     window.click("Continue")
     controls, before = window.sidebar.threshold, window.cells
-    window.click("Add a grey zone")
+    window.click("Add a review or grey zone")
     window.click("Approve / block")
     assert (window.cells, controls.title.plain_text) == (before, "Approve: threshold")
     window.choose(controls.rule, "We can review only")
@@ -95,7 +95,7 @@ def test_the_files_dates_share_out_a_capacity_and_the_page_answers_by_the_day(wi
     window.click("Use the file’s dates…")
     window.click("Apply")
     assert window.page is page
-    window.click("Add a grey zone")
+    window.click("Add a review or grey zone")
     blocked = risk >= zones(window.document.evaluation).strict.threshold
     window.export(tmp_path / "bands.pdf", "PDF")
     text = " ".join(pypdf.PdfReader(tmp_path / "bands.pdf").pages[0].extract_text().split())

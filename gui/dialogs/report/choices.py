@@ -14,6 +14,7 @@ from core.reports.readers.part import Part
 from core.reports.suiting import default_title, guessed_wording, suited
 from core.sections import audit
 from core.sections.laboratory import FIELDS
+from core.stats.memo import attempt
 from core.wording.text import Text, bold, link, say
 from gui import theme
 from gui.widgets.controls import Choice, link_button
@@ -28,6 +29,7 @@ READERS = {
     Reader.AUDIT: ("An auditor", "Each gap between groups, with its interval."),
     Reader.EVERYTHING: ("Everything", "Every figure and chart."),
 }
+_ADVICE = "What to do, and what that is worth"  # Stands in for a title that takes long to work out.
 _FOR_A_SUM = "For a sum of money, first say what is at stake, on the Costs tab."
 _WORDINGS = {Wording.CLINICAL: "Clinical: a test, its PPV", Wording.GENERAL: "General: a model, its precision"}
 
@@ -134,7 +136,9 @@ class Choices(QWidget):
         reader, details, project = self.reader, self._details, self.evaluation.project
         lacks_prices = reader is Reader.DECISION and not (project.setting.has_costs or project.goals)
         self.about.say(f"{READERS[reader][1]} {_FOR_A_SUM}" if lacks_prices else READERS[reader][1])
-        self.title.setPlaceholderText(default_title(suited(self.evaluation, reader), reader))
+        self.title.setPlaceholderText(
+            attempt(lambda: default_title(suited(self.evaluation, reader), reader)) or _ADVICE
+        )
         self.wording.select(details.wording or guessed_wording(project, reader))
         self._laboratory.setVisible(reader is Reader.LABORATORY)
         self._screening.setVisible(
