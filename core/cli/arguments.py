@@ -61,12 +61,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("thresholds").add_argument
     add("--threshold", action="append", metavar="T", help="once for all scores, or once for each")
-    add(
-        "--choose",
-        type=_rule,
-        metavar="RULE",
-        help=_RULES,
-    )
+    add("--choose", type=_rule, metavar="RULE", help=_RULES)
     add("--assured", action="store_const", const=True, help="hold a sensitivity or specificity target on new cases")
     add("--not-probability", action="store_const", const=True, help="a score within 0 to 1 is not a probability")
     add(

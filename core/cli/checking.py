@@ -12,7 +12,7 @@ from core.dataset import Dataset
 from core.errors import InputError, Remedy
 from core.evaluation import Evaluation, Rows
 from core.files.cells import label_key
-from core.files.disk import PROJECT_SUFFIX, protect_sources
+from core.files.disk import PROJECT_SUFFIX
 from core.findings import groups, trend, validation
 from core.project import Project
 from core.quoting import listed, quoted
@@ -160,6 +160,3 @@ def check(arguments: argparse.Namespace, evaluation: Evaluation) -> None:
     for cohort, reason in validation.left_out(evaluation).items():
         if cohort in added:
             raise InputError(f"In the new data {quoted(cohort.name)}: {reason}")
-    read = evaluation.dataset.read_cohorts(evaluation.project.cohorts)
-    for target in filter(None, (arguments.report, arguments.save)):
-        protect_sources(target, [rows.source for rows in read.values()])

@@ -16,6 +16,7 @@ from core.cli.loading import read_options
 from core.cli.preparing import other_paths
 from core.cli.reporting import listed_sheet, reader_of
 from core.cli.using import applied
+from core.dataset import NewRows
 from core.errors import OUT_OF_MEMORY, InputError
 from core.evaluation import Evaluation, Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources
@@ -36,8 +37,11 @@ def _run(arguments: argparse.Namespace) -> str:
         raise InputError(f"A project’s name must end in {PROJECT_SUFFIX}.")
     evaluation = evaluated(arguments)
     data = None if arguments.file is None or arguments.file.suffix.lower() == PROJECT_SUFFIX else arguments.file
+    new_data = evaluation.file.dataset.cohorts.values() if evaluation.file else ()
+    sources = [data, *other_paths(arguments), arguments.apply, evaluation.project.source]
+    sources += [rows.source for rows in new_data if isinstance(rows, NewRows)]
     for target in filter(None, (arguments.report, arguments.save, arguments.export)):
-        protect_sources(target, [data, *other_paths(arguments), arguments.apply, evaluation.project.source])
+        protect_sources(target, sources)
     if arguments.apply:
         evaluation = applied(evaluation, arguments, ReadOptions() if data else read_options(arguments))
     assembled = cache(lambda: _assembled(evaluation, reader, arguments))

@@ -68,6 +68,18 @@ def test_a_reopened_project_never_replaces_its_source(data, tmp_path, since):
     assert data.read_bytes() == before
 
 
+@pytest.mark.parametrize("option", ["--export", "--report"])
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_nothing_replaces_the_new_data_that_a_model_is_checked_on(data, write, tmp_path, option, is_saved):
+    later = write(name="later.xlsx", sick=[1, 0, 0, 1], risk=[0.8, 0.1, 0.6, 0.7])
+    before, work = later.read_bytes(), (data, *COLUMNS, "--validate", later)
+    if is_saved:
+        results(*work, "--save", project := tmp_path / "p.fourfold")
+        work = (project,)
+    assert "“later.xlsx” is the data" in refusal(*work, "--apply", write(name="new.csv", risk=[0.5]), option, later)
+    assert later.read_bytes() == before
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux allows such a name.")
 def test_nor_an_edited_source_whose_name_is_not_utf_8(data, tmp_path):
     data = data.rename(data.with_name(os.fsdecode(b"caf\xe9.xlsx")))
