@@ -1,7 +1,7 @@
 """What every chart is: a fixed layer, a moving layer, and the same content in words and numbers."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -58,6 +58,13 @@ class Axis(Struct, frozen=True):
     percent: bool = True
     log: bool = False
     words: tuple[str, ...] = ()  # They stand at 1, 2, 3 and so on, in place of numbers.
+
+    @staticmethod
+    def of_ratios(label: str, ends: Iterable[float]) -> Axis:
+        """Whole powers of ten around them."""
+        ends = [end for end in ends if 0 < end < math.inf] or [1]
+        low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
+        return Axis(label, 10.0**low, 10.0**high, percent=False, log=True)
 
     def at(self, share: Any) -> Any:
         """The value this far along the axis."""
@@ -204,3 +211,8 @@ def stroke(
 
 def area(axes: Axes, x: Any, y: Any, **look: Any) -> Any:
     return stroke(axes, x, y, zorder=1, is_area=True, **look)
+
+
+def whiskers(low: Any, high: Any, places: Any) -> tuple[Any, Any]:
+    """A line from each low to its high, all as one stroke: the values along them, and the places."""
+    return np.column_stack((low, high, np.full(len(low), np.nan))).ravel(), np.repeat(places, 3)

@@ -12,8 +12,10 @@ from core.charts.scores import across_axis, dragging_across, threshold_readout
 from core.evaluation import Rows, Scored
 from core.quoting import shortened
 from core.stats.catalogue import METRICS
-from core.stats.costs import flag_everybody, flag_nobody
-from core.stats.counts import Counts
+from core.stats.costs import flag_everybody
+from core.stats.counts import Counts, Floats
+from core.stats.memo import once
+from core.stats.ranking import Ranking
 from core.stats.sample import Sample
 from core.wording import numbers
 from core.wording.vocabulary import Vocabulary
@@ -56,15 +58,19 @@ def _gains_point(counts: Counts) -> tuple[Any, Any]:
     return counts.flagged / counts.total, counts.tp / counts.positives
 
 
+@once
+def _points(ranking: Ranking, point: Point) -> tuple[Floats, Floats]:
+    counts, none_flagged = ranking.curve[1], ranking.counts_at(ranking.nobody)
+    if point is _precision_point:  # It has no value before anything is flagged, so it gets no invented start.
+        x, y = point(counts)
+        return np.append(0, x), np.append(y[0], y)
+    return point(Counts(*map(np.hstack, zip(none_flagged, counts, flag_everybody(none_flagged), strict=True))))
+
+
 def _line(sample: Sample, point: Point, name: str, index: int = 0) -> Series:
     assert sample.ranking is not None
-    counts, stepped = sample.ranking.curve[1], point is _precision_point
-    # Precision has no value before anything is flagged, so that curve gets no invented start.
-    ends = [counts] if stepped else [flag_nobody(sample.counts), counts, flag_everybody(sample.counts)]
-    x, y = point(Counts(*(np.hstack(cells) for cells in zip(*ends, strict=True))))
-    if stepped:
-        x, y = np.append(0, x), np.append(y[0], y)
-    return Series(name, x, y, index, DASHES[index % 4], steps="steps-pre" if stepped else "default")
+    steps = "steps-pre" if point is _precision_point else "default"
+    return Series(name, *_points(sample.ranking, point), index, DASHES[index % 4], steps=steps)
 
 
 def _dot(counts: Counts, point: Point, name: str, colour: str | int = "text", mark: Mark = "dot") -> Series:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from core.charts.chart import Chart, Data, pixel_axes
+from core.charts.chart import Chart, Data, pixel_axes, stroke
 from core.charts.style import Style
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Flow(Chart, frozen=True, kw_only=True):
 
         def line(*route: tuple[float, float]) -> None:
             xs, ys = zip(*route, strict=True)
-            axes.plot([at * width for at in xs], [at * scale for at in ys], color=style.muted, lw=0.8)
+            stroke(axes, [at * width for at in xs], [at * scale for at in ys], color=style.muted, lw=0.8)
 
         def box(text: str, x: float, y: float, start: tuple[float, float] | None = None, side: str = "center") -> None:
             """Its arrow stops at its edge."""

@@ -1,13 +1,12 @@
 """A forest plot: one estimate with its interval on each line."""
 
-import math
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from core.charts.chart import Axis, Chart, Data, Key, Margins
+from core.charts.chart import Axis, Chart, Data, Key, Margins, stroke, whiskers
 from core.charts.style import Style
 from core.quoting import shortened
 from core.stats.intervals import Estimate
@@ -51,10 +50,10 @@ class Forest(Chart, frozen=True, kw_only=True):
             if shown:
                 y, *figures = np.array(shown).T
                 value, low, high = np.clip(figures, self.x.low, self.x.high)
-                artists.append(axes.hlines(y, low, high, color=colour, linewidth=1.6))
-                artists += axes.plot(value, y, marker, color=colour, ms=5.5, clip_on=False)
+                artists.append(stroke(axes, *whiskers(low, high, y), color=colour, lw=1.6))
+                artists.append(stroke(axes, value, y, clip_on=False, marker=marker, color=colour, ms=5.5))
         if self.reference is not None:
-            artists += axes.plot([self.reference] * 2, axes.get_ylim(), color=style.text, lw=1, ls="dashed")
+            artists.append(stroke(axes, [self.reference] * 2, axes.get_ylim(), color=style.text, lw=1, ls="dashed"))
         return artists
 
     def data(self) -> Data:
@@ -72,9 +71,7 @@ def forest(
     elif of.bounds == (0, 1) and max((line.estimate.high or 0 for line in lines), default=1) < 0.5:
         axis = replace(axis, high=0.5)
     if of.unit == "ratio":
-        ends = [end for line in lines for end in line.estimate.span or () if 0 < end < math.inf] or [1]
-        low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
-        axis = Axis(f"{label} (log scale)", 10.0**low, 10.0**high, percent=False, log=True)
+        axis = Axis.of_ratios(f"{label} (log scale)", (end for line in lines for end in line.estimate.span or ()))
     legend = [Key(its_name, "text", "dashed")] * (overall is not None)
     legend += [Key("Differs by more than chance", "fn", "diamond")] * any(line.stands_out for line in lines)
     longest = max(sum(1 if ord(char) < 0x2E80 else 1.8 for char in shortened(line.name, 32)) for line in lines)

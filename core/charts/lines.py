@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import Struct
 
-from core.charts.chart import Axis, Chart, Data, Key, Mark, area, stroke
+from core.charts.chart import Axis, Chart, Data, Key, Mark, area, stroke, whiskers
 from core.charts.style import Style
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ class Series(Struct, frozen=True, eq=False):
             clip_on=False,
             zorder=4,
         )
-        return [axes.vlines(self.x, *self.limits, color=colour, linewidth=1.2), dots] if self.limits else [dots]
+        if self.limits is None:
+            return [dots]
+        return [stroke(axes, *whiskers(*self.limits, self.x)[::-1], color=colour, lw=1.2), dots]
 
 
 def handle(axes: Axes, style: Style, at: float | None, pinned: float | None = None, has_grip: bool = True) -> list[Any]:

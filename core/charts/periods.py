@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec.structs import replace
 
-from core.charts.chart import Axis, Chart, Data, Key, Margins, pixel_size, round_up, stroke
+from core.charts.chart import Axis, Chart, Data, Key, Margins, pixel_size, round_up, stroke, whiskers
 from core.charts.style import Style
 from core.findings.trend import History, Spell, Trend
 from core.quoting import shortened
@@ -66,7 +66,7 @@ class _Figures(_ByPeriod, frozen=True, kw_only=True):
             if shown := [(x, *each.span) for x, each, awaits in spans if each.span and awaits == is_pending]:
                 x, *figures = np.array(shown).T
                 value, low, high = np.clip(figures, self.y.low, self.y.high)
-                artists.append(axes.vlines(x, low, high, color=colour, linewidth=size / 4, alpha=0.7))
+                artists.append(stroke(axes, *whiskers(low, high, x)[::-1], color=colour, lw=size / 4, alpha=0.7))
                 artists.append(
                     stroke(axes, x, value, ls="", marker="o", ms=size, mec=colour, mfc=face, clip_on=False, zorder=4)
                 )
@@ -106,9 +106,7 @@ def _axis(metric: Metric, estimates: Sequence[Estimate]) -> Axis:
     """Round about the intervals, in steps coarse enough that a change of threshold seldom moves it."""
     ends = [end for each in estimates for end in each.span or () if math.isfinite(end)] or [0, 1]
     if metric.unit == "ratio":
-        ends = [end for end in ends if end > 0] or [1]
-        low, high = math.floor(math.log10(min(ends)) - 0.01), math.ceil(math.log10(max(ends)) + 0.01)
-        return Axis("", 10.0**low, 10.0**high, percent=False, log=True)
+        return Axis.of_ratios("", ends)
     step = round_up(max(ends) - min(ends) or 1) / 4
     lowest, highest = step * math.floor(min(ends) / step - 0.2), step * math.ceil(max(ends) / step + 0.2)
     return Axis("", max(lowest, metric.bounds[0]), min(highest, metric.bounds[1]), metric.unit == "percent")

@@ -5,6 +5,7 @@ import logging
 import math
 import textwrap
 import warnings
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from PIL import Image
 
 import resources
@@ -70,6 +72,18 @@ def prepare() -> None:
     warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
+@cache
+def _own_letters() -> frozenset[str]:
+    return frozenset(map(chr, font_manager.get_font(resources.FONT_FILES[0]).get_charmap())) | {"\n"}
+
+
+def _spare_other_fonts(texts: Iterable[Text]) -> None:
+    """matplotlib looks up every fallback font again for each text, though few texts need one."""
+    for text in texts:
+        if _own_letters().issuperset(text.get_text()):
+            text.set_fontfamily(resources.FONT_FAMILY)
+
+
 def new_axes(
     chart: Chart, style: Style, size: tuple[float, float], scale: float, above: int = 0, below: int = 0
 ) -> Axes:
@@ -89,6 +103,7 @@ def new_axes(
     axes.set_autoscale_on(False)
     axes.set_axis_off()  # `rulers` draws them.
     chart.draw(axes, style)
+    _spare_other_fonts(axes.texts)
     return axes
 
 
@@ -120,7 +135,7 @@ def _figure(chart: Chart, sheet: Sheet) -> Figure:
     assert figure is not None
     figure.text(8 / width, 1 - 6 / height, "\n".join(title), va="top", weight="bold", size=10.5, color=PRINT.text)
     if labels:
-        figure.legend(
+        legend = figure.legend(
             [_handle(key, style) for key in chart.legend],
             ["\n".join(lines) for lines in labels],
             title=detail,
@@ -130,6 +145,8 @@ def _figure(chart: Chart, sheet: Sheet) -> Figure:
             labelcolor=style.text,
             handletextpad=0.3,
         )
+        _spare_other_fonts((legend.get_title(), *legend.get_texts()))
+    _spare_other_fonts(figure.texts)
     return figure
 
 

@@ -94,9 +94,9 @@ class RowList(Page):
         self.order: Order | None = None
         self._listing: _Listing | None = None
         self.steps, self.table, self.pills = Steps(self.document), CasesTable(), TabBar("Rows to list", "pills")
-        self.search = configured(
-            QLineEdit(placeholderText="Search", clearButtonEnabled=True), accessibleName="Search the rows"
-        )
+        self.search = configured(QLineEdit(placeholderText="Search"), accessibleName="Search the rows")
+        # Qt takes as long to find the button's icon as to build the rest of the page.
+        self.search.textChanged.connect(lambda _: self.search.setClearButtonEnabled(True))
         self.search.setFixedWidth(theme.px(130))
         self.more, self.export = link_button("More", self._offer_more), link_button("Export…", self._export)
         self.more.setAccessibleName("More sets of rows")
