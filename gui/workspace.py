@@ -35,8 +35,8 @@ _FURTHER_WINDOWS: list[Shell] = []  # A window has no parent to keep it alive.
 def _load_ahead(_: object) -> None:
     """What the first screen does without, and the window would otherwise stall to load."""
     time.sleep(0.25)  # The first chart is being drawn, and would have to share the interpreter.
-    for name in ("chardet", "core.files.formats.delimited", "scipy.special"):
-        import_module(name)
+    import_module("chardet").detect(b"Its first guess loads its tables.")
+    import_module("scipy.special")
 
 
 class Workspace(QObject):

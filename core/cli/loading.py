@@ -154,7 +154,6 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
 
 def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
     # Imported here, so that typed counts do not wait for Arrow.
-    from core.cli.suggestion import with_suggestion
     from core.files.cases import importing, roles
     from core.files.formats.content import rereadable
     from core.files.formats.opening import open_table
@@ -182,6 +181,8 @@ def _imported(arguments: argparse.Namespace) -> tuple[Project, Dataset]:
         )
     except InputError as error:
         if error.remedy is Remedy.ACTUAL:
+            from core.cli.suggestion import with_suggestion
+
             raise with_suggestion(error, arguments.file, data, table, given(arguments, *READ_OPTIONS)) from None
         raise
     if project.source and (arguments.report or arguments.save or arguments.validate or arguments.validate_where):

@@ -21,7 +21,7 @@ from core.errors import OUT_OF_MEMORY, InputError
 from core.evaluation import Evaluation, Rows
 from core.files.disk import DISK_FULL, PROJECT_SUFFIX, protect_sources
 from core.report_details import Reader
-from core.reports import report, results, text
+from core.reports import report, text
 from core.source import ReadOptions
 
 
@@ -52,6 +52,8 @@ def _run(arguments: argparse.Namespace) -> str:
 
         save_project(arguments.save, evaluation.project, evaluation.file.dataset if evaluation.file else None)
     if arguments.json:
+        from core.reports import results
+
         return json.dumps(results.as_json(evaluation, arguments.metrics), indent=1, allow_nan=False)
     if arguments.metrics:
         from core.sections import metrics

@@ -11,8 +11,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from core.errors import InputError, Progress
+from core.files.formats.table import DAMAGED
 
-DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save it again."
 _STOPPED = "Reading stopped suddenly: the file needs more memory than there is, or is faulty. Save the table as CSV."
 
 

@@ -14,8 +14,7 @@ from msgspec.structs import replace
 from core.errors import InputError, Progress, ignore_progress
 from core.files.disk import plain_errors
 from core.files.formats.content import Content, content_of
-from core.files.formats.isolation import DAMAGED
-from core.files.formats.table import EMPTY, Format, Table
+from core.files.formats.table import DAMAGED, EMPTY, Format, Table
 from core.source import ReadOptions
 
 _DATA_SETS = {

@@ -25,6 +25,7 @@ PREVIEW_ROWS = 1000
 BATCH_ROWS = 131_072
 TITLE_ROWS = 110  # How far down a header is looked for.
 EMPTY = "The file is empty. Check that it was saved completely."
+DAMAGED = "The file is damaged and cannot be read. Open it in the program that made it and save it again."
 NO_DATA = "The file has no data under its header. Check that it was saved completely."
 _TEXT = pa.string()
 
