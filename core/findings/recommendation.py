@@ -114,6 +114,12 @@ def at_capacity(evaluation: Evaluation) -> Scored | None:
     return Scored(found.project.with_model(second=None), found.analysis) if found.second else found
 
 
+def _is_short_of_room(evaluation: Evaluation) -> bool:
+    """A capacity is the team's, whichever model it was set on."""
+    limited = map(at_capacity, evaluation.models) if isinstance(evaluation, Rows) else ()
+    return any(full and (full.budget or 0) < evaluation.counts.total for full in limited)
+
+
 def reviews(model: Rows) -> float:
     """How many cases it gives people to look at. The blocked need no review."""
     loose, strict = model.edges
@@ -135,7 +141,7 @@ def recommendation(evaluation: Evaluation) -> Recommendation | None:
     best = cheapest_within_capacity(evaluation) or full or evaluation
     if (found := costs(best)) is None:
         return None
-    if full and (full.budget or 0) < evaluation.counts.total:  # Flagging everybody is then no choice.
+    if _is_short_of_room(evaluation):  # Flagging everybody is then no choice.
         beyond = at_cheapest_threshold(evaluation) if best is full else None
         return Recommendation(best, found, Unaided.NOBODY, saving(best, Unaided.NOBODY), beyond, zones)
     return Recommendation(best, found, found.best_unaided, found.saving, None, zones)

@@ -130,6 +130,8 @@ def test_a_cheaper_rival_within_the_capacity_is_advised_though_the_cheapest_brea
     said = " ".join(plain(block.text) for block in sureness.sureness(shown))
     assert "“Narrow” is clearly better than “Risk” at" in said
     assert "“Wide” does better here" in said
+    assert (100 * fraud - 2).sum() > gains["Narrow"], "flagging everybody would gain more, but breaks the capacity too"
+    assert default_title(shown, Reader.DECISION).startswith(f"Act on {rules['Narrow'].sum()} of every 20,000")
 
 
 def test_a_zones_share_is_the_same_in_json_and_on_new_data():
