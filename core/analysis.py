@@ -140,6 +140,8 @@ class Analysis(Remembering, frozen=True, eq=False):
         found = Equivocal(
             data.cases(rows & (data.actual == lens.focus)), data.cases(rows & (data.actual != lens.focus))
         )
+        if not found.total:  # They were all run again, or excluded.
+            return None
         return found.mirrored() if lens.swapped else found
 
     def _rank(self, lens: Lens, positive: Mask, negative: Mask) -> Ranking:

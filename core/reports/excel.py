@@ -75,7 +75,7 @@ class _Sheet:
             if math.isfinite(value):
                 self.sheet.write_number(self.row, column + at, value, look)
             else:
-                self.sheet.write_string(self.row, column + at, "∞", look)
+                self.sheet.write_string(self.row, column + at, "∞" if value > 0 else "−∞", look)
 
     def end_row(self, lines: int) -> None:
         if lines > 1:

@@ -48,3 +48,15 @@ def test_the_decimals_stay_from_one_example_to_the_next(window):
     window.choose(window.go("Metrics").decimals, "4 decimals")
     window.example("spam")
     assert window.document.project.decimals == 4
+
+
+@both_ways
+def test_balanced_accuracy_leads_to_its_weighted_form(window):
+    window.example("spam")
+    page = window.go("Metrics")
+    assert "Weighted balanced" not in window.text()
+    page.key = "balanced_accuracy"
+    page.refresh()
+    window.click("Give the two parts unequal weights…")
+    window.type(page.parameters["weighted_balanced_accuracy"], "0.4")
+    assert "Weighted balanced accuracy (w = 0.4) |" in window.text()

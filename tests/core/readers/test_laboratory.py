@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.conftest import refusal, said
+from tests.conftest import refusal, results, said
 from tests.core.readers.studies import ASSAY, MARKER, cohort, wilson
 from tests.reports import DOCUMENTS, read_back
 
@@ -57,3 +57,9 @@ def test_a_list_too_long_for_a_report_is_refused(write):
     assert "at most 5,000 rows" in refusal(
         path, "--actual", "y", "--predicted", "p", "--for", "laboratory", "--list-all"
     )
+
+
+def test_an_equivocal_result_that_was_run_again_leaves_no_empty_row(write):
+    data = write(specimen=list("aabcd"), PCR=[1, 1, 1, 0, 0], assay=["Invalid", 1, 1, 0, 1])
+    options = ("--actual", "PCR", "--predicted", "assay", "--identifier", "specimen", "--indeterminate", "Invalid")
+    assert "indeterminate" not in results(data, *options, "--repeats", "last")["models"][0]
