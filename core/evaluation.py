@@ -47,12 +47,22 @@ def _of_rows(project: Project, analysis: Analysis) -> Rows:
 
 def _combined(project: Project, analysis: Analysis, way: Combination) -> Combined:
     parts = [_of_rows(project.showing(at), analysis) for at in range(len(project.tests))]
+    cuts = tuple((cut.lens, cut.written_threshold) for cut in cuts_of(parts, way))
     if way is not Combination.GREY_ZONE:
-        return Combined(tuple((part.lens, part.written_threshold) for part in parts), way.needs_all)
-    first, second = in_order_of_use(parts)
-    loose, strict = first.edges
-    first_cut, second_cut, outright = ((each.lens, each.written_threshold) for each in (loose, second, strict))
-    return Combined((first_cut, second_cut), True, outright)
+        return Combined(cuts, way.needs_all)
+    loose, strict, second = cuts
+    return Combined((loose, second), True, strict)
+
+
+def cuts_of(tests: list[Rows], way: Combination) -> list[Rows]:
+    """The tests at the thresholds that this combination uses.
+
+    Of a grey zone's two, ruling out together takes the one that rules out, and ruling in the one that rules in.
+    """
+    if way is not Combination.GREY_ZONE:
+        return [test.edges[way.needs_all] for test in tests]
+    first, second = in_order_of_use(tests)
+    return [*first.edges, second]
 
 
 def in_order_of_use(tests: list[Rows]) -> list[Rows]:
@@ -252,10 +262,7 @@ class Rows(Evaluation):
     @property
     def optimism(self) -> Optimism | None:
         """A combination is flattered by at most the sum of what flatters its tests."""
-        tests = self.models[:-1] if self.model.combines else []
-        cuts = {
-            edge for test in tests for edge in (test.edges if self.model.combines is Combination.GREY_ZONE else [test])
-        }
+        cuts = set(cuts_of(self.models[:-1], self.model.combines)) if self.model.combines else set()
         if not (found := [cut.optimism for cut in cuts if cut.optimism]):
             return None
         rates = np.clip([(each.sensitivity, each.specificity) for each in found], 0, None).sum(axis=0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.dataset import Fate
-from core.evaluation import Rows, in_order_of_use
+from core.evaluation import Rows, cuts_of
 from core.model import Combination
 from core.stats.intervals import Estimate
 from core.stats.memo import row_pass
@@ -38,10 +38,11 @@ def raters_kappa(evaluation: Rows) -> Estimate | None:
 def second_tests(evaluation: Rows) -> SecondTests | None:
     """Those whom the first test settles need no second."""
     way = evaluation.project.combination
-    if way in (None, Combination.ANY, Combination.ALL) or not evaluation.sample.is_whole:
+    if way is None or way in (Combination.ANY, Combination.ALL) or not evaluation.sample.is_whole:
         return None
+    cuts = cuts_of(evaluation.models[:-1], way)
     if way is Combination.GREY_ZONE:
-        loose, strict = in_order_of_use(evaluation.models[:-1])[0].edges
+        loose, strict, _ = cuts
         return SecondTests(round(loose.counts.total - loose.flags_here + strict.flags_here), round(loose.counts.total))
-    counts = evaluation.models[next((skip.first for skip in evaluation.dataset.account.skips), 0)].counts
+    counts = cuts[next((skip.first for skip in evaluation.dataset.account.skips), 0)].counts
     return SecondTests(round(counts.cleared if way is Combination.IN_TURN else counts.flagged), round(counts.total))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from core.cohort import split_place
 from core.dataset import Fate, Limit
 from core.errors import InputError, Remedy
-from core.evaluation import Rows, Scored, in_order_of_use
+from core.evaluation import Rows, Scored, cuts_of
 from core.files.cells import parse_limit
 from core.findings.threshold import Assurance, Origin, assurance, origin_of
 from core.findings.trend import still_to_come
@@ -111,18 +111,18 @@ def _flags_from(test: Rows) -> Text:
 
 def combination(evaluation: Rows) -> Text:
     """With every threshold, so that the rule can be applied."""
-    tests = evaluation.models[:-1]
-    if evaluation.project.combination is not Combination.GREY_ZONE:
-        return sum(map(_flags_from, tests), steps.combination(evaluation.project))
-    first, second = in_order_of_use(tests)
-    loose, strict = first.edges
+    way = evaluation.project.combination
+    assert way
+    cuts = cuts_of(evaluation.models[:-1], way)
+    if way is not Combination.GREY_ZONE:
+        return sum(map(_flags_from, cuts), steps.combination(evaluation.project))
+    loose, strict, second = cuts
+    first = quoted(loose.model.name, 30)
     if not (isinstance(loose, Scored) and isinstance(strict, Scored)) or loose is strict:
-        return say("{first} has no grey zone, so it decides alone.", first=quoted(first.model.name, 30)) + _flags_from(
-            first
-        )
+        return say("{first} has no grey zone, so it decides alone.", first=first) + _flags_from(loose)
     return say(
         "{first} flags at {high}, and clears {side} {low}. In between, {second} decides.",
-        first=quoted(first.model.name, 30),
+        first=first,
         high=bold(flagged_scores(strict)),
         side="below" if loose.lens.sign > 0 else "above",
         low=bold(threshold_text(loose, loose.threshold)),

@@ -82,10 +82,14 @@ def test_a_laboratory_chooses_its_columns_and_is_remembered(window, specimens, t
 
 def test_cases_named_for_one_reader_are_not_named_for_the_next(window, specimens):
     window.click(LABORATORY)
-    assert "This report has no row numbers." in window.text(window.dialog)
+    assert "This report has no specimen IDs." in window.text(window.dialog)
     for answer, is_named in (("Include them", True), ("Leave them out", False), ("Include them", True)):
         window.click(answer)
         assert ("Row in file" in previewed(window)) == is_named
+    window.click("Choose the column of IDs…")
+    window.dialog.list.findItems("specimen", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    window.click("Use these")
+    assert "S000" in previewed(window)
     window.click("Everything")
     assert "Row in file" not in previewed(window)
 

@@ -68,3 +68,14 @@ def test_one_patient(window, tmp_path):
     window.click("Swap positive")
     assert window.cells == tuple(confusion_matrix(ill, flagged).T.ravel())
     assert f"rests on the {(in_doubt & ~ecg).sum()} cases" in window.text()
+    window.click("Swap positive")
+
+    either, both = (troponin >= 5) | ecg, (troponin >= 52) & ecg
+    for way, flagged in (("Rule out only if both are negative", either), ("Rule in only if both are positive", both)):
+        window.menu("combine")
+        window.choose(data.editor.way, way)
+        data.apply()
+        assert window.cells == counted(ill, flagged)
+        window.click("Swap positive")
+        assert window.cells == counted(~ill, ~flagged)
+        window.click("Swap positive")

@@ -31,6 +31,8 @@ READERS = {
 }
 _ADVICE = "What to do, and what that is worth"  # Stands in for a title that takes long to work out.
 _FOR_A_SUM = "For a sum of money, first say what is at stake, on the Costs tab."
+_NONE_BUT_CHOSEN = "This report has no specimen IDs, unless a column that you chose holds them."
+_TOGGLE, _CHOOSE = "toggle", "choose"
 _WORDINGS = {Wording.CLINICAL: "Clinical: a test, its PPV", Wording.GENERAL: "General: a model, its precision"}
 
 
@@ -39,14 +41,16 @@ def _text_box(name: str, text: str, hint: str = "") -> QPlainTextEdit:
     return configured(box, accessibleName=name, maximumHeight=theme.px(58), minimumWidth=1)
 
 
-def _naming(details: ReportDetails, evaluation: Rows) -> Text:
-    names = "row numbers" if evaluation.dataset.identifiers is None else "specimen IDs"
-    if details.list_all:
-        return say("This report gives {names}, since it lists every specimen.", names=names)
-    if details.list_mistakes:
-        return say("This report gives {names}. {act}", names=names, act=link("Leave them out", "names"))
-    fact = bold(f"This report has no {names}.")
-    return say("{fact} They are left out for privacy. {act}", fact=fact, act=link("Include them", "names"))
+def _naming(details: ReportDetails, has_ids: bool) -> Text:
+    """A file's IDs are not read unless they were given that role, but they can be listed like any other column."""
+    if not details.names_cases:
+        fact = bold(_NONE_BUT_CHOSEN if details.list_columns else "This report has no specimen IDs.")
+        return say("{fact} They are left out for privacy. {act}", fact=fact, act=link("Include them", _TOGGLE))
+    if has_ids:
+        text = say("This report gives specimen IDs and row numbers.")
+    else:
+        text = say("This report gives row numbers. {act}", act=link("Choose the column of IDs…", _CHOOSE))
+    return text if details.list_all else text + say(" · {act}", act=link("Leave them out", _TOGGLE))
 
 
 def _remembered(field: str) -> str:
@@ -111,7 +115,7 @@ class Choices(QWidget):
             line.textChanged.connect(self.typed_in)
         for box in (self.notes, self.screened_out):
             box.textChanged.connect(self.typed_in)
-        self.naming.linkActivated.connect(lambda _: self.change(list_mistakes=not self._details.list_mistakes))
+        self.naming.linkActivated.connect(self._follow)
         self.wording.chosen.connect(lambda wording: self.change(wording=wording))
         self.paper.chosen.connect(self.changed)
 
@@ -126,6 +130,12 @@ class Choices(QWidget):
     def _read_by(self, reader: Reader, is_chosen: bool) -> None:
         if is_chosen:  # Asking to name cases for one reader is not asking it for the next.
             self.change(reader=reader, list_mistakes=False, list_all=False, list_columns=())
+
+    def _follow(self, target: str) -> None:
+        if target == _CHOOSE:
+            self.columns_wanted.emit()
+        else:
+            self.change(list_mistakes=not self._details.list_mistakes)
 
     def change(self, **changes: Any) -> None:
         self._details = replace(self._details, **changes)
@@ -146,7 +156,8 @@ class Choices(QWidget):
         )
         has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
         rows = self.evaluation if isinstance(self.evaluation, Rows) else None
-        self.naming.say(_naming(details, rows) if rows and reader is Reader.LABORATORY else "")
+        has_ids = rows is not None and rows.dataset.identifiers is not None
+        self.naming.say(_naming(details, has_ids) if rows and reader is Reader.LABORATORY else "")
         self.columns.setVisible(has_lists and rows is not None)
         self.columns.setText("Change the columns shown…" if details.list_columns else "Show more columns…")
 
