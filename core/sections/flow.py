@@ -76,15 +76,15 @@ def _having(evaluation: Rows, fate: Fate) -> int:
     return dataset.cases(dataset.fates == fate) if dataset.tally[fate] else 0
 
 
-def otherwise_equivocal(evaluation: Rows) -> int:
-    """Set aside although the shown result is clear."""
+def otherwise_set_aside(evaluation: Rows) -> int:
+    """How many were set aside although the shown result is clear."""
     return _having(evaluation, Fate.INDETERMINATE) - evaluation.set_aside
 
 
 def left_out(evaluation: Rows, whose: str) -> str:
     """For the methods, counted as the diagram counts them. Empty if there are none."""
     missing = _having(evaluation, Fate.NO_ACTUAL) - sum(unchecked(evaluation)) + _having(evaluation, Fate.NO_RESULT)
-    unclear = otherwise_equivocal(evaluation)
+    unclear = otherwise_set_aside(evaluation)
     kinds = (missing, "a missing value"), (unclear, decisions.otherwise_equivocal(evaluation))
     if not (parts := [f"{count(n)} with {why}" for n, why in kinds if n]):
         return ""
@@ -100,7 +100,7 @@ def _in_the_files(evaluation: Rows, words: Vocabulary, cohort: Cohort | None) ->
         (words.text("no {actual}"), having(Fate.NO_ACTUAL) - sum(unchecked(evaluation))),
         ("the raters tied", having(Fate.TIED)),
         *_without_result(evaluation),
-        (decisions.otherwise_equivocal(evaluation), otherwise_equivocal(evaluation)),
+        (decisions.otherwise_equivocal(evaluation), otherwise_set_aside(evaluation)),
     ]
     first = [
         Stage("No partner", alone, "Linked"),

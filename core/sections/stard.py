@@ -58,7 +58,7 @@ class Cover(Enum):
 
 def _in_methods(evaluation: Evaluation) -> dict[str, tuple[Cover, str]]:
     found = {"14": (Cover.COVERED, "Methods")}
-    if evaluation.set_aside or (isinstance(evaluation, Rows) and flow.otherwise_equivocal(evaluation)):
+    if evaluation.set_aside or (isinstance(evaluation, Rows) and flow.otherwise_set_aside(evaluation)):
         found["15"] = Cover.COVERED, "Methods"
     if isinstance(evaluation, Rows):
         found["16"] = Cover.COVERED, "Methods"

@@ -21,7 +21,6 @@ from core.sections import (
     zones,
 )
 from core.sections.blocks import Block, Figure, Paragraph, answer_in, prose_in
-from core.sections.brief import latest_list
 from core.wording import numbers, story
 from core.wording.money import Money
 from core.wording.text import Span, Text, bold, run_on, say
@@ -118,9 +117,7 @@ def worth(evaluation: Evaluation) -> list[Block]:
     return [*map(Paragraph, _in_cases(decision(evaluation))), *in_money(evaluation)]
 
 
-def picture(evaluation: Evaluation, is_beside_list: bool = False) -> list[Block]:
-    if is_beside_list and (listed := latest_list.ready(evaluation)):
-        return latest_list.picture(listed)
+def picture(evaluation: Evaluation) -> list[Block]:
     found = decision(evaluation)
     model = found.advised
     if isinstance(model, Rows) and found.course is Course.BY_CONFIDENCE:
