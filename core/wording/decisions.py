@@ -130,7 +130,8 @@ def combination(evaluation: Rows) -> Text:
     ) + _flags_from(second)
 
 
-def prediction_rule(evaluation: Rows) -> Text:
+def prediction_rule(evaluation: Rows, beside_threshold: bool = False) -> Text:
+    """Beside a lone threshold it gives no number, which would rewrap it and shift the slider in a drag."""
     words, column = Vocabulary(evaluation.project), bold(quoted(evaluation.model.name, 40))
     label = bold(words.terms["positive"])
     if evaluation.model.combines:
@@ -144,6 +145,8 @@ def prediction_rule(evaluation: Rows) -> Text:
     if math.isinf(evaluation.threshold):
         return words.say("No row is predicted {label}: the threshold flags nobody.", label=label)
     cut = bold(flagged_scores(evaluation))
+    if beside_threshold and not evaluation.model.second:
+        cut = bold("at or above the threshold" if evaluation.lens.sign > 0 else "at or below the threshold")
     return words.say("A row is predicted {label} when {column} is {cut}.", label=label, column=column, cut=cut)
 
 

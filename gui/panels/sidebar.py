@@ -145,7 +145,9 @@ class Sidebar(QScrollArea):
         evaluation = self.document.evaluation
         if not (self.document.dragging and isinstance(evaluation, Scored)):  # Such a drag changes none of them.
             self._refresh_names(evaluation)
-        self.rule.say(decisions.prediction_rule(evaluation) if isinstance(evaluation, Rows) else "")
+        self.rule.say(
+            decisions.prediction_rule(evaluation, beside_threshold=True) if isinstance(evaluation, Rows) else ""
+        )
         is_scored, project = isinstance(evaluation, Scored), evaluation.project
         has_zone = is_scored and project.models[project.shown].second is not None
         for controls, is_shown in ((self.threshold, is_scored), (self.second, has_zone)):

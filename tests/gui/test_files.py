@@ -118,7 +118,7 @@ def test_a_backwards_score_is_reversed_only_when_asked(window, write):
     assert "0.111" in window.text()
     window.click("Reverse the score")
     assert window.document.evaluation.estimate("auc").value == pytest.approx(8 / 9)
-    assert "or lower" in window.text(window.sidebar)
+    assert "at or below the threshold" in window.text(window.sidebar)
 
 
 def test_dropping_a_file(window):
@@ -315,7 +315,7 @@ def test_a_models_name_outlives_a_reload_and_a_save(window, write, tmp_path):
         window.menu("save")
     window.menu("new")
     window.open(tmp_path / "named.fourfold")
-    assert "when “Risk index” is 0.5 or higher" in window.text(window.sidebar)
+    assert "when “Risk index” is at or above the threshold" in window.text(window.sidebar)
 
 
 def test_no_column_can_be_chosen_from_a_file_that_has_gone(window, write):

@@ -34,11 +34,12 @@ def test_a_drag_leaves_nothing_behind(window, tmp_path, place):
     window.go(*place.split())
     slider = window.sidebar.threshold.slider
     QTest.mousePress(slider, LEFT, pos=QPoint(8 + (slider.width() - 16) * slider.value() // slider.maximum(), 10))
-    pictures = []
+    pictures, place_of_slider = [], slider.mapToGlobal(QPoint())
     for _ in range(4):
         for _ in range(3):
             QTest.mouseMove(slider, QPoint(rng.randrange(slider.width()), 10))
             window.settle()
+            assert slider.mapToGlobal(QPoint()) == place_of_slider
         QTest.qWait(120)  # The words catch up once the pointer rests.
         window.settle()
         pictures.append(on_the_screen(window))
