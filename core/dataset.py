@@ -173,6 +173,7 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     case_codes: NDArray[np.int32] | None = None  # Rows with one code belong to one case.
     sampling_weights: NDArray[np.float64] | None = None
     strata: Written | None = None  # What decided whether a row's actual class was checked.
+    crossed: tuple[Written, ...] = ()  # The groups by each column alone, where `groups` crosses two.
     periods: Written | None = None  # By `Source.time`, in the order of time.
     cohorts: Mapping[Cohort, NewRows | str] = field(default_factory=dict)  # A text says why one could not be read.
 

@@ -55,6 +55,7 @@ class DataFacts(Struct, frozen=True):
     files: tuple[str, ...] = ()
     strata: tuple[str, ...] = ()
     periods: tuple[str, ...] = ()
+    crossed: tuple[tuple[str, ...], ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> DataFacts:
@@ -72,6 +73,7 @@ class DataFacts(Struct, frozen=True):
             files,
             texts(dataset.strata),
             periods=texts(dataset.periods),
+            crossed=tuple(map(texts, dataset.crossed)),
         )
 
 
@@ -115,6 +117,7 @@ def to_parquet(dataset: Dataset) -> pa.Buffer:
         "amount": dataset.amounts,
         "stratum": dataset.strata and dataset.strata.codes,
         "period": dataset.periods and dataset.periods.codes,
+        **{f"group_{at}": each.codes for at, each in enumerate(dataset.crossed)},
         **{f"rater_{at}": rater for at, rater in enumerate(dataset.ratings)},
     }
     if origins := dataset.origins:
@@ -162,11 +165,12 @@ def _check_facts(facts: DataFacts, project: Project) -> None:
     )
     _require(0 <= project.focus_class < (classes if classes > 2 else 1), "the class in focus")
     _require(sorted(project.class_order) in ([], [*range(classes)]), "the order of the classes")
-    _require(len(set(facts.group_names)) == len(facts.group_names) <= MOST_PERIODS, "groups")
-    _require(len(set(facts.periods)) == len(facts.periods) <= MOST_PERIODS, "periods")
+    for names in (facts.group_names, facts.periods, *facts.crossed):
+        _require(len(set(names)) == len(names) <= MOST_PERIODS, "groups or periods")
     _require(0 <= account.header_row <= account.first_row <= _LAST_FIRST_ROW, "the first row")
     _require(account.rows_per_column is None or 0 < account.rows_per_column <= MOST_ROWS, "rows in a column")
     assert project.source
+    _require(not facts.crossed or len(facts.crossed) == len(project.source.group_columns) == 2, "crossed groups")
     _require(all(model.by_value in ("", project.source.amount) for model in project.models), "ranking by no amount")
     _require(all({skip.first, skip.second} <= set(range(len(project.tests))) for skip in account.skips), "second tests")
     _require(len(account.untested) == len(project.source.keep), "conditions")
@@ -251,6 +255,10 @@ def from_parquet(content: bytes, most: int, facts: DataFacts, project: Project) 
         sampling_weights=column("weight", np.float64, 0, MOST_CASES + 1) if source.weight else None,
         strata=Written(column("stratum", np.int16, 0, len(facts.strata)), facts.strata) if source.sampled_by else None,
         periods=written("period", facts.periods),
+        crossed=tuple(
+            Written(column(f"group_{at}", np.int16, MISSING, len(names)), names)
+            for at, names in enumerate(facts.crossed)
+        ),
         amounts=column("amount", np.float64, 0, int(MOST_COST) + 1) if source.amount else None,
         origins=origins,
         reasons=column("reason", np.int8, WOULD_BE_EXCLUDED, len(source.keep)) if source.keep else None,

@@ -13,9 +13,12 @@ from core.findings.gaps import Side
 from core.model import Model
 from core.project import Project, Words
 from core.stats.catalogue import METRICS
-from core.stats.intervals import Estimate
-from core.stats.memo import once, row_pass
+from core.stats.intervals import Estimate, Limits
+from core.stats.memo import once, row_pass, slow
 from core.stats.ranking import Ranking
+from core.stats.techniques import Technique
+
+_STEPS = 100
 
 
 class Automation(Struct, frozen=True):
@@ -94,3 +97,23 @@ def automation(evaluation: Evaluation) -> Automation | None:
     expected = fitted.as_judged(passing.sample).estimate(METRICS["precision"])
     without = analysis.dataset.tally[Fate.NO_RESULT] - evaluation.dataset.tally[Fate.NO_RESULT]
     return Automation(passing, cut.rule.target if cut.rule else None, is_reached, expected, without)
+
+
+@slow
+def reachable_share(evaluation: Evaluation) -> Estimate | None:
+    """What could go through at the target. Another sample would give another cut, which `share` takes as fixed.
+
+    The limits are the largest shares whose accuracy is clearly, and is possibly, at the target.
+    """
+    if (found := automation(evaluation)) is None or found.target is None:
+        return None
+    passing, (cuts, counts) = found.passing, found.passing.ranking.curve
+    shares = counts.flagged / counts.total
+    order = np.argsort(shares)
+    tried = order[np.unique(shares[order].searchsorted(np.linspace(0, shares.max(), _STEPS + 1)[1:]))]
+    samples = [passing.estimator.sample(float(cut)).recommended() for cut in cuts[tried]]
+    sides = [Side.of(each.estimate(METRICS["precision"]), found.target) for each in samples]
+    clear = [at for at, side in enumerate(sides) if side is Side.HIGHER]
+    beyond = max((at + 1 for at, side in enumerate(sides) if side is not Side.LOWER), default=0)
+    low, high = shares[tried[clear[-1]]] if clear else 0, shares[tried[beyond]] if beyond < len(tried) else 1
+    return Estimate.of((found.share.value or 0) if found.is_reached else 0, Limits(low, high, Technique.INVERTED))

@@ -60,7 +60,7 @@ def _trend(found: trend.Trend) -> Json:
     if drift := found.drift:
         since, *around = (found.spells[at].name for at in (drift.since, *drift.around))
         shape = {"shape": drift.shape.value, "is_shape_clear": drift.is_shape_clear, "size": drift.size}
-        result |= shape | {"since": since, "since_between": around}
+        result |= shape | {"since": since, "since_between": around, "change": estimate_json(drift.change)}
     return result | present(lapse=found.lapse and found.lapse.name)
 
 

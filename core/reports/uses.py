@@ -2,7 +2,7 @@
 
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings import amounts, costs, new_cases
-from core.findings.automation import automation
+from core.findings.automation import automation, reachable_share
 from core.findings.one_case import one_case
 from core.findings.recommendation import recommendation
 from core.findings.zones import zones
@@ -55,6 +55,7 @@ def of_automation(evaluation: Evaluation) -> Json | None:
     if (found := automation(evaluation)) is None:
         return None
     figures = {"share": found.share, "accuracy": found.accuracy, "expected": found.expected}
+    figures |= present(reachable_share=reachable_share(evaluation))
     return {"threshold": threshold_json(found.passing.threshold)} | {
         name: estimate_json(each) for name, each in figures.items()
     }

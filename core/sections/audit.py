@@ -1,12 +1,12 @@
 """Every gap between groups in as little room as it can take, for an auditor's page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from core.errors import InputError
 from core.evaluation import Evaluation, Rows
-from core.findings.fairness import Fairness, fairness, has_lasting_groups
+from core.findings.fairness import Fairness, fairness, has_lasting_groups, tables
 from core.findings.gaps import Side
 from core.quoting import quoted, shortened
 from core.sections import fairness as told
@@ -49,15 +49,21 @@ def rates(evaluation: Evaluation) -> list[Block]:
 
 
 def _beside(evaluation: Evaluation, title: str, cell: Callable[[Fairness, str, Metric], Cell]) -> list[Block]:
-    (_, found), words = _of(evaluation), Vocabulary(evaluation.project)
+    (rows, found), words = _of(evaluation), Vocabulary(evaluation.project)
 
-    def marked(name: str, metric: Metric) -> Cell:
-        return replace(cell(found, name, metric), bold=found.gap(name, metric).side is not Side.UNCLEAR)
+    def marked(table: Fairness, name: str, metric: Metric) -> Cell:
+        return replace(cell(table, name, metric), bold=table.gap(name, metric).side is not Side.UNCLEAR)
 
-    lines = ((Cell(shortened(name, 24)), *(marked(name, each) for each in found.rates)) for name in found.others)
+    def lines(table: Fairness) -> Iterator[tuple[Cell, ...]]:
+        if table.column:
+            yield (Cell(told.alone(table), bold=True),)
+        for name in table.others:
+            yield Cell(shortened(name, 24)), *(marked(table, name, each) for each in table.rates)
+
+    listed = tuple(line for table in tables(rows) for line in lines(table))
     return [
         Heading(words.text(title, reference=quoted(found.reference, 30))),
-        Table(("Group", *(told.name_of(metric, words) for metric in found.rates)), tuple(lines)),
+        Table(("Group", *(told.name_of(metric, words) for metric in found.rates)), listed),
     ]
 
 

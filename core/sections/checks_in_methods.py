@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from core.evaluation import Rows, Scored
 from core.findings import trend
-from core.findings.fairness import fairness, has_lasting_groups
+from core.findings.fairness import fairness, has_lasting_groups, tables
 from core.findings.validation import TOLERATED, TOLERATED_IN_AUC, validations
 from core.quoting import quoted
 from core.sections import flow
@@ -31,6 +31,8 @@ def _groups(evaluation: Rows, using: Using) -> Iterator[str]:
             f"Each subgroup was also set beside {quoted(found.reference)} on {_named(evaluation, found.rates)}, as a "
             f"difference and as a ratio, the latter by {using(technique)}, with Bonferroni’s allowance in any verdict."
         )
+        for alone in tables(evaluation)[1:]:
+            yield f"So were the groups by {quoted(alone.column or '')} alone, beside {quoted(alone.reference)}."
 
 
 def _time(evaluation: Rows) -> Iterator[str]:

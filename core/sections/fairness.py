@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from core.charts import curves
 from core.charts.forest import Line, forest
 from core.evaluation import ManyClasses, Rows, Scored
-from core.findings.fairness import MISTAKES, Fairness, fairness, gap_comes_first
+from core.findings.fairness import MISTAKES, Fairness, fairness, gap_comes_first, tables, unequal
 from core.quoting import quoted, shortened
 from core.sections import overview, subgroups
 from core.sections.blocks import Block, Cell, Figure, Heading, Paragraph, Table, difference, estimated, lead, paragraph
@@ -38,6 +40,10 @@ def name_of(metric: Metric, words: Vocabulary) -> str:
     return words.name(metric) if words.project.agreement else words.text(_NAMES[metric.key][0])
 
 
+def alone(found: Fairness) -> str:
+    return f"By {quoted(found.column or '', 30)} alone, beside {quoted(found.reference, 30)}"
+
+
 def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     name, *others = found.differing(metric)
     ours, theirs = (
@@ -45,7 +51,8 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     )
     side, size = found.gap(name, metric).side, found.gap(name, metric).estimate
     low, high = sorted((size.span or (0, 0, 0))[1:], key=abs)
-    text = say(
+    text = say("By {column} alone: ", column=quoted(found.column, 30)) if found.column else ()
+    text += say(
         "{rate} is clearly {where}: {ours}, against {theirs} in {reference}, a gap of {low} to {high} points.",
         rate=name_of(metric, words),
         where=bold(f"{side.value} in {quoted(name, 30)}"),
@@ -65,9 +72,9 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
 
 def _gaps(evaluation: Rows) -> list[Text]:
     """The gravest first."""
-    found, words = fairness(evaluation), Vocabulary(evaluation.project)
+    words = Vocabulary(evaluation.project)
     opening = words.say("For {positive} against the rest: " if isinstance(evaluation, ManyClasses) else "")
-    return [opening + _gap(found, metric, words) for metric in found.unequal] if found else []
+    return [opening + _gap(found, metric, words) for metric, found in unequal(evaluation).items()]
 
 
 def sentences(evaluation: Rows) -> list[Text]:
@@ -103,9 +110,10 @@ def picture(evaluation: Rows, place: int) -> list[Block]:
     """Of one of the two rates with the gravest gaps, or else of the two kinds of mistake."""
     if (found := fairness(evaluation)) is None:
         return []
-    words, metrics = Vocabulary(evaluation.project), [*found.unequal, *evaluation.among(*MISTAKES), *found.rates]
+    words, metrics = Vocabulary(evaluation.project), [*unequal(evaluation), *evaluation.among(*MISTAKES), *found.rates]
     blocks = list[Block]()
     for metric in list(dict.fromkeys(metrics))[place : place + 1]:
+        found = unequal(evaluation).get(metric, found)
         lines = [
             Line(name, each.estimate(metric), name in found.differing(metric)) for name, each in found.samples.items()
         ]
@@ -133,8 +141,7 @@ def caveats(evaluation: Rows) -> list[Block]:
     note = words.text(subgroups.STRICTER)
     if evaluation.setting.prevalence or evaluation.optimism:
         note += " These figures are as observed."
-    found = fairness(evaluation)
-    is_bound = found and any(map(found.differing, evaluation.among("prevalence")))
+    is_bound = any(found.differing(each) for found in tables(evaluation) for each in evaluation.among("prevalence"))
     why = [Paragraph(words.say(_WHY_NOT_ALL))] if is_bound else []
     return [*why, paragraph(f"{note} {_NO_LAW}", muted=True)]
 
@@ -143,12 +150,17 @@ def rates(evaluation: Rows) -> list[Block]:
     if (found := fairness(evaluation)) is None:
         return []
     words, metrics = Vocabulary(evaluation.project), [*found.rates, *evaluation.among("prevalence")]
-    rows = tuple(row for metric in metrics for row in _rows(found, metric, words))
+
+    def listed(each: Fairness) -> Table:
+        rows = tuple(row for metric in metrics for row in _rows(each, metric, words))
+        return Table(("Group", "Rate", "Difference in points", "Ratio", "Verdict"), rows)
+
     places = (evaluation.dataset.group_names.index(name) for name in (found.reference, *found.others))
     keys = ("", *map(Action.GROUP.of, places)) * len(metrics)
     return [
         Heading(f"Each group beside {quoted(found.reference, 30)}"),
-        Table(("Group", "Rate", "Difference in points", "Ratio", "Verdict"), rows, keys, opens=True),
+        replace(listed(found), keys=keys, opens=True),
+        *(block for each in tables(evaluation)[1:] for block in (Heading(alone(each)), listed(each))),
         *caveats(evaluation),
     ]
 
@@ -165,7 +177,7 @@ def roc(evaluation: Rows) -> list[Block]:
         return []
     names = [name for name in (found.reference, *found.others) if found.samples[name].estimate(METRICS["auc"]).span]
     # Among many, colour goes to the reference, then to those with a clear gap, then to the largest.
-    differing = {name for metric in found.unequal for name in found.differing(metric)}
+    differing = {name for metric in found.rates for name in found.differing(metric)}
     names.sort(key=lambda name: (name != found.reference, name not in differing, -found.samples[name].observed.total))
     shown = {name: found.samples[name] for name in names[:_MOST_CURVES]}
     title = "ROC curves by group" if len(shown) == len(names) else f"ROC curves of {len(shown)} of the groups"

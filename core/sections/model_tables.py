@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from core.charts import curves
 from core.evaluation import ManyClasses, Rows, Scored
-from core.findings.automation import automation
+from core.findings.automation import automation, reachable_share
 from core.findings.costs import costs
 from core.findings.gaps import Gap, Side
 from core.findings.models import COST, comparisons
@@ -96,8 +96,9 @@ def side_by_side(evaluation: Rows) -> list[Block]:
         figures["Confidence needed"] = [
             Cell(_threshold(each.passing), unit="exact") if each else lacking for each in through
         ]
-        figures["Goes through unreviewed, at that"] = [
-            estimated(each.share, "percent") if each else Cell() for each in through
+        figures["Can go unreviewed"] = [
+            estimated(reachable_share(model) or each.share, "percent") if each else Cell()
+            for model, each in zip(models, through, strict=True)
         ]
         right = words.text("Right, of those, on new {cases}" if is_fitted else "Right, of those")
         figures[right] = [estimated(each.expected, "percent") if each else Cell() for each in through]

@@ -1,5 +1,6 @@
 """From the files to the table: each step with its count, for the Data tab, a report and the methods."""
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 
@@ -252,7 +253,11 @@ def around_the_split(evaluation: Rows, in_cases: bool = False, cohort: Cohort | 
     other_side, end = (0, len(found) + 1) if split is None else (found[split + 1].pop(0)[1], split + 2)
     repeats = [(steps.other_rows(source), size(dataset.fates == Fate.REPEAT))]
     found = [found[0] + repeats, *found[1:]] if source.takes_row_first else [*found, repeats]
-    before, after = ([(why, n) for step in side for why, n in step if n] for side in (found[:end], found[end:]))
+    # Conditions with one reason, such as the two ends of a range, are told as one.
+    before, after = (
+        list(sum((Counter({why: n}) for step in side for why, n in step), Counter[str]()).items())
+        for side in (found[:end], found[end:])
+    )
     return Exclusions(before, other_side, after)
 
 

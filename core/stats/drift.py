@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from core.stats import intervals
 from core.stats.counts import Floats
-from core.stats.intervals import Estimate
+from core.stats.intervals import Estimate, Limits
 from core.stats.techniques import Technique
 
 _DRAWS = 4000
@@ -51,16 +51,15 @@ class Readings(Struct, frozen=True):
         size = float(self.contrasts(shape[None])[0] @ self.spans[:, 0])
         return size, size * shape + np.average(self.spans[:, 0] - size * shape, weights=self.sizes)
 
-    def scatter(self, fitted: Floats, confidence: float) -> float:
-        """By how much to widen the errors where periods lie further from a fit than their cases explain."""
+    def scatter(self, fitted: Floats, z: float) -> float:
+        """By how much to widen `z` errors, for Student's t on the periods' own scatter (Thompson and Sharp 1999)."""
         misfit, spare = (((self.spans[:, 0] - fitted) / self.errors) ** 2).sum(), len(fitted) - 2
-        if spare < _FEWEST_SPARE or misfit <= spare:
+        if spare < _FEWEST_SPARE:
             return 1
-        from scipy.special import stdtrit
+        from scipy.special import ndtr, stdtrit
 
-        # Only the excess is estimated, so the degrees of freedom grow as its share of the variance shrinks.
-        t = stdtrit(spare / (1 - spare / misfit) ** 2, (1 + confidence) / 2)
-        return float(np.sqrt(misfit / spare) * t / intervals.z_score(confidence))
+        # A few periods can lie close to a fit by luck, so t applies even when they seem to scatter little.
+        return max(float(np.sqrt(misfit / spare) * stdtrit(spare, ndtr(z)) / z), 1)
 
 
 class Drift(Struct, frozen=True):
@@ -68,6 +67,7 @@ class Drift(Struct, frozen=True):
 
     shape: Shape
     size: float
+    change: Estimate  # From the first reading to the last.
     since: int
     around: tuple[int, int]
     is_shape_clear: bool
@@ -78,7 +78,7 @@ def slope(readings: Readings) -> Estimate:
     """Per period, over them all."""
     size, fitted = readings.fit(readings.places)
     error = float(readings.error_of(readings.contrasts(readings.places[None]))[0])
-    error *= readings.scatter(fitted, readings.confidence)
+    error *= readings.scatter(fitted, intervals.z_score(readings.confidence))
     return Estimate.of(size, intervals.wald(size, error**2, readings.confidence, Technique.WALD))
 
 
@@ -90,12 +90,18 @@ def lapse(readings: Readings, looks: int) -> int | None:
     return int(scores.argmin()) if scores.min() < -limit else None
 
 
-def _stands_out(score: float, contrasts: Floats, level: float) -> bool:
-    if score <= intervals.z_score(level):  # Not even as the only one tried.
-        return False
+def _best_by_chance(contrasts: Floats) -> Floats:
     noise = np.random.default_rng(intervals.SEED).standard_normal((contrasts.shape[1], _DRAWS))
-    by_chance = abs(contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True) @ noise).max(axis=0)
-    return bool(score > np.quantile(by_chance, level))
+    return np.asarray(abs(contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True) @ noise).max(axis=0))
+
+
+def _whole_change(changes: Floats, scores: Floats, best: int, z: float) -> Estimate:
+    """Profile-likelihood limits: a shape that fits less well has less room left for its size."""
+    room = z**2 - (scores[best] ** 2 - scores**2)
+    near = (room >= 0) & (scores * scores[best] > 0)
+    margins = np.sqrt(room[near]) * changes[near] / scores[near]
+    low, high = (changes[near] - margins).min(), (changes[near] + margins).max()
+    return Estimate.of(changes[best], Limits(low, high, Technique.PROFILE))
 
 
 def drift(readings: Readings, looks: int) -> Drift | None:
@@ -106,17 +112,25 @@ def drift(readings: Readings, looks: int) -> Drift | None:
         [places >= places[at] if shape is Shape.STEP else (places - places[at]).clip(0) for shape, at in starts], float
     )
     contrasts = readings.contrasts(shapes)
-    scores = contrasts @ values / readings.error_of(contrasts)
-    best = int(abs(scores).argmax())
-    size, fitted = readings.fit(shapes[best])
-    level = 1 - (1 - readings.confidence) / looks
-    scores /= readings.scatter(fitted, level)
-    if not _stands_out(abs(scores[best]), contrasts * readings.errors, level):
+    sizes = contrasts @ values
+    scores = sizes / readings.error_of(contrasts)
+    best, level = int(abs(scores).argmax()), 1 - (1 - readings.confidence) / looks
+    if abs(scores[best]) <= intervals.z_score(level):  # Not even as the only one tried.
         return None
+    size, fitted = readings.fit(shapes[best])
+    strict, usual = np.quantile(_best_by_chance(contrasts * readings.errors), [level, readings.confidence])
+    # It must stand out from the cases' noise, and from the periods' scatter. Only the first allows for the other
+    # figures: to ask that of both would halve the false alarms again, but miss many real steps.
+    scatter = readings.scatter(fitted, usual)
+    if abs(scores[best]) <= max(strict, usual * scatter):
+        return None
+    scores /= scatter
+    # A change that only just stood out is overstated, so its limits allow for the search too.
+    change = _whole_change(sizes * shapes[:, -1], scores, best, usual)
     # Siegmund's likelihood-ratio bound for the place of a change.
     slack = -2 * np.log(1 - np.sqrt(readings.confidence))
     rivals = [
         starts[at] for at in np.flatnonzero((scores**2 >= scores[best] ** 2 - slack) & (scores * scores[best] > 0))
     ]
     (shape, since), times = starts[best], [at for _, at in rivals]
-    return Drift(shape, size, since, (min(times), max(times)), all(each is shape for each, _ in rivals), fitted)
+    return Drift(shape, size, change, since, (min(times), max(times)), all(each is shape for each, _ in rivals), fitted)

@@ -58,6 +58,8 @@ class Technique(Enum):
     BOYD = "logit (Boyd)", "the logit method", Reference.BOYD
     BEST_CUT = "Newcombe, over all thresholds", "Newcombe’s limits, widened for the search over thresholds"
     WALD = "Wald", "the normal approximation"
+    PROFILE = "profile likelihood", "the profile likelihood"
+    INVERTED = "inverted limits of the accuracy", "inverting the accuracy’s limits over the cuts"
     SANDWICH = "Wald, robust", "the larger of the model’s and the sandwich variance"
     GAMMA = "gamma (Fay–Feuer)", "the gamma method", Reference.FAY
     INDEPENDENT = "Newcombe, independent samples", "Newcombe’s combination of their limits", Reference.NEWCOMBE

@@ -9,7 +9,7 @@ from core.findings.trend import Direction, History, Trend
 from core.stats.drift import Drift, Shape
 from core.stats.metric import Metric
 from core.wording import numbers
-from core.wording.text import Text, bold, joined, period_name, say
+from core.wording.text import Text, bold, joined, period_name, run_on, say
 from core.wording.verdicts import short_name
 from core.wording.vocabulary import Vocabulary
 
@@ -40,13 +40,22 @@ def _ends(drift: Drift, metric: Metric) -> list[float]:
     return list(np.clip(drift.fitted[[0, -1]], *metric.bounds))
 
 
+def _extent(drift: Drift, metric: Metric) -> Text:
+    size = drift.change.mapped(abs).within((0, metric.bounds[1] - metric.bounds[0]))
+    span = numbers.interval(size, metric.unit)
+    if size.span and metric.unit == "percent":
+        span = "{} to {} points".format(*map(numbers.points, size.span[1:]))
+    return say("The drop is plausibly {span}." if drift.size < 0 else "The rise is plausibly {span}.", span=span)
+
+
 def move(name: str, trend: Trend, metric: Metric, found: History, is_headline: bool = False) -> Text:
     """The headline's date has a sentence of `doubt` to itself."""
     if drift := trend.drift:
         before, after = (numbers.figure(end, metric.unit) for end in _ends(drift, metric))
         about = "" if is_headline or drift.around[0] == drift.around[1] else "about "
         since, template = bold(period_name(trend.spells[drift.since].name)), _MOVES[drift.shape, trend.direction]
-        return say(template, name=name, before=before, after=after, about=about, since=since)
+        told = say(template, name=name, before=before, after=after, about=about, since=since)
+        return run_on(told, _extent(drift, metric)) if is_headline else told
     if spell := trend.lapse:
         value = numbers.with_interval(spell.sample.estimate(metric), metric.unit)
         template = "{name} was clearly lower in {when} than in the rest, at {value}."

@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from core.files.cleaning.periods import date_in_name
+from core.stats.drift import Readings, drift
 from tests.checking import customers, months, table_at
 from tests.conftest import refusal, results, said
 
@@ -270,4 +271,37 @@ def test_the_one_page_says_what_fell_and_takes_no_outcome_to_come_for_a_gap(writ
     page = " ".join(said(path, *options, "--for", "decision", "--report", tmp_path / "page.pdf").split())
     assert "5,600 rows used, 400 with no outcome yet." in page
     assert "Its AUC, which says how well it ranks the cases, went from" in page
-    assert [word for word in ("Caution", "Plausibly") if word in page] == []
+    assert "Caution" not in page
+
+
+def test_a_drop_has_its_range(write):
+    """Clearly dated, it is a difference of two proportions, widened for the search and any scatter."""
+    options = (write(**STEPPED), *COLUMNS, "--time", "month")
+    change = trend(options[0], "--time", "month")["watched"]["specificity"]["change"]
+    before, after = (STEPPED["risk"][(STEPPED["left"] == "no") & rows] < 0.5 for rows in (PERIOD < 7, PERIOD >= 7))
+    error = np.sqrt(before.var() / len(before) + after.var() / len(after))
+    assert change["value"] == pytest.approx(after.mean() - before.mean())
+    assert 1.9 * error < change["high"] - change["value"] < 4 * error
+    told = f"on. The drop is plausibly {-100 * change['high']:.0f} to {-100 * change['low']:.0f} points."
+    assert told in said(*options)
+
+
+def test_six_periods_that_merely_scatter_are_seldom_a_decline():
+    """One figure alone should fall in 2.5% of histories, where the periods scatter three times as much as chance."""
+    generator, places, sizes = np.random.default_rng(1), np.arange(6.0), np.full(6, 10_000)
+    spans = generator.normal(0.8, 0.03, (600, 6, 1)) + np.array([0, -0.0196, 0.0196])
+    found = [drift(Readings(places, each, sizes, 0.95), 3) for each in spans]
+    assert sum(each is not None and each.size < 0 for each in found) < 0.05 * 600
+
+
+def test_crossed_groups_keep_the_gaps_by_each_column(write, tmp_path):
+    """A row with no sex still counts for its site, and a label may have a comma."""
+    site, sex = np.where(SITE == "c", '"Leeds, north"', SITE), np.resize(["f", "m", "f", "m", "f", "m", ""], 6000)
+    columns = customers(1, 6000, shift=np.where(SITE == "c", -0.7, 0))
+    options = (write(**columns, site=site, sex=sex), *COLUMNS, "--group", "site", "--group", "sex")
+    said(*options, "--save", tmp_path / "p.fourfold")
+    text = said(*options)
+    ours, theirs = ((columns["risk"][each == SITE] >= 0.5).mean() for each in "cb")
+    assert f"By “site” alone: Flag rate is clearly lower in “Leeds, north”: {ours:.1%}, against {theirs:.1%}" in text
+    assert "By “sex” alone, beside" in text
+    assert said(tmp_path / "p.fourfold").partition("Provenance")[0] == text.partition("Provenance")[0]

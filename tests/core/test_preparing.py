@@ -422,3 +422,9 @@ def test_reruns_on_one_day_go_by_the_clock(tmp_path, style):
 def test_an_order_is_not_blamed_for_an_empty_column(write, rows):
     path = write(y=[1, 0] * (rows // 2), dipstick=[""] * rows)
     assert "no data" in refusal(path, "--actual", "y", "--score", "dipstick", "--order", "Neg,Trace,1+")
+
+
+def test_a_quoted_id_after_a_space_finds_its_partner(write):
+    first = write("y, id\n" + "".join(f'{at % 2}, "A{at}"\n' for at in range(12)))
+    second = write(name="other.csv", id=[f"A{at}" for at in range(12)], p=[0, 1] * 6)
+    assert cells(results(first, "--join", second, "--on", "id", "--actual", "y", "--predicted", "p")) == (6, 0, 0, 6)

@@ -89,3 +89,10 @@ def test_a_project_saved_with_a_stray_unit_opens_whole():
     assert (cells(first), first["rows"]["left_out"]) == ((3, 1, 0, 3), 1)
     assert (cells(second), second["rows"]["excluded"]) == ((1, 2, 2, 1), 2)
     assert [second["models"][0]["amounts"][cell] for cell in ("tp", "fp", "fn", "tn")] == [100, 60, 600, 70]
+
+
+@pytest.mark.parametrize("edge", ["40", "0.4"])
+def test_bands_of_percentages_need_no_sign(write, edge):
+    path = write(y=[0, 1] * 30, p=[0, 1, 1] * 20, use=[f"{share}%" for share in range(20, 80)])
+    found = results(path, "--actual", "y", "--predicted", "p", "--group", "use", "--group-bands", edge)
+    assert [sum(group["counts"].values()) for group in found["models"][0]["groups"]] == [20, 40]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from core.sections.steps import exclusions
 from tests.data_tab import DataTab, both_ways
 from tests.reports import pages
 
@@ -59,11 +60,20 @@ def test_one_page_shows_each_gap_with_its_interval(window, tmp_path):
     row = next(line for line in window.text().splitlines() if line.startswith(f"M, under 30 | {young_men:.1%} ("))
     assert f"| {100 * (young_men - reference):.1f} (" in row
     assert f"| {young_men / reference:.2f} (" in row
+    men, women = ((good.risk[good.sex == sex] >= 0.5).mean() for sex in "MF")
+    alone = next(line for line in window.text().splitlines() if line.startswith(f"M | {men:.1%} ("))
+    assert f"| {100 * (men - women):.1f} (" in alone
 
     window.click("Report…")
     window.export(tmp_path / "audit.pdf", "PDF")
     (page,) = pages(tmp_path / "audit.pdf")
-    for expected in (gap, *row.split(" | ")[2:4], f"({(rows.status != 'closed').sum()})", "0.5 or higher"):
+    for expected in (
+        gap,
+        *row.split(" | ")[2:4],
+        alone.split(" | ")[2],
+        f"({(rows.status != 'closed').sum()})",
+        "0.5 or higher",
+    ):
         assert expected in page
 
 
@@ -81,3 +91,18 @@ def test_the_reference_outlives_a_second_column_of_groups(window, tmp_path):
     window.choose(data.editor.forms[1].column, "Sex")
     data.apply()
     assert "Each group beside “Test Account, " in window.text()
+
+
+@both_ways
+def test_a_range_of_ages_is_kept_in_one_step(window, tmp_path):
+    rows, data = applicants(), DataTab(window)
+    window.open(export_of(rows, tmp_path / "loans.csv"), confirm=False)
+    window.choose(window.dialog.choices.actual, "Defaulted")
+    window.click("Open")
+    window.go("Data", "Rows")
+    data.heading("Age", "Keep rows")
+    window.choose(data.editor.form.test, "is between")
+    for box, text in ((data.editor.form.value, "25"), (data.editor.form.upper, "64"), (data.editor.reason, "Age")):
+        window.type(box, text, then=None)
+    data.apply()
+    assert exclusions(window.workspace.document.evaluation) == [("Age", (~rows.age.between(25, 64)).sum())]

@@ -1,8 +1,12 @@
 """An eight-class text classifier with confidences, three raters and two versions. The rows are simulated."""
 
+import re
+
 import numpy as np
 import pandas as pd
+import pytest
 from PySide6.QtCore import Qt
+from scipy.stats import binomtest
 
 from tests.data_tab import DataTab, both_ways
 from tests.reports import pages
@@ -52,6 +56,12 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
     window.click("Which model is better?")
     assert "billing" not in window.text(window.sidebar)
     assert f"“v2_label” is right on {100 * (new.mean() - old.mean()):.0f} more of every 100 cases" in window.text()
+    line = next(line for line in window.text().splitlines() if line.startswith("Can go unreviewed"))
+    low, high = (float(end) / 100 for end in re.findall(r"\(([\d.]+) to ([\d.]+)%\)", line)[1])
+    tables = [new[used.v2_confidence >= cut] for cut in used.v2_confidence.unique()]
+    limits = {len(each) / len(used): binomtest(each.sum(), len(each)).proportion_ci(method="wilson") for each in tables}
+    assert low == pytest.approx(max([0, *(share for share, of in limits.items() if of.low > 0.95)]), abs=0.02)
+    assert high == pytest.approx(max(share for share, of in limits.items() if of.high >= 0.95), abs=0.02)
     window.choose(window.sidebar.model, "v2_label")
     window.go("Threshold")
     cut = min(cut for cut in used.v2_confidence.unique() if new[used.v2_confidence >= cut].mean() >= 0.95)

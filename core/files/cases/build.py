@@ -236,7 +236,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
     kept = columns.fates == 0
-    grouped = groups.crossed(columns.groupings, source, kept) if columns.groupings else groups.Groups(None, ())
+    grouped, alone = groups.crossed(columns.groupings, source, kept)
     dataset = Dataset(
         tuple(classes.values()),
         actual,
@@ -252,6 +252,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
         reasons=columns.reasons,
         has_no_value=None if columns.reasons is None else columns.has_no_value,
         ratings=ratings,
+        crossed=alone,
         periods=groups.over_time(source, columns.values, kept),
     )
     dataset = with_skipped_tests(dataset, models, source.untested, skips)

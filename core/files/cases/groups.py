@@ -9,7 +9,7 @@ import numpy as np
 from core.dataset import MISSING, MOST_GROUPS, MOST_PERIODS, Written
 from core.errors import InputError
 from core.files.cases.naming import natural_order
-from core.files.cells import as_text, is_missing, parse_number
+from core.files.cells import as_text, is_missing, parse_number, shifted
 from core.files.cleaning.dates import NO_YEAR, Days, parse_date
 from core.files.cleaning.labels import Labels
 from core.files.cleaning.periods import date_in_name, timeline_of_labels
@@ -17,6 +17,7 @@ from core.files.cleaning.spellings import group_names
 from core.files.steps.conditions import tested
 from core.files.steps.gathering import FILE_COLUMN
 from core.files.steps.values import Dated, Values
+from core.files.typed_percents import as_meant
 from core.quoting import listed, quoted
 from core.source import Condition, DateOrder, GroupLabel, Period, Source, Split, Test
 from core.stats.counts import Mask
@@ -48,9 +49,12 @@ def by_label(column: Labels, source: Source) -> Groups:
 def _by_band(split: Split, values: Values) -> Groups:
     if not values.are_numbers(at := values.table.find(split.column)):
         raise InputError(f"Bands need numbers, and {values.place(at)} does not hold them. Choose another column.")
-    edges = [as_text(edge) for edge in sorted(set(split.bands))]
-    unit = "%" if values.numbers(at).is_percent else ""
-    sides = [tested(Condition(split.column, Test.AT_LEAST, (f"{edge}{unit and 'e2%'}",)), values) for edge in edges]
+    column = values.numbers(at)
+    # Among percentages, an edge of 40 is 40% where it can mean nothing else.
+    named = {as_meant("", edge, column.name, column.values, column.is_percent): as_text(edge) for edge in split.bands}
+    edges = [named[cut] for cut in sorted(named)]
+    cuts = (f"{as_text(shifted(cut, 2))}%" if column.is_percent else as_text(cut) for cut in sorted(named))
+    sides = [tested(Condition(split.column, Test.AT_LEAST, (cut,)), values) for cut in cuts]
     codes = np.sum([side.holds for side in sides], axis=0)
     codes[~np.all([side.holds | side.fails for side in sides], axis=0)] = MISSING
     between = (f"{low} to under {high}" for low, high in pairwise(edges))
@@ -137,8 +141,10 @@ def over_time(source: Source, values: Values, rows: Mask) -> Written | None:
     return Written(found.codes.astype(np.int16), found.names)
 
 
-def crossed(groupings: list[Groups], source: Source, rows: Mask) -> Groups:
-    """Without the groups that none of `rows` is in."""
+def crossed(groupings: list[Groups], source: Source, rows: Mask) -> tuple[Groups, tuple[Written, ...]]:
+    """Without the groups that none of `rows` is in. With two columns, also the groups by each alone."""
+    if not groupings:
+        return Groups(None, ()), ()
     most = MOST_PERIODS if source.period else MOST_GROUPS
 
     def checked(groups: Groups) -> Groups:
@@ -149,8 +155,9 @@ def crossed(groupings: list[Groups], source: Source, rows: Mask) -> Groups:
         return Groups(groups.codes.astype(np.int8, copy=False), groups.names)
 
     found, *others = map(checked, groupings)
+    alone = tuple(Written(each.codes.astype(np.int16), each.names) for each in (found, *others) if others)
     for other in others:
         codes = found.codes.astype(np.int32) * len(other.names) + other.codes
         codes[(found.codes < 0) | (other.codes < 0)] = MISSING
         found = checked(Groups(codes, tuple(f"{one}, {two}" for one in found.names for two in other.names)))
-    return found
+    return found, alone

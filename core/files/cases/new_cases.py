@@ -136,16 +136,12 @@ def _roles(columns: Columns, project: Project, classes: tuple[str, ...]) -> tupl
     return roles, unknown
 
 
-def _unset(model: Model) -> Model:
-    return replace(model, threshold=None, rule=None, second=None)
-
-
 def read_new_cases(
     project: Project, original: Dataset, file: Cohort, path: Path, progress: Progress = ignore_progress
 ) -> NewCases:
     assert project.source and file.file
     tests, its = tests_in_use(project), dict(file.columns)
-    models = list(map(_unset, tests.values()))
+    models = list(tests.values())
     wanted = [its.get(model.column) or model.column for model in models]
     found = open_table(path, replace(file.file.options, codes=project.source.options.codes), wanted, progress)
     source, store = _steps(project, file, cohorts.renamed(found, file)), Store(found)

@@ -34,7 +34,7 @@ def _tidied(ids: pa.ChunkedArray) -> pa.Array:
     text = pc.utf8_trim_whitespace(ids.cast(pa.string())).combine_chunks()
     if _are_digits(text):
         return only_where(pc.ascii_is_decimal(text), text)
-    text = pc.utf8_lower(text)
+    text = pc.utf8_lower(pc.ascii_trim(text, '"'))  # Arrow leaves the quotes that follow a comma and a space.
     if pc.any(pc.ends_with(text, ".0")).as_py():  # A column with a gap, saved by pandas.
         text = pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1")
     return only_where(pc.invert(pc.match_substring_regex(text, _NO_ID)), text)

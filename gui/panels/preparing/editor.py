@@ -27,12 +27,13 @@ from gui.document import State
 from gui.panels.preparing.changes import replay_of
 from gui.widgets.controls import Choice
 from gui.widgets.layouts import configured
-from gui.widgets.preparing import Ticks
+from gui.widgets.preparing import Ticks, word
 from gui.widgets.wrapping import Wrapping
 
 Work = Callable[[Callable[[Progress], Any], Callable[[Any], object]], None]
 MOST_TICKS = 200
 _SAME = {Test.IS: "is", Test.IS_NOT: "is not"}
+_BETWEEN = "between"
 TESTS = {
     Holds.LABELS: _SAME,
     Holds.NUMBERS: {
@@ -130,14 +131,16 @@ class Editor(QWidget):
 
 
 class ConditionForm(QWidget):
-    """Labels are ticked; a number or a date is typed."""
+    """Labels are ticked; a number or a date is typed. A range makes two conditions."""
 
-    def __init__(self, bench: Bench, column: str | None, start: Condition | None) -> None:
+    def __init__(self, bench: Bench, column: str | None, start: Condition | None, offers_range: bool = False) -> None:
         super().__init__()
-        self.bench, self.start, self.holds = bench, start, Holds.LABELS
+        self.bench, self.start, self.holds, self.offers_range = bench, start, Holds.LABELS, offers_range
         self.column, self.test = Choice("Column", letters=14), Choice("Comparison", letters=12)
         self.value, self.ticks = configured(QLineEdit(maxLength=200), accessibleName="Value"), Ticks("Values")
-        self.setLayout(Wrapping(self.column, self.test, self.value, self.ticks))
+        self.upper, self._and = configured(QLineEdit(maxLength=200), accessibleName="Highest value"), word("and")
+        self.setLayout(Wrapping(self.column, self.test, self.value, self._and, self.upper, self.ticks))
+        self.test.chosen.connect(self._show_range)
         self.column.offer(bench.names, column)
         self.column.chosen.connect(self._show)
         self.setFocusProxy(self.column)
@@ -153,12 +156,18 @@ class ConditionForm(QWidget):
                 else self.holds
             )
         tests = TESTS[Holds.NUMBERS if start and start.test not in TESTS[self.holds] else self.holds]
-        self.test.offer(tests, start.test if start else next(iter(tests)))
+        ranges = {_BETWEEN: "is between"} if self.offers_range and self.holds is not Holds.LABELS else {}
+        self.test.offer({**tests, **ranges}, start.test if start else next(iter(tests)))
+        self._show_range()
         self.value.setText(steps.value_text(start.values[0]) if start else "")
         self.value.setPlaceholderText("such as 2026-03-15" if self.holds is Holds.DATES else "")
         self._offer([])
         if column and tests is _SAME:
             self.bench.labels(column, lambda texts: self._offer(texts) if self.column.value == column else None)
+
+    def _show_range(self) -> None:
+        for each in (self._and, self.upper):
+            each.setVisible(self.test.value == _BETWEEN)
 
     def _offer(self, texts: list[str]) -> None:
         start = self.start if self.start and self.start.column == self.column.value else None
@@ -167,16 +176,26 @@ class ConditionForm(QWidget):
         self.ticks.setVisible(bool(texts))
         self.value.setVisible(not texts)
 
+    def conditions(self, reason: str) -> list[Condition]:
+        """A range includes both its ends."""
+        if self.test.value != _BETWEEN:
+            return [self.condition(reason)]
+        return [self._typed(Test.AT_LEAST, self.value, reason), self._typed(Test.AT_MOST, self.upper, reason)]
+
     def condition(self, reason: str = "") -> Condition:
-        column, text = self.column.value, self.value.text().strip()
+        column = self.column.value
         if column is None:
             raise InputError("Choose a column.")
         if self.ticks.count():
             if not self.ticks.ticked:
                 raise InputError(f"Tick one or more values of {quoted(column)}.")
             return Condition(column, self.test.value, self.ticks.ticked, reason)
+        return self._typed(self.test.value, self.value, reason)
+
+    def _typed(self, test: Test, box: QLineEdit, reason: str) -> Condition:
+        column, text = self.column.value, box.text().strip()
         if not text:
             raise InputError(f"Type a value to compare {quoted(column)} with.")
         if self.holds is Holds.NUMBERS and not {":", "/", "%"} & set(text):
             text = as_text(typed.parse_decimal(text))
-        return Condition(column, self.test.value, (text,), reason)
+        return Condition(column, test, (text,), reason)

@@ -54,16 +54,16 @@ class Keep(Editor):
     def __init__(self, bench: Bench, at: int | None = None, name: str | None = None) -> None:
         super().__init__(bench)
         self.at, start = (len(self.source.keep), None) if at is None else (at, self.source.keep[at])
-        self.form = ConditionForm(bench, start.column if start else name, start)
+        self.form = ConditionForm(bench, start.column if start else name, start, offers_range=True)
         self.reason, line = _reason_box(start.reason if start else "", "Not an adult")
         self.setLayout(column(self.form, line, spacing=6))
 
     def proposal(self) -> Proposal:
-        condition = self.form.condition(self.reason.text().strip())
+        conditions = self.form.conditions(self.reason.text().strip())
         source = self.source
         # Otherwise a second visit would quietly stand in for a first that this condition excludes.
         follows_earliest = bool(source.repeats is Repeats.FIRST and source.repeats_by and not source.keep)
-        keep = spliced(source.keep, self.at, condition)
+        keep = spliced(source.keep, self.at, *conditions)
         return self.bench.present.having(keep=keep, repeats_first=source.repeats_first or follows_earliest)
 
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from scipy.special import expit
 
 from core.analysis import Analysis
+from core.dataset import Written
 from core.evaluation import evaluate
 from core.findings import fairness, groups, trend, validation
 from core.findings.change import Change
@@ -156,10 +157,7 @@ def wobbling_periods(generator, shape, spread):
     """Each period has its own AUC, in no order."""
     period = np.repeat(np.arange(shape[0]), shape[1])
     found = _history(generator, period, generator.normal(0.85, spread, shape[0])[period])
-    if shape[0] < 12:  # So few can fall in order by chance, and then the later ones really were worse.
-        yield f"{POWER}A few periods that merely differ are called a decline", found.verdict in BAD
-    else:
-        yield "It got worse over time, where periods merely differ", found.verdict in BAD
+    yield "It got worse over time, where periods merely differ", found.verdict in BAD
 
 
 @verdict_experiment([(6, 100), (12, 300)], [1, 2])
@@ -210,7 +208,7 @@ def steady_periods_of_classes(generator, shape, accuracy):
     yield "It got worse over time, over many classes", found.verdict in BAD
 
 
-@verdict_experiment([(12, 100), (12, 400), (36, 100)], [0.05, 0.1])
+@verdict_experiment([(6, 1000), (12, 100), (12, 400), (36, 100)], [0.05, 0.1])
 def declining_periods(generator, shape, drop):
     number, size = shape
     period = np.repeat(np.arange(number), size)
@@ -223,6 +221,15 @@ def declining_periods(generator, shape, drop):
     yield "A step began outside the periods named", drift and not drift.around[0] <= number // 2 <= drift.around[1]
 
 
+@experiment([(6, 1000), (12, 100), (12, 400)], [0.05, 0.1], [False, True])
+def sizes_of_declines(generator, shape, drop, is_step):
+    """Among those that are found, since only they are given a range."""
+    period = np.repeat(np.arange(shape[0]), shape[1])
+    areas = 0.85 - drop * (period >= shape[0] // 2 if is_step else period / (shape[0] - 1))
+    drift = _history(generator, period, areas).trend(METRICS["auc"]).drift
+    yield "Size of a change over time", drift and holds(drift.change, -drop)
+
+
 @experiment([(3, 30), (12, 100)], [0.75, 0.95])
 def slopes(generator, shape, area):
     period = np.repeat(np.arange(shape[0]), shape[1])
@@ -231,9 +238,9 @@ def slopes(generator, shape, area):
 
 
 def _of_alike_groups(evaluation, kind=""):
-    found, by_group = fairness.fairness(evaluation), groups.groups(evaluation)
+    found, by_group = fairness.unequal(evaluation), groups.groups(evaluation)
     against_the_rest = {by_group.gap(each, metric).side for each in by_group.groups for metric in by_group.main}
-    yield f"A first page tells of a gap between groups{kind}", bool(found.unequal) or against_the_rest != {Side.UNCLEAR}
+    yield f"A first page tells of a gap between groups{kind}", bool(found) or against_the_rest != {Side.UNCLEAR}
 
 
 @verdict_experiment([(2, 20), (2, 500), (5, 30), (5, 400), (20, 40)], [0.75, 0.97])
@@ -241,6 +248,15 @@ def fair_groups(generator, shape, area):
     truth, group = generator.random(np.prod(shape)) < 0.3, np.repeat(np.arange(shape[0]), shape[1])
     scores = Binormal(area).scores(truth, generator.standard_normal(len(truth)))
     yield from _of_alike_groups(study(truth, scores, groups=group, models=FIXED))
+
+
+@verdict_experiment([120, 2400])
+def fair_crossed_groups(generator, size):
+    truth, group = generator.random(size) < 0.3, np.arange(size) % 6
+    plain = study(truth, Binormal(0.8).scores(truth, generator.standard_normal(size)), groups=group, models=FIXED)
+    alone = Written(group // 2, ("a", "b", "c")), Written(group % 2, ("f", "m"))
+    project = replace(plain.project, source=replace(plain.source, group="site", second_group="sex"))
+    yield from _of_alike_groups(evaluate(project, Analysis(replace(plain.dataset, crossed=alone))), ", by two columns")
 
 
 @verdict_experiment(DESIGNS)

@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.dataset import Result
 from core.evaluation import evaluate
 from core.findings import amounts, costs, new_cases
-from core.findings.automation import automation
+from core.findings.automation import automation, reachable_share
 from core.findings.gaps import Side
 from core.findings.one_case import one_case
 from core.findings.recommendation import recommendation
@@ -183,8 +183,7 @@ def a_rule_as_good_as_any_threshold(generator, sizes, area, has_costs):
 ANSWERS = [Design(40, 1), Design(200, 1), Design(1500, 1), Design(60, 1, 0.6)]
 
 
-def _answers(generator, design, accuracy, target):
-    """What goes through, and the true shares of all answers that go through right and wrong."""
+def _with_confidences(generator, design, accuracy, target):
     world, (patient, _, (noise,)) = Binormal(0.85), design.rows(generator)
     is_right = (generator.random(design.patients) < accuracy)[patient]
     truth = generator.integers(0, 4, len(patient))
@@ -192,7 +191,13 @@ def _answers(generator, design, accuracy, target):
     plain = study(truth, np.where(is_right, truth, (truth + 1) % 4), classes=4, design={"case_codes": patient})
     result = Result(plain.dataset.results[0].values, certainty=world.scores(is_right, noise))
     project = replace(plain.project, models=(Model("m", certainty="sure", unreviewed=cut),))
-    found = automation(evaluate(project, Analysis(replace(plain.dataset, results=(result,)))))
+    return evaluate(project, Analysis(replace(plain.dataset, results=(result,)))), world
+
+
+def _answers(generator, design, accuracy, target):
+    """What goes through, and the true shares of all answers that go through right and wrong."""
+    evaluation, world = _with_confidences(generator, design, accuracy, target)
+    found = automation(evaluation)
     right, wrong, *_ = worlds.shares(accuracy, world.rates(found.passing.threshold))
     return found, right, wrong
 
@@ -209,6 +214,15 @@ def confidences(generator, design, accuracy, target):
     at = "for a target" if target else "fixed"
     yield ("Share that goes through unreviewed", at), holds(found.share, right + wrong)
     yield ("Accuracy of what goes through", at), holds(found.expected, right / (right + wrong))
+
+
+@experiment(ANSWERS, [0.7, 0.88], [0.9, 0.97])
+def reachable_shares(generator, design, accuracy, target):
+    evaluation, world = _with_confidences(generator, design, accuracy, target)
+    found, specificity = world.rates(np.linspace(5, 16, 2000))
+    right, wrong = accuracy * found, (1 - accuracy) * (1 - specificity)
+    truth = (right + wrong)[right >= target * (right + wrong)].max()
+    yield "Share that could go through at a target", holds(reachable_share(evaluation), truth)
 
 
 def _new_cases(generator, design, world, size, rule, shift=0):
