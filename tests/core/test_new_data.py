@@ -7,6 +7,8 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from core.analysis import Analysis
 from core.evaluation import evaluate
+from core.files.cases import cohorts as cohort_files
+from core.files.cases.finding import Files
 from core.files.project_file import open_project, save_project
 from core.findings.validation import validations
 from tests.checking import customers, table_at
@@ -244,3 +246,29 @@ def test_a_cohort_with_no_rows_is_named_and_left_out(saved, write):
     project, dataset = open_project(saved)
     save_project(saved, project, replace(dataset, cohorts={}))
     assert "“data” is left out" in said(saved)
+
+
+def test_groups_chosen_afterwards_reach_the_new_data_while_their_file_is_there(write):
+    columns = {"y": [1, 0] * 20, "p": [1, 0, 0, 1] * 10, "site": ["a"] * 10 + ["b"] * 30}
+    first, second = write(name="first.csv", **columns), write(name="second.csv", **columns | {"p": [1, 0] * 20})
+    said(
+        first,
+        "--actual",
+        "y",
+        "--predicted",
+        "p",
+        "--validate",
+        second,
+        "--save",
+        saved := first.with_suffix(".fourfold"),
+    )
+    project, dataset, *_ = open_project(saved)
+    project = replace(project, source=replace(project.source, group="site"))
+
+    def groups():
+        [rows] = cohort_files.with_cohorts(project, dataset, Files(), first)[1].cohorts.values()
+        return sorted(rows.dataset.group_names)
+
+    assert groups() == ["a", "b"]
+    second.unlink()
+    assert groups() == []

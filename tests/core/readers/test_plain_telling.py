@@ -57,7 +57,7 @@ def test_a_split_is_told_as_a_division(split):
         "in the held-back data, 1 with a missing value was left out",
     ):
         assert part in text
-    assert "is not York" not in text
+    assert text.count("is not York") == text.count("Development: “site” is not York") == 1
     assert "55 rows used, 40 held back, 2 excluded" in said(*split, "--for", "everything")
 
 
