@@ -31,6 +31,12 @@ class Automation(Struct, frozen=True):
     without: int  # Rows with a label but no confidence.
 
     @property
+    def written_threshold(self) -> float:
+        """A cut chosen for a target goes to new cases as it is written for the user."""
+        passing = self.passing
+        return passing.shortest(passing.threshold) if self.target else passing.threshold
+
+    @property
     def share(self) -> Estimate:
         return self.passing.estimate("flag_rate")
 

@@ -108,9 +108,7 @@ def flag(evaluation: Rows, dataset: Dataset, name: str) -> Flagged:
     priority = lens.sign * new.scores(lens) if isinstance(evaluation, Scored) else flagged.astype(float)
     unreviewed = None
     if through and result.certainty is not None:
-        needed = through.passing.threshold
-        needed = through.passing.ranking.shortest(needed) if through.target else needed
-        unreviewed, priority = result.certainty >= needed, -np.nan_to_num(result.certainty)
+        unreviewed, priority = result.certainty >= through.written_threshold, -np.nan_to_num(result.certainty)
     if isinstance(evaluation, ManyClasses):  # No class is the positive one, so what counts is what goes through.
         flagged = uncleared = dataset.used if unreviewed is None else dataset.used & unreviewed
     shifts, used = [_shift(evaluation, new)], dataset.tally[Fate.USED]

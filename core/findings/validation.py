@@ -200,7 +200,7 @@ def _fixed(rows: Rows) -> Model:
     if isinstance(rows, Scored):
         return replace(rows.model, **asdict(_written(rows)), second=_written(rows.second) if rows.second else None)
     answers = automation(rows)
-    return replace(rows.model, unreviewed=Cut(answers.passing.threshold)) if answers else rows.model
+    return replace(rows.model, unreviewed=Cut(answers.written_threshold)) if answers else rows.model
 
 
 def chosen_afresh(before: Evaluation, after: Evaluation) -> float | None:

@@ -161,3 +161,16 @@ def test_every_reader_is_told_of_a_failure(write, tmp_path, reader):
     said(write(**FIRST), *COLUMNS, *ZONE, *MONEY, "--validate", new, "--report", page, "--for", reader)
     text = page.read_text("utf-8")
     assert any(part in text for part in ("It did not hold up", "was lower", "was not maintained"))
+
+
+def test_a_chosen_cut_on_confidence_meets_new_data_as_it_is_written(validated):
+    def answers(lowest_right):
+        return {
+            "kind": list("abcabc") * 10,
+            "guess": list("abcbca") * 10,
+            "sure": [0.9, 0.8, lowest_right, 0.1, 0.2, 0.3] * 10,
+        }
+
+    _, cohort, text = validated(answers(0.547593), answers(0.54755), *LABELS[:6], "--choose", "accuracy=0.99")
+    assert "0.5475" in text
+    assert cohort["automation"]["share"]["value"] == 0.5
