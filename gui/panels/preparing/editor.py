@@ -26,8 +26,9 @@ from core.wording import steps, typed
 from gui.document import State
 from gui.panels.preparing.changes import replay_of
 from gui.widgets.controls import Choice
+from gui.widgets.labels import word
 from gui.widgets.layouts import configured
-from gui.widgets.preparing import Ticks, word
+from gui.widgets.preparing import Ticks
 from gui.widgets.wrapping import Wrapping
 
 Work = Callable[[Callable[[Progress], Any], Callable[[Any], object]], None]
