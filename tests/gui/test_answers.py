@@ -122,10 +122,12 @@ def test_the_heat_map_lies_as_the_grid_does(window):
     assert "best on “delivery”, with 90% right, and worst on “refund”, with 63%." in window.text()
     for _ in range(2):
         values, (tp, fp, fn, _) = window.charts()["Counts"].chart.values, window.cells
+        window.go("Metrics")  # Where the table of one class is on show.
         grid = window.sidebar.grid.cells
         beside, beneath = (fp, fn) if grid["fp"].y() == grid["tp"].y() else (fn, fp)
         assert (values[0, 0], values[0, 1:].sum(), values[1:, 0].sum()) == (tp, beside, beneath)
         window.click("Transpose")
+        window.go("Overview")
 
 
 def test_several_typed_tables(window, tmp_path):

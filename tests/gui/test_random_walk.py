@@ -9,10 +9,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton, QRadioButton
 
 from core.analysis import Analysis
-from core.evaluation import evaluate
+from core.evaluation import ManyClasses, Rows, Scored, evaluate
 from core.examples import EXAMPLES
 from core.sections import overview
 from core.stats.counts import OUTCOMES
+from core.stats.thresholds import ASSURABLE
 from core.wording.actions import Action
 from gui.blocks.canvas import Canvas
 from gui.blocks.headline import Tile
@@ -29,9 +30,29 @@ from tests.simulated import customers, tickets
 
 STEPS = 2000
 ENTRIES = "0|0|1|7|35|0.3|99|1,000,000|1000000000000|-1|x||1e-9|=1+1|<b>|0,5"
-# Every command with a title is tried, except those that leave this window or take seconds.
+# Every action is tried, except those that leave this window or take seconds.
 ELSEWHERE = {Action.WINDOW, Action.OPEN_BESIDE, Action.CLOSE, Action.QUIT, Action.VERIFY, Action.REPORT, Action.PREFER}
-TRIED = [each for each in COMMANDS if each.title and each.action not in ELSEWHERE | {Action.EXAMPLE, Action.OPEN}]
+TRIED = [each for each in COMMANDS if each.title and each.action not in ELSEWHERE | {Action.EXAMPLE}]
+# One takes a file that has changed, and the other a study with unchecked cases. Other tests have those.
+NEED_THEIR_OWN_FILES = {Action.RECHOSEN, Action.CHECKS}
+
+
+def linked(shown):
+    """What only links ask for, wherever it makes sense, since chance alone would seldom come upon the link."""
+    project = shown.project
+    yield from (Action.METRIC.of("specificity"), Action.PAGE.of("Models"), Action.STUDY, Action.OUTLOOK)
+    yield from (Action.SHOW_TABLE.of(table.name) for table in project.kept)
+    if project.source:
+        yield from (Action.REVERT, Action.SHOW.of(0), Action.FLOW, Action.CASES.of("fn"))
+    if isinstance(shown, Rows) and shown.dataset.group_names:
+        yield Action.GROUP.of(0)
+    if isinstance(shown, ManyClasses):
+        yield from (Action.CLASS.of(1), Action.ORDER)
+    if isinstance(shown, Scored):
+        yield from (Action.REVERSE.of(project.shown), Action.ALL_CHEAPEST.of(project.shown), Action.USE.of(0.5))
+        yield from (Action.SHARE_THRESHOLD, Action.NOT_PROBABILITY, Action.BY_VALUE)
+        if not shown.model.rule or shown.model.rule.kind in ASSURABLE:
+            yield from (Action.ASSURE, Action.UNASSURE)
 
 
 def test_a_random_walk(window, write, tmp_path, monkeypatch):
@@ -125,14 +146,14 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
             )
 
     def command():
-        enabled = [each for each in TRIED if each.enabled(window.document)]
-        each = rng.choice([each for each in enabled if each.action not in seen] or enabled)
-        seen.add(each.action)
-        window.document.requested.emit(each.request)
+        requests = [each.request for each in TRIED if each.enabled(window.document)]
+        requests += [Action.REOPEN.of(constant), *linked(window.document.evaluation)]
+        new = [each for each in requests if Action.parse(each)[0] not in seen]
+        window.document.requested.emit(rng.choice(new or requests))
 
     def load():
         if (draw := rng.random()) < 0.25:
-            window.session.example(rng.choice(list(EXAMPLES)))
+            window.document.requested.emit(Action.EXAMPLE.of(rng.choice(list(EXAMPLES))))
         elif draw < 0.6:
             window.session.open(shutil.copy(rng.choice([saved, unsure, at_work, at_work]), tmp_path / "copy.fourfold"))
         else:
@@ -170,6 +191,7 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     }
     in_dialog = {finish_dialog: 4, press_a_button: 2, choose_something: 2}
     seen = set()
+    window.document.requested.connect(lambda request: seen.add(Action.parse(request)[0]))
     window.open(shutil.copy(unsure, tmp_path / "copy.fourfold"))
     window.go("Threshold")
     for _ in range(STEPS):
@@ -192,4 +214,5 @@ def test_a_random_walk(window, write, tmp_path, monkeypatch):
     window.shell.close()  # While it is still loading. The fixture then checks that no thread is left.
     assert not window.shell.isVisible()
     assert {"Models", "ClassesOverview", "RowList", "Calibration", "Gains", ImportDialog, ReportDialog, Dialog} <= seen
-    assert {"Automation", "Flagging", "OneCase", "OverTime", "NewData"} | {each.action for each in TRIED} <= seen
+    assert {"Automation", "Flagging", "OneCase", "OverTime", "NewData"} <= seen
+    assert sorted(set(Action) - ELSEWHERE - NEED_THEIR_OWN_FILES - seen) == []
