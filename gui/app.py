@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core import __version__
 
-_USAGE = "Usage: fourfold [FILE]\nOpens the window, with a data file or a .fourfold project if one is given."
+_USAGE = "Usage: fourfold [FILE...]\nOpens the window, with any data files as one, or with a .fourfold project."
 _NO_DISPLAY = (
     "Fourfold needs a desktop to show its window, and no display was found.\n"
     "Run it from a desktop session (or over `ssh -X`), or use fourfold-cli, which needs no window."
@@ -33,6 +33,9 @@ def main() -> int:
     if arguments and arguments[0] in ("-h", "--help", "--version"):
         print(f"Fourfold {__version__}" if arguments[0] == "--version" else _USAGE)
         return 0
+    if any(argument.startswith("--") for argument in arguments):
+        print(f"{_USAGE}\nIt takes no options: fourfold-cli does.", file=sys.stderr)
+        return 2
     if not _has_display():
         print(_NO_DISPLAY, file=sys.stderr)
         return 1
@@ -42,4 +45,4 @@ def main() -> int:
     except ImportError as error:
         print(f"{_NO_LIBRARIES}\n({error})", file=sys.stderr)
         return 1
-    return launch.run(Path(arguments[0]) if arguments else None, _NO_LIBRARIES)
+    return launch.run(list(map(Path, arguments)), _NO_LIBRARIES)

@@ -33,7 +33,7 @@ def _load_libraries(_: object) -> None:
     import_module("core.charts.render").prepare()
 
 
-def run(path: Path | None, advice: str) -> int:
+def run(paths: list[Path], advice: str) -> int:
     def instead_of_aborting(kind: QtMsgType, _: object, __: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             print(advice, file=sys.stderr, flush=True)
@@ -48,8 +48,8 @@ def run(path: Path | None, advice: str) -> int:
     application.setApplicationName("Fourfold")
     application.setDesktopFileName("fourfold")
     theme.install()
-    shell, requested = Shell(), [path] if path else []
-    application.opened.connect(requested.append)
+    shell = Shell()
+    application.opened.connect(paths.append)
 
     def furnish(_: None) -> None:
         from gui.dialogs.apology import report_errors_calmly
@@ -70,7 +70,7 @@ def run(path: Path | None, advice: str) -> int:
         application.opened.connect(lambda path: in_front().shell.dropped.emit([path]))
         gc.freeze()  # Spares every later collection a walk through the libraries.
         share_interpreter(application)
-        QTimer.singleShot(0, shell, lambda: workspace.begin(requested[-1] if requested else None))
+        QTimer.singleShot(0, shell, lambda: workspace.begin(*paths))
 
     def give_up(_: object) -> None:
         QMessageBox.critical(shell, "Fourfold", "Part of Fourfold is missing or damaged. Install it again.")

@@ -113,14 +113,14 @@ class Workspace(QObject):
         text = " · ".join(filter(None, (origin, f"{numbers.count(evaluation.counts.total)} {cases}", hint)))
         self.status.setText(text if self.document.is_current else "Working…")
 
-    def begin(self, path: Path | None) -> None:
+    def begin(self, path: Path | None = None, *others: Path) -> None:
         def spare_the_collector(_: None) -> None:
             if not path:  # A file's rows, once frozen, would never be freed.
                 gc.freeze()
 
         self.shell.jobs.start(_load_ahead, spare_the_collector, lambda _: None)
         if path:
-            self.session.open(path)
+            self.session.open(path, *others)
         else:
             self.sidebar.offer_again(next(iter(recent_files()), None))
             self.session.offer_recovery()

@@ -30,6 +30,18 @@ def test_advice_in_place_of_an_abort(display, advice):
     assert (done.returncode, advice in done.stderr) == (1, True)
 
 
+def test_options_are_not_taken_for_files():
+    done = subprocess.run([sys.executable, "-c", START, "a.csv", "--actual", "x"], capture_output=True, text=True)
+    assert (done.returncode, "fourfold-cli does" in done.stderr) == (2, True)
+
+
+def test_several_files_given_at_the_start_open_as_one(window, write):
+    window.workspace.begin(*(write(name=f"{n}.csv", actual=[1, 0] * n, predicted=[1, 1] * n) for n in (3, 4)))
+    window.settle()
+    window.click("Open")
+    assert window.document.evaluation.counts.total == 14
+
+
 def test_the_whole_program_runs_without_touching_the_network(tmp_path):
     """The real start-up, an import and every report, with an audit hook on sockets."""
     script = """
