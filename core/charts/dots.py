@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.charts.chart import Axis, Chart, Data, Key, Margins, stroke
 from core.charts.scores import score_axis
@@ -84,6 +85,9 @@ def dot_plot(evaluation: Scored) -> Chart:
     words, ranking, seen = Vocabulary(evaluation.project), evaluation.ranking, evaluation.observed
     halves, axis = (ranking.positives, ranking.negatives), score_axis(evaluation)
     scores = tuple(np.sort(ranking.sign * _drawn(half)) for half in halves)
+    if axis.log:  # The slider's scale leaves out the lowest scores, which would pile up here.
+        lowest = min(half[half > 0].min(initial=axis.low) for half in scores)
+        axis = replace(axis, low=max(float(lowest), axis.low / 100))
     names = tuple(
         f"{textwrap.fill(shortened(words.label(side), 36), 40)} (n = {count(cases)})"
         for side, cases in ((True, seen.positives), (False, seen.negatives))

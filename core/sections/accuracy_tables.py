@@ -255,9 +255,9 @@ def validation(evaluation: Rows) -> list[Block]:
             gap = Cell() if metric.unit == "ratio" else difference(found.gap(metric).estimate, metric.unit, "")
             rows.append((Cell(words.name(metric)), *figures, gap))
         title = words.text(
-            "{first} against validation in {name}{projected}, with {level} confidence intervals",
+            "{first} against validation{where}{projected}, with {level} confidence intervals",
             first=original_name(evaluation),
-            name=cohort_name(found.cohort),
+            where=f" in {cohort_name(found.cohort)}" if len(evaluation.project.cohorts) > 1 else "",
             projected=decisions.projection(evaluation.setting.prevalence),
         )
         if found.cohort.split_by:

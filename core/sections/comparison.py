@@ -17,7 +17,7 @@ from core.quoting import quoted
 from core.sections.blocks import Block, Heading, Notice, Paragraph, paragraph
 from core.sections.recommendation import UNAIDED
 from core.stats.catalogue import METRICS
-from core.wording import cautions, decisions, numbers
+from core.wording import cautions, decisions, design, numbers
 from core.wording.actions import Action
 from core.wording.money import Money
 from core.wording.text import Text, bold, joined, link, say
@@ -195,6 +195,10 @@ def _same_cut(evaluation: Rows) -> Iterator[Block]:
 
 def in_full(evaluation: Rows) -> list[Block]:
     notes = [f"All are judged on the same rows ({decisions.rows_used(evaluation)})."]
+    if rows := design.rows_of_cases(evaluation):
+        notes.append(f"The intervals allow for these being {rows}.")
+    if evaluation.is_weighted:
+        notes.append("The figures are estimates for everyone, from those checked.")
     if evaluation.dataset.tally[Fate.NO_RESULT]:
         notes.append("A row is left out if any of them has no result for it.")
     if any(model.optimism for model in evaluation.models):

@@ -80,8 +80,10 @@ class _Writer:
                 users.setdefault(estimate.technique, {})[name] = None
         return "; ".join(f"{self.using(technique)} for {joined(list(names))}" for technique, names in users.items())
 
-    def sentences(self) -> Iterator[str]:
-        """The data, then the estimates, then what was made of them."""
+    def paragraphs(self) -> list[str]:
+        return list(filter(None, map(" ".join, (self.data(), self.estimates(), self.conclusions()))))
+
+    def data(self) -> Iterator[str]:
         evaluation, words, has = self.evaluation, self.words, self.reported.has
         is_over_classes = isinstance(evaluation, ManyClasses) and not (has("summary") or has("metrics"))
         yield words.text(
@@ -100,11 +102,17 @@ class _Writer:
                 if has("study")
                 else "Equivocal results were set aside."
             )
+
+    def estimates(self) -> Iterator[str]:
         yield from self.thresholds([model for model in self.models if isinstance(model, Scored)])
         yield from self.intervals()
+        if self.evaluation.sample.is_whole:
+            yield from self.other_figures()
+
+    def conclusions(self) -> Iterator[str]:
+        evaluation, has = self.evaluation, self.reported.has
         if not evaluation.sample.is_whole:
             return
-        yield from self.other_figures()
         if isinstance(evaluation, Rows):
             yield from self.comparisons(evaluation)
             yield from checks_in_methods.sentences(evaluation, self.using, has)
@@ -245,14 +253,13 @@ def full_references() -> dict[str, str]:
 
 def methods(evaluation: Evaluation, reported: Reported = EVERYTHING) -> list[Block]:
     writer, known = _Writer(evaluation, reported), full_references()
-    sentences = " ".join(writer.sentences())
+    texts = writer.paragraphs()
     entries = [known[each.value] for each in Reference if each in writer.cited]
     if not {Reference.NEWCOMBE, Reference.NEWCOMBE_PAIRED} <= writer.cited:  # The letters only tell those two apart.
-        sentences, *entries = (
-            re.sub(r"(?<=Newcombe 1998)[ab]|(?<=Med 1998)[ab]", "", each) for each in (sentences, *entries)
-        )
-    text, references = paragraph(sentences), [paragraph(each, muted=True) for each in entries]
-    return [text, Heading("References"), *references] if references else [text]
+        letter = re.compile(r"(?<=Newcombe 1998)[ab]|(?<=Med 1998)[ab]")
+        texts, entries = ([letter.sub("", each) for each in part] for part in (texts, entries))
+    references: list[Block] = [Heading("References"), *(paragraph(each, muted=True) for each in entries)]
+    return [*map(paragraph, texts), *(references if entries else [])]
 
 
 def provenance(evaluation: Evaluation) -> list[Block]:

@@ -11,7 +11,7 @@ from core.findings.costs import costs
 from core.findings.gaps import Gap, Side
 from core.findings.models import COST, comparisons
 from core.quoting import quoted, shortened
-from core.sections.blocks import Block, Cell, Figure, Heading, Table, estimated, paragraph
+from core.sections.blocks import Block, Cell, Figure, Heading, Table, difference, estimated, paragraph
 from core.stats.catalogue import METRICS
 from core.stats.metric import Better
 from core.wording import decisions, numbers
@@ -132,7 +132,7 @@ def differences(evaluation: Rows) -> list[Block]:
             name, unit, better = words.name(METRICS[key]), METRICS[key].unit, METRICS[key].better
         ps = (gap.estimate.p, gap.adjusted_p)[: len(p_names)]
         cells = (Cell() if p is None else Cell(numbers.p_value(p), (p,), "number") for p in ps)
-        return Cell(name), estimated(gap.estimate, unit), *cells, ahead(gap.side, better, *names)
+        return Cell(name), difference(gap.estimate, unit), *cells, ahead(gap.side, better, *names)
 
     rows: list[tuple[Cell, ...]] = []
     for pair in pairs:

@@ -161,20 +161,26 @@ class _Writer:
         for found in goals(self.evaluation):
             yield f"The goal “{verdicts.aim(found, self.words)}” had the verdict “{verdicts.goal_verdict(found)}”."
 
+    def differences(self, pair: models.Comparison, *keys: str) -> str:
+        parts = []
+        for key, gap in ((key, pair.gaps[key]) for key in keys if key in pair.gaps):
+            p = gap.estimate.p if gap.adjusted_p is None else gap.adjusted_p
+            test = "" if p is None else f"p {'' if p < 0.001 else '= '}{numbers.p_value(p)}"
+            name = verdicts.short_name(self.words, METRICS[key], is_within=True)
+            parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
+        return joined(parts)
+
     def comparisons(self, shown: Rows) -> Iterator[str]:
-        """On the first figure that each pair has: the AUC, or else the rates."""
         for pair in (pair for pair in models.comparisons(shown) if shown in (pair.a, pair.b)):
-            keys, parts = ["auc"] if "auc" in pair.gaps else [key for key in COMPARED if key in pair.gaps], []
-            for key, gap in ((key, pair.gaps[key]) for key in keys):
-                p = gap.estimate.p if gap.adjusted_p is None else gap.adjusted_p
-                test = "" if p is None else f"p {'' if p < 0.001 else '= '}{numbers.p_value(p)}"
-                name = verdicts.short_name(self.words, METRICS[key], is_within=True)
-                parts.append(f"in {name} was {self.difference(gap.estimate, METRICS[key].unit, test)}")
-            a, b = (
-                quoted(model.model.name, 40) if "auc" in pair.gaps else decisions.at_its_threshold(model, 40)
-                for model in (pair.a, pair.b)
-            )
-            yield f"For {a} minus {b}, the difference {joined(parts)}."
+            if "auc" not in pair.gaps:
+                a, b = (decisions.at_its_threshold(model, 40) for model in (pair.a, pair.b))
+                yield f"For {a} minus {b}, the difference {self.differences(pair, *COMPARED)}."
+                continue
+            a, b = (quoted(model.model.name, 40) for model in (pair.a, pair.b))
+            yield f"For {a} minus {b}, the difference {self.differences(pair, 'auc')}."
+            if rates := self.differences(pair, *RATES):
+                corrected = ", corrected for optimism" if pair.a.optimism or pair.b.optimism else ""
+                yield f"At their thresholds{corrected}, the difference {rates}."
         yield from as_compared(shown.models)
         if found := concordance(shown):
             same, kappa = (self.stated(*each) for each in ((found.same, "percent"), (found.kappa, "number")))
@@ -228,7 +234,7 @@ class _Writer:
     def validation(self, evaluation: Rows) -> Iterator[str]:
         for found in validations(evaluation):
             new = found.new
-            yield f"For validation, {quoted(evaluation.model.name, 40)} was applied to {cohort_name(found.cohort)}."
+            yield f"{quoted(evaluation.model.name, 40)} was then tested on {cohort_name(found.cohort)}."
             yield from self.losses(new, found.cohort)
             figures = [(metric, expected(new).estimate(metric)) for metric in found.main]
             yield self.words.text(

@@ -118,8 +118,8 @@ def _grounds(found: Validation, words: Vocabulary, is_formal: bool) -> str:
 
 
 def cohort_name(cohort: Cohort) -> str:
-    """In a paper, where the name that a split is given would read oddly."""
-    return "the held-back data" if cohort.split_by else quoted(cohort.name, 40)
+    """In a paper, where a bare name such as “validation” would read oddly."""
+    return "the held-back data" if cohort.split_by else f"the {quoted(cohort.name, 40)} data"
 
 
 def of_one(found: Validation, words: Vocabulary, is_formal: bool = False) -> Text:

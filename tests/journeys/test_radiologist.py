@@ -64,6 +64,7 @@ def test_the_intervals_allow_for_patients_readers_and_missing_biopsies(window, t
     areas = [roc_auc_score(rows.malignant, rows[reader], sample_weight=weights) for reader in "ab"]
     assert f"“BI-RADS reader A” ranks the cases better, by {areas[0] - areas[1]:.3f} in AUC" in window.text()
     assert f"their kappa is {cohen_kappa_score(rows.a >= 4, rows.b >= 4):.3f} (" in window.text()
+    assert f"The intervals allow for these being {len(seen)} rows of {seen.patient.nunique()} patients" in window.text()
     found = [model.estimate("sensitivity") for model in window.document.evaluation.models]
     assert [each.value for each in found] == pytest.approx([first, second])
     random, by_patient = np.random.default_rng(1), list(rows.groupby("patient").indices.values())
@@ -82,3 +83,5 @@ def test_the_intervals_allow_for_patients_readers_and_missing_biopsies(window, t
     window.export(tmp_path / "paper.docx", "Word")
     text = " ".join(part.text for part in docx.Document(tmp_path / "paper.docx").paragraphs)
     assert all(part in text for part in (f"of {seen.patient.nunique()} patients", "Begg and Greenes", "same cases"))
+    assert f"At their thresholds, the difference in sensitivity was {100 * (first - second):.1f} percentage" in text
+    assert all(f"Accuracy of “BI-RADS reader {reader}” by threshold" in text for reader in "AB")

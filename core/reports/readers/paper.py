@@ -49,7 +49,7 @@ from core.wording import decisions, numbers
 from core.wording.validation import original_word
 from core.wording.vocabulary import Vocabulary
 
-_OF_EVERY_MODEL = ("flow", "participants", "medians", "accuracy", "roc", "models", "kept")
+_OF_EVERY_MODEL = ("flow", "participants", "medians", "accuracy", "roc", "threshold", "models", "kept")
 _OF_EVERY_SET = ("flow", "participants", "kept", "new_data")
 _OF_PROBABILITIES = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
 
@@ -60,6 +60,11 @@ def _scores(evaluation: Rows) -> list[Scored]:
 
 def _dot_plots(evaluation: Rows) -> list[Block]:
     return [Figure(dot_plot(model)) for model in _scores(evaluation)]
+
+
+def _by_threshold(evaluation: Scored) -> list[Block]:
+    scored = (model for model in accuracy_tables.in_full(evaluation) if isinstance(model, Scored))
+    return [block for model in scored for block in accuracy_tables.by_threshold(model)]
 
 
 def _validations(evaluation: Evaluation) -> list[Validation]:
@@ -153,7 +158,7 @@ _TOPICS = (
     ),
     Topic("classes", "Each class", ManyClasses, (accuracy_tables.each_class, _heat_map)),
     Topic("roc", "ROC curve", Rows, (_roc,), _scores),
-    Topic("threshold", "By threshold", Scored, (accuracy_tables.by_threshold,)),
+    Topic("threshold", "By threshold", Scored, (_by_threshold,)),
     BANDS,
     replace(ZONES, parts=(lambda _: [Heading("Results in three zones")], zones.table)),
     replace(AUTOMATION, parts=(_unreviewed,)),

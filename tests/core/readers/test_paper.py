@@ -53,11 +53,11 @@ def test_a_paper_has_the_figures_of_both_cohorts(report, write, suffix):
             assert list(map(float, told)) == pytest.approx([median, lower, upper], abs=0.051)
     assert "Of 212 cases, 22 were not analysed (Declined, n = 12; age is under 18, n = 10)" in text
     assert "Of 200 cases, 10 were not analysed (age is under 18, n = 10)" in text
-    assert "maintained in “second”" in text
-    assert "Flow of cases in “second”" in text
+    assert "maintained in the “second” data" in text
+    assert "Flow of cases in the “second” data" in text
     assert "Screened (n = 212)" in text or suffix != ".pdf"  # Elsewhere the diagram is a picture.
     assert text.count("Screened") <= 2  # Once for each marker, and not for the new data.
-    assert re.findall(r"Table (\d+)\. ", text) == list(map(str, range(1, 11)))
+    assert re.findall(r"Table (\d+)\. ", text) == list(map(str, range(1, 12)))
     assert all(part in text for part in ("Development against validation", "by threshold", "By “site”", "STARD 2015"))
 
 
