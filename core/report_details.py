@@ -62,7 +62,7 @@ class ReportDetails(Struct, frozen=True):
     # These name single cases, and so are off unless asked for.
     list_mistakes: bool = False
     list_all: bool = False
-    list_columns: tuple[str, ...] = ()  # More of the files' columns, for those lists.
+    list_columns: tuple[str, ...] = ()  # More of the files' columns, for those lists or to describe a paper's cases.
 
     @property
     def names_cases(self) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from core.cli.options import given, names, refuse
 from core.cli.preparing import other_paths
+from core.cohort import Cohort
 from core.errors import InputError, ignore_progress
 from core.evaluation import Evaluation, Rows
 from core.quoting import quoted
@@ -23,7 +24,8 @@ _HEADINGS = ("title", "author", "notes", "paper")
 # The readers whose reports have a place for each option.
 _ONLY_FOR = {
     **dict.fromkeys((*FIELDS, "list_all"), (Reader.LABORATORY,)),
-    **dict.fromkeys(("list_mistakes", "list_columns", "sign_off"), (Reader.LABORATORY, Reader.EVERYTHING)),
+    **dict.fromkeys(("list_mistakes", "sign_off"), (Reader.LABORATORY, Reader.EVERYTHING)),
+    "list_columns": (Reader.LABORATORY, Reader.EVERYTHING, Reader.PAPER),
     "screened_out": (Reader.PAPER, Reader.EVERYTHING),
 }
 
@@ -42,7 +44,12 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     add("--sign-off", action="store_const", const=True, help="end the report with lines for signatures")
     add("--list-mistakes", action="store_const", const=True, help="name the rows where the result and the truth differ")
     add("--list-all", action="store_const", const=True, help="list every specimen, for a laboratory")
-    add("--list-columns", type=names, metavar="A,B", help="more of the file's columns, for those lists")
+    add(
+        "--list-columns",
+        type=names,
+        metavar="A,B",
+        help="more columns for those lists, or for a paper's Table 1",
+    )
 
 
 def reader_of(arguments: argparse.Namespace) -> Reader:
@@ -68,19 +75,23 @@ def report_details(saved: ReportDetails, arguments: argparse.Namespace) -> Repor
     )
 
 
-def listed_sheet(evaluation: Evaluation, arguments: argparse.Namespace) -> Sheet | None:
-    """The files are looked for beside the project, if that is what was opened."""
+def sheets(evaluation: Evaluation, arguments: argparse.Namespace) -> tuple[Sheet | None, dict[Cohort, Sheet]]:
+    """Of the data and of any new data. The files are looked for beside the project, if that is what was opened."""
     if not (isinstance(evaluation, Rows) and wants_files(evaluation, reader_of(arguments))):
-        return None
+        return None, {}
+    from core.files.cases.cohorts import new_sheets
     from core.files.cases.finding import Files, Lost
 
     source, models = evaluation.source, evaluation.project.tests
-    replay = Files().replay(None, source, models, [arguments.file, *other_paths(arguments)])
+    files, near = Files(), [arguments.file, *other_paths(arguments), *(arguments.validate or ())]
+    replay = files.replay(None, source, models, near)
     if isinstance(replay, Lost):
         if not arguments.list_columns:
-            return None
+            return None, {}
         raise InputError(f"--list-columns needs {quoted(replay.name)}, as it was. Put it beside {arguments.file.name}.")
-    return replay.sheet(source, models, evaluation.dataset, ignore_progress)
+    is_paper = reader_of(arguments) is Reader.PAPER
+    new = new_sheets(evaluation.project, evaluation.dataset, files, near) if is_paper else {}
+    return replay.sheet(source, models, evaluation.dataset, ignore_progress), new
 
 
 def check_output(arguments: argparse.Namespace) -> None:

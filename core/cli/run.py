@@ -14,7 +14,7 @@ from core.cli.arguments import parser
 from core.cli.evaluate import evaluated
 from core.cli.loading import read_options
 from core.cli.preparing import other_paths
-from core.cli.reporting import listed_sheet, reader_of
+from core.cli.reporting import reader_of, sheets
 from core.cli.using import applied
 from core.dataset import NewRows
 from core.errors import OUT_OF_MEMORY, InputError
@@ -28,7 +28,8 @@ from core.source import ReadOptions
 def _assembled(evaluation: Evaluation, reader: Reader, arguments: argparse.Namespace) -> report.Report:
     from core.reports.assembly import assemble  # Loading every section takes long, and JSON needs none.
 
-    return assemble(evaluation, reader, sheet=listed_sheet(evaluation, arguments))
+    sheet, new_sheets = sheets(evaluation, arguments)
+    return assemble(evaluation, reader, sheet=sheet, new_sheets=new_sheets)
 
 
 def _run(arguments: argparse.Namespace) -> str:

@@ -1,8 +1,10 @@
 """From an evaluation to the report that a reader gets."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING
 
+from core.cohort import Cohort
 from core.errors import InputError, Progress, ignore_progress
 from core.evaluation import Evaluation
 from core.quoting import printable
@@ -38,8 +40,9 @@ def assemble(
     reader: Reader = Reader.EVERYTHING,
     progress: Progress = ignore_progress,
     sheet: Sheet | None = None,
+    new_sheets: Mapping[Cohort, Sheet] | None = None,
 ) -> Report:
-    """`sheet` has the files' other columns, for a list of cases that asks for them."""
+    """`sheet` has the files' other columns, for a section that asks for them, and `new_sheets` the new data's."""
     if not evaluation.counts.total:
         raise InputError("The table is empty, so there is nothing to report. Enter the counts first.")
     evaluation = suited(evaluation, reader)
@@ -52,7 +55,7 @@ def assemble(
         )
     if not (parts := [part for part in PARTS[reader](evaluation) if is_included(details, reader, part)]):
         raise InputError("Every section is left out. Tick at least one.")
-    contents, blocks = Contents(frozenset(part.key for part in parts), sheet), []
+    contents, blocks = Contents(frozenset(part.key for part in parts), sheet, new_sheets or {}), []
     for part in parts:
         progress(None)
         blocks.append(part.blocks(contents))

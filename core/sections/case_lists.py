@@ -30,6 +30,8 @@ def wants_files(evaluation: Evaluation, reader: Reader) -> bool:
     details = evaluation.project.report
     if not (isinstance(evaluation, Rows) and evaluation.source.is_by_row):
         return False
+    if reader is Reader.PAPER:
+        return bool(details.list_columns)
     has_lists = reader is Reader.LABORATORY or (reader is Reader.EVERYTHING and details.list_mistakes)
     return has_lists and (bool(details.list_columns) or evaluation.dataset.size <= _MOST_READ_AGAIN)
 

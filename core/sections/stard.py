@@ -5,8 +5,7 @@ from enum import Enum
 
 from core.cohort import split_place
 from core.evaluation import Evaluation, Rows, Scored
-from core.findings.groups import has_several
-from core.sections import accuracy_tables, flow
+from core.sections import accuracy_tables, flow, participants
 from core.sections.blocks import Block, Cell, Table, paragraph
 
 _ITEMS = {
@@ -77,8 +76,8 @@ def covered(evaluation: Evaluation, sections: Collection[str]) -> dict[str, tupl
     found = _in_methods(evaluation) if "methods" in sections else {}
     if "groups" in sections:
         found["17"] = Cover.IN_PART, "Subgroups. Add whether they were planned"
-    if "participants" in sections and isinstance(evaluation, Rows) and has_several(evaluation.analysis):
-        found["20"] = Cover.IN_PART, "Who was studied. Add their other characteristics"
+    if "participants" in sections and isinstance(evaluation, Rows) and participants.describes(evaluation):
+        found["20"] = Cover.IN_PART, "Who was studied. Add any other characteristics"
     if "flow" in sections:
         is_from_screening = bool(evaluation.project.report.screened_out)
         found["19"] = (

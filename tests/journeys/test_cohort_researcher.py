@@ -3,6 +3,7 @@
 import numpy as np
 import openpyxl
 import pandas as pd
+from PySide6.QtCore import Qt
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from tests.clinic import counted
@@ -14,24 +15,25 @@ def patients(size, seed, separation):
     random = np.random.default_rng(seed)
     septic = random.random(size) < 0.3
     marker = np.exp(random.normal(separation * septic, 0.8)).round(2)
-    return pd.DataFrame({"septic": septic, "marker": pd.Series(marker).mask(random.random(size) < 0.02)})
+    rows = pd.DataFrame({"septic": septic, "marker": pd.Series(marker).mask(random.random(size) < 0.02)})
+    return rows.assign(age=random.integers(18, 90, size))
 
 
 def derivation_workbook(rows, path):
     book = openpyxl.Workbook()
-    for line in (["Sepsis study, derivation cohort"], [], ["Study no", "PCT (ng/mL)", "Sepsis"]):
+    for line in (["Sepsis study, derivation cohort"], [], ["Study no", "PCT (ng/mL)", "Sepsis", "Age"]):
         book.active.append(line)
     for row in rows.itertuples():
         truth = (("No", "no ", "NO"), ("Yes", "yes", "Yes "))[row.septic][row.Index % 3]
-        book.active.append([f"D{row.Index:03}", "haemolysed" if np.isnan(row.marker) else row.marker, truth])
+        book.active.append([f"D{row.Index:03}", "haemolysed" if np.isnan(row.marker) else row.marker, truth, row.age])
     book.save(path)
     return path
 
 
 def other_hospital(rows, path):
     """With its own names, codes and decimal commas."""
-    columns = {"Nr": rows.index + 9000, "Final sepsis": rows.septic.astype(int), "Procalcitonin": rows.marker}
-    pd.DataFrame(columns).to_csv(path, index=False, sep=";", decimal=",")
+    columns = {"Nr": rows.index + 9000, "Final sepsis": rows.septic.astype(int), "Serum PCT": rows.marker}
+    pd.DataFrame(columns).assign(Age=rows.age).to_csv(path, index=False, sep=";", decimal=",")
     return path
 
 
@@ -60,7 +62,11 @@ def test_a_cut_off_is_chosen_once_and_validated(window, tmp_path):
 
     window.click("Report…")
     window.click("A paper")
+    window.click("Add age, sex or more to Table 1…")
+    window.dialog.list.findItems("Age", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    window.click("Use these")
     window.export(tmp_path / "paper.docx", "Word")
     paper = read_back(tmp_path / "paper.docx")
     for expected in (f"{tp}/{tp + fn}", f"{tn}/{tn + fp}", areas[1], "which was not chosen again", "not maintained"):
         assert expected in paper
+    assert all("{:g} ({:g} to {:g})".format(*each.age.quantile([0.5, 0.25, 0.75])) in paper for each in (used, new))

@@ -19,6 +19,7 @@ from core.files.cases.finding import Data, Files, Lost
 from core.files.cases.replay import Replay, used_columns
 from core.files.formats.opening import open_table
 from core.files.formats.table import Table
+from core.files.steps.sheet import Sheet
 from core.model import Model
 from core.project import Project
 from core.quoting import listed, printable, quoted
@@ -239,6 +240,21 @@ def _new_rows(
     dataset = importing.assemble(columns, source, models)[1]
     check_scales(models, original.results, dataset.results, source.name)
     return NewRows(source, in_classes_of(dataset, cohort, original.classes))
+
+
+def new_sheets(
+    project: Project, dataset: Dataset, files: Files, near: Sequence[Path], progress: Progress = ignore_progress
+) -> dict[Cohort, Sheet]:
+    """Every column of each file of new data, to describe its cases by."""
+    sheets = {}
+    for cohort, rows in dataset.read_cohorts(each for each in project.cohorts if each.file).items():
+        for file in cohort.files:
+            if isinstance(found := files.find(file, near), Lost):
+                raise InputError(f"{_lost(found)} The cases cannot be described without it.")
+        replay, _ = _of_a_file(project, dataset, cohort, path_of(cohort, files, None), files, progress)
+        models = as_read(project, cohort, rows.source).tests
+        sheets[cohort] = replay.sheet(rows.source, models, rows.dataset, progress)
+    return sheets
 
 
 def _steps(project: Project, dataset: Dataset, cohort: Cohort) -> object:

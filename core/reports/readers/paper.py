@@ -149,9 +149,17 @@ def _calibration(evaluation: Scored) -> list[Block]:
     return [Heading("Calibration"), *calibration.reading(evaluation), *pictures]
 
 
+def _who(evaluation: Evaluation) -> list[Part]:
+    """No topic, since it needs the files as well as the evaluation."""
+    if not (isinstance(evaluation, Rows) and evaluation.sample.is_whole and participants.has_news(evaluation)):
+        return []
+    return [
+        Part("participants", "Who was studied", lambda its: participants.table(evaluation, its.sheet, its.new_sheets))
+    ]
+
+
+_FLOW = Topic("flow", "Flow diagram", Evaluation, (_flows,), needs_all=False)
 _TOPICS = (
-    Topic("flow", "Flow diagram", Evaluation, (_flows,), needs_all=False),
-    Topic("participants", "Who was studied", Rows, (participants.table,), participants.are_divided),
     Topic("medians", "Medians and dot plot", Rows, (accuracy_tables.medians, _dot_plots), _scores),
     Topic(
         "accuracy", "Accuracy", Evaluation, (accuracy_tables.cross_tables, accuracy_tables.accuracy), needs_all=False
@@ -208,10 +216,11 @@ def _named(evaluation: Evaluation, part: Part) -> Part:
 
 
 def parts(evaluation: Evaluation) -> list[Part]:
+    exhibits = (*offered(evaluation, _FLOW), *_who(evaluation), *offered(evaluation, *_TOPICS))
     return [
         Part("results", "Results", lambda its: paper_results.results(evaluation, its.keys)),
         Part("methods", "Methods", partial(methods_paragraph, evaluation)),
-        *(_named(evaluation, part) for part in offered(evaluation, *_TOPICS)),
+        *(_named(evaluation, part) for part in exhibits),
         Part("stard", "STARD 2015 items", lambda its: stard.checklist(evaluation, its.keys)),
     ]
 

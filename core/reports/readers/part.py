@@ -1,10 +1,11 @@
 """A section that a reader is offered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from core.cohort import Cohort
 from core.evaluation import Evaluation
 from core.sections.blocks import Block
 from core.sections.topics import Topic
@@ -19,6 +20,7 @@ class Contents(Struct, frozen=True):
 
     keys: frozenset[str]
     sheet: Sheet | None = None
+    new_sheets: Mapping[Cohort, Sheet] = {}
 
 
 class Part(Struct, frozen=True):

@@ -158,8 +158,10 @@ class Choices(QWidget):
         rows = self.evaluation if isinstance(self.evaluation, Rows) else None
         has_ids = rows is not None and rows.dataset.identifiers is not None
         self.naming.say(_naming(details, has_ids) if rows and reader is Reader.LABORATORY else "")
-        self.columns.setVisible(has_lists and rows is not None)
-        self.columns.setText("Change the columns shown…" if details.list_columns else "Show more columns…")
+        describes = reader is Reader.PAPER and rows is not None and rows.source.is_by_row
+        self.columns.setVisible(describes or (has_lists and rows is not None))
+        offer = "Add age, sex or more to Table 1…" if describes else "Show more columns…"
+        self.columns.setText("Change the columns shown…" if details.list_columns else offer)
 
     def offer(self, parts: list[Part]) -> None:
         """The present reader's sections."""

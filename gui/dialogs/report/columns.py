@@ -1,4 +1,4 @@
-"""Choosing more of a file's columns for a report's lists of cases."""
+"""Choosing more of a file's columns for a report's lists of cases, or to describe a paper's cases."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,12 +10,16 @@ from core.errors import InputError, Progress
 from core.files.cases.finding import Lost
 from core.files.steps.sheet import Sheet
 from core.quoting import quoted, shortened
+from core.report_details import Reader
 from core.sections.case_lists import MOST_COLUMNS
 from gui.document import State
 from gui.widgets.dialog import Dialog
 from gui.widgets.file_choice import recent_files
 from gui.widgets.labels import Label
 from gui.widgets.layouts import column, configured
+
+_TO_LIST = "Columns to list", f"Tick up to {MOST_COLUMNS}. Whoever reads the report will see what they hold."
+_TO_DESCRIBE = "Who was studied", "Tick what describes them. The table gives medians of numbers, and counts of labels."
 
 
 def sheet_of(state: State, near: list[Path], progress: Progress) -> Sheet:
@@ -35,11 +39,17 @@ class Columns(Dialog):
     """Those already chosen are listed at once, so that they can be dropped even if the file is lost."""
 
     def __init__(
-        self, parent: QWidget, state: State, chosen: Sequence[str], done: Callable[[tuple[str, ...]], object]
+        self,
+        parent: QWidget,
+        state: State,
+        reader: Reader,
+        chosen: Sequence[str],
+        done: Callable[[tuple[str, ...]], object],
     ) -> None:
         self.list, self._done, self._names = configured(QListWidget(), accessibleName="Columns"), done, list[str]()
-        advice = Label(f"Tick up to {MOST_COLUMNS}. Whoever reads the report will see what they hold.")
-        super().__init__(parent, "Columns to list", column(advice, self.list), "Use these")
+        self._lists = reader is not Reader.PAPER
+        title, advice = _TO_LIST if self._lists else _TO_DESCRIBE
+        super().__init__(parent, title, column(Label(advice), self.list), "Use these")
         self._add(chosen, Qt.CheckState.Checked)
         near = recent_files()
         self.work(
@@ -55,7 +65,7 @@ class Columns(Dialog):
     def confirm(self) -> None:
         ticked = (self.list.item(at).checkState() == Qt.CheckState.Checked for at in range(len(self._names)))
         chosen = tuple(name for name, is_ticked in zip(self._names, ticked, strict=True) if is_ticked)
-        if len(chosen) > MOST_COLUMNS:
+        if self._lists and len(chosen) > MOST_COLUMNS:
             raise InputError(f"A page has room for {MOST_COLUMNS} more columns. Untick some.")
         self.accept()
         self._done(chosen)

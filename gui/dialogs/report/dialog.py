@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError, Progress
+from core.files.cases.cohorts import new_sheets
 from core.quoting import quoted
 from core.report_details import Reader
 from core.reports.assembly import PARTS, assemble
@@ -43,14 +44,16 @@ def _parts(state: State, _: Progress) -> list[Part]:
 
 
 def _report(state: State, near: list[Path], progress: Progress) -> Report:
-    details, evaluation, sheet = state.project.report, state.evaluation(), None
+    details, evaluation, sheet, new = state.project.report, state.evaluation(), None, None
     if wants_files(evaluation, details.reader):
         try:
             sheet = sheet_of(state, near, progress)
         except InputError:
             if details.list_columns:  # Otherwise the project's own columns will do.
                 raise
-    return assemble(evaluation, details.reader, progress, sheet)
+    if sheet and state.analysis and details.reader is Reader.PAPER:
+        new = new_sheets(state.project, state.analysis.dataset, state.files, near, progress)
+    return assemble(evaluation, details.reader, progress, sheet, new)
 
 
 def _pages(report: Report, suffix: str) -> Pages:
@@ -137,7 +140,8 @@ class ReportDialog(Dialog):
 
     def _choose_columns(self) -> None:
         choices = self.choices
-        Columns(self, self.document.state, choices.listed_columns, lambda its: choices.change(list_columns=its)).open()
+        state, chosen = self.document.state, choices.listed_columns
+        Columns(self, state, choices.reader, chosen, lambda its: choices.change(list_columns=its)).open()
 
     def _set_goals(self) -> None:
         dialog = Goals(self, self.document)

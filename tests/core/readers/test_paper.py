@@ -92,6 +92,48 @@ def test_a_paper_says_who_was_studied_in_each_cohort(write, is_split):
         assert float(rows[f"{side} likelihood ratio"][1].split()[0]) == pytest.approx(ratio, rel=0.005)
 
 
+def described(path, *options):
+    status, _, error = run(*options, *MARKER, "--for", "paper", "--report", path)
+    return error if status else read_back(path)
+
+
+@pytest.mark.parametrize("is_split", [True, False])
+def test_a_paper_describes_each_cohort_by_the_columns_asked_for(write, tmp_path, is_split):
+    first, second, rng = cohort(1), cohort(2, size=150), random.Random(3)
+    for data in (first, second):
+        data["age"] = ["" if at % 20 == 1 else rng.randint(18, 90) for at in range(len(data["age"]))]
+        data["sex"] = [rng.choice(["F", "F", "F", "f ", "M", "M", ""]) for _ in data["age"]]
+        data["marker"][:5] = [""] * 5
+    if is_split:
+        both = {name: first[name] + second[name] for name in first} | {"town": ["Leeds"] * 200 + ["York"] * 150}
+        files = write(**both), "--validate-where", "town=York"
+    else:
+        files = write(name="first.csv", **first), "--validate", write(name="second.csv", **second)
+    paper = described(tmp_path / "paper.docx", *files, "--list-columns", "age,sex")
+    for data in (first, second):
+        rows = pd.DataFrame(data)[5:]
+        sides = [rows[rows.biopsy == "cancer"], rows[rows.biopsy == "benign"], rows]
+        ages = (pd.to_numeric(side.age, "coerce").quantile([0.5, 0.25, 0.75]) for side in sides)
+        assert "age, median (quartiles) " + " ".join("{:g} ({:g} to {:g})".format(*each) for each in ages) in paper
+        for label, cells in (("F", ["F", "f "]), ("missing", [""])):
+            counted = (side.sex.isin(cells) for side in sides)
+            assert f"sex: {label} " + " ".join(f"{each.sum()} ({each.mean():.1%})" for each in counted) in paper
+
+
+def test_a_row_with_a_count_is_described_that_often(write, tmp_path):
+    data = cohort(1, size=30) | {"age": list(range(40, 70)), "n": [at % 7 for at in range(30)]}
+    paper = described(tmp_path / "paper.docx", write(**data), "--count", "n", "--list-columns", "age")
+    assert "{:g} ({:g} to {:g})".format(*pd.Series(data["age"]).repeat(data["n"]).quantile([0.5, 0.25, 0.75])) in paper
+
+
+def test_a_paper_lists_no_names_and_says_what_new_data_lack(write, tmp_path):
+    first = write(**cohort(1), surname=[f"Name{at}" for at in range(200)], sex=["F", "M"] * 100)
+    options = tmp_path / "paper.docx", first, "--validate", write(name="second.csv", **cohort(2)), "--list-columns"
+    assert "too many different values" in described(*options, "surname")
+    assert "no column called “height”" in described(*options, "height")
+    assert "sex: not in this file" in described(*options, "sex")
+
+
 def test_new_data_without_the_column_of_groups_are_still_counted(write):
     second = {name: cells for name, cells in cohort(2).items() if name != "site"}
     options = ("--validate", write(name="second.csv", **second), "--group", "site", "--for", "paper")
