@@ -132,6 +132,7 @@ class Driver:
         label.linkActivated.emit(markup(label).split(f">{text}</a>")[0].rsplit('href="', 1)[1].split('"')[0])
 
     def select(self, box, index):
+        box.hidePopup()
         box.setCurrentIndex(index)
 
     def turn_to(self, bar, title):

@@ -35,8 +35,9 @@ class Keyboard(Driver):
         self.press(Key.Key_Return)
 
     def select(self, box, index):
-        self.focus(box)
-        self.press(Key.Key_Space)
+        if not box.view().isVisible():
+            self.focus(box)
+            self.press(Key.Key_Space)
         self.press(Key.Key_Home)
         self._until(Key.Key_Down, lambda: box.view().currentIndex().row() == index)
         self.press(Key.Key_Return)

@@ -79,9 +79,12 @@ def score_axis(evaluation: Scored) -> Axis:
             for half in (ranking.positives, ranking.negatives)
             if half.total
         )
-        above_zero = scores[scores > 0]
+        # Of cases, not of distinct scores: half of the cases can share the lowest few.
+        spaced = np.concatenate([half.spaced(400) for half in (ranking.positives, ranking.negatives)])
+        spaced = np.sort((ranking.sign * spaced).clip(low, high))
+        above_zero = spaced[spaced > 0]
         # The few very lowest scores share the first bar, so that they do not stretch the axis.
-        start = max(above_zero[len(above_zero) // 25], high / 1e6)
+        start = max(above_zero[len(above_zero) // 25] if len(above_zero) else high, high / 1e6)
         is_spread = evaluation.is_probability and medians[-1] > 0.3  # The other class makes use of the whole scale.
         if medians[0] < high / 15 and high > 50 * start and not is_spread:
             return Axis(f"{label} (log scale)", float(start), high, percent=evaluation.is_percent, log=True)

@@ -1,19 +1,32 @@
 """The chance that one case is positive, given its result."""
 
 import bisect
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.analysis import Combined, Lens
 from core.estimator import estimator_for
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.gaps import Side
-from core.findings.zones import Place, Stretch, bands, side, zones
+from core.findings.zones import Place, Stretch, bands, ends_of, side, within, zones
 from core.stats.intervals import Estimate
 from core.stats.memo import once
 
-Where = int | Place | bool  # A band's number, a zone, or whether the case is flagged.
+
+class Near(NamedTuple):
+    """The scores ranked from `low` up to, but not including, `high`."""
+
+    low: float
+    high: float
+
+
+Where = int | Place | bool | Near  # A band's number, a zone, whether the case is flagged, or the scores near its own.
+_FEWEST_NEAR = 30
 _WIDEST = 0.3  # Of the plausible chances, for one figure to stand for them.
 
 
@@ -24,6 +37,11 @@ class Chance(Struct, frozen=True):
     before: float
     after: Estimate
     studied: float  # How many of the evaluated cases had such a result.
+    closer: Chance | None = None  # Of those with the nearest scores, where that is clearly another.
+
+    @property
+    def told(self) -> Chance:
+        return self.closer or self
 
     @property
     def move(self) -> Side:
@@ -64,6 +82,10 @@ def _together(evaluation: Rows, where: dict[Evaluation, Where]) -> Stretch:
     cuts: dict[bool, list[tuple[Lens, float | None]]] = {True: [], False: []}
     for test, place in where.items():
         assert isinstance(test, Rows)
+        if isinstance(place, Near):
+            for is_flagged, end in zip((True, False), place, strict=True):
+                cuts[is_flagged].append((test.lens, test.lens.sign * end))
+            continue
         flags = (
             (place is not Place.NEGATIVE, place is Place.POSITIVE) if isinstance(place, Place) else (bool(place),) * 2
         )
@@ -72,6 +94,43 @@ def _together(evaluation: Rows, where: dict[Evaluation, Where]) -> Stretch:
     lens = evaluation.lens._replace(model=Combined(tuple(cuts[True]), True, unless=tuple(cuts[False])))
     sample = estimator_for(evaluation.analysis, lens, evaluation.project.method).sample(None)
     return Stretch(sample, sample.guarded().at(evaluation.setting.prevalence))
+
+
+def _near(test: Scored, score: float, ends: tuple[float, float], share: float) -> Near:
+    """This share of the cases between `ends`, around the score. Equal scores are never split."""
+    ranking, sign = test.ranking, test.lens.sign
+    inner = np.sort(sign * ranking.curve[0])
+    edges = np.concatenate(([ends[0]], inner[(inner > ends[0]) & (inner < ends[1])], [ends[1]]))
+    below = ranking.counts_at(sign * edges).cleared
+    own = min(int(edges.searchsorted(sign * score, "right")), len(edges) - 1) - 1
+    wanted = share * (below[-1] - below[0])
+    start = np.clip((below[own] + below[own + 1] - wanted) / 2, below[0], below[-1] - wanted)
+    first = min(below.searchsorted(start, "right") - 1, own)
+    last = np.clip(below.searchsorted(start + wanted), own + 1, len(edges) - 1)
+    return Near(float(edges[first]), float(edges[last]))
+
+
+def _chance(evaluation: Evaluation, where: dict[Evaluation, Where], stretch: Stretch) -> Chance:
+    prior, studied = evaluation.project.case.prior, sum(stretch.inside(stretch.sample.observed))
+    return Chance(where, prior or evaluation.projected.table.prevalence, stretch.chance(prior), studied)
+
+
+def _closer(evaluation: Evaluation, given: dict[Evaluation, float | bool], whole: Chance) -> Chance | None:
+    """A wide zone's average can be far from the chance at either end of it. The user's own bands are left alone."""
+    ends = {
+        test: ends_of(test, place)
+        for test, place in whole.where.items()
+        if isinstance(test, Scored) and isinstance(place, Place | bool)
+    }
+    if not (ends and isinstance(evaluation, Rows) and whole.after.span and whole.studied > _FEWEST_NEAR):
+        return None
+    share = (max(_FEWEST_NEAR, 2 * math.sqrt(whole.studied)) / whole.studied) ** (1 / len(ends))
+    near = {test: _near(test, given[test], each, share) for test, each in ends.items()}
+    where, first = dict(whole.where), next(iter(near))
+    where.update(near.items())
+    stretch = _together(evaluation, where) if len(where) > 1 else within(first, *near[first])
+    found, (_, low, high) = _chance(evaluation, where, stretch), whole.after.span
+    return found if Side.of(found.after, high) is Side.HIGHER or Side.of(found.after, low) is Side.LOWER else None
 
 
 @once
@@ -86,5 +145,5 @@ def one_case(evaluation: Evaluation) -> Chance | None:
     else:
         ((test, result),) = given.items()
         where[test], stretch = _alone(test, result)
-    prior, studied = evaluation.project.case.prior, sum(stretch.inside(stretch.sample.observed))
-    return Chance(where, prior or evaluation.projected.table.prevalence, stretch.chance(prior), studied)
+    whole = _chance(evaluation, where, stretch)
+    return replace(whole, closer=_closer(evaluation, given, whole))

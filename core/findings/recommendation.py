@@ -150,6 +150,7 @@ def recommendation(evaluation: Evaluation) -> Recommendation | None:
 class Busiest(Struct, frozen=True):
     """How a capacity that holds on average fares period by period."""
 
+    period: Period
     periods: int
     over: int
     most: float
@@ -170,4 +171,4 @@ def busiest(evaluation: Rows) -> Busiest | None:
 
     blocked = origin.second if origin.project.reviews_between else None
     flagged = flagged_at(origin.threshold) - (flagged_at(blocked.threshold) if blocked else 0)
-    return Busiest(len(flagged), int((flagged > rule.target).sum()), float(flagged.max()))
+    return Busiest(Period(rule.per), len(flagged), int((flagged > rule.target).sum()), float(flagged.max()))

@@ -54,9 +54,17 @@ def side(evaluation: Evaluation, is_flagged: bool) -> Stretch:
     return Stretch(evaluation.sample, evaluation.judged, not is_flagged)
 
 
-def _within(evaluation: Scored, low: float, high: float) -> Stretch:
+def within(evaluation: Scored, low: float, high: float) -> Stretch:
     sample = evaluation.estimator.band(low, high)
     return Stretch(sample, sample.at(evaluation.setting.prevalence))
+
+
+def ends_of(test: Scored, where: Place | bool) -> tuple[float, float]:
+    """Of a zone, or of a side of the threshold, as scores are ranked."""
+    if isinstance(where, Place):
+        ends, at = (-math.inf, *map(_ranked, test.edges), math.inf), list(Place).index(where)
+        return ends[at], ends[at + 1]
+    return (_ranked(test), math.inf) if where else (-math.inf, _ranked(test))
 
 
 def _ranked(evaluation: Scored) -> float:
@@ -94,7 +102,7 @@ class Zones(Struct, frozen=True):
 
 @once
 def _parts(loose: Scored, strict: Scored) -> dict[Place, Stretch]:
-    between = _within(strict, _ranked(loose), _ranked(strict))
+    between = within(strict, _ranked(loose), _ranked(strict))
     return {Place.NEGATIVE: side(loose, False), Place.BETWEEN: between, Place.POSITIVE: side(strict, True)}
 
 
@@ -126,7 +134,7 @@ def bands(evaluation: Scored) -> list[Stretch]:
     edges, sign = sorted(set(evaluation.project.bands)), evaluation.lens.sign
     # Ranked downwards, a band takes in its upper edge, so step just past each.
     ranked = edges if sign > 0 else np.nextafter(np.negative(edges[::-1]), np.inf).tolist()
-    return [_within(evaluation, *ends) for ends in pairwise([-math.inf, *ranked, math.inf])][::sign]
+    return [within(evaluation, *ends) for ends in pairwise([-math.inf, *ranked, math.inf])][::sign]
 
 
 def with_first_zone(evaluation: Scored) -> Project:

@@ -70,7 +70,12 @@ def of_model(evaluation: Evaluation, in_full: bool) -> Json:
         zone_thresholds=edges
         and {"clears": threshold_json(edges.loose.threshold), "flags": threshold_json(edges.strict.threshold)},
         automation=of_automation(evaluation),
-        one_case=chance and {"before": chance.before, "after": estimate_json(chance.after)},
+        one_case=chance
+        and present(
+            before=chance.before,
+            after=estimate_json(chance.after),
+            nearest=chance.closer and estimate_json(chance.closer.after),
+        ),
     )
 
 

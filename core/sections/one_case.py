@@ -6,7 +6,7 @@ from core.charts.chances import BeforeAndAfter
 from core.charts.chart import Key, Margins
 from core.evaluation import Evaluation, Rows, Scored
 from core.findings.gaps import Side
-from core.findings.one_case import Chance, Where, one_case, result_of
+from core.findings.one_case import Chance, Near, Where, one_case, result_of
 from core.findings.zones import Place, zones
 from core.quoting import quoted
 from core.sections.blocks import Block, Figure, Paragraph, lead, paragraph
@@ -15,7 +15,7 @@ from core.wording import decisions, numbers
 from core.wording.actions import Action
 from core.wording.text import bold, joined, link
 from core.wording.vocabulary import Vocabulary
-from core.wording.zones import band_names, zone_name, zone_scores
+from core.wording.zones import band_names, scores_within, zone_name, zone_scores
 
 _MOST_DOTS = 1000
 _MOVES = {
@@ -47,6 +47,9 @@ def labels(test: Evaluation) -> dict[bool, str]:
 
 
 def _result(test: Evaluation, where: Where) -> str:
+    if isinstance(where, Near):
+        assert isinstance(test, Scored)
+        return f"a result near this one ({scores_within(test, *where)})"
     if isinstance(where, Place) and (parts := zones(test)):
         return f"a result in “{zone_name(test.project, where).lower()}” ({zone_scores(parts, where)})"
     if not isinstance(where, bool | Place):
@@ -68,7 +71,7 @@ def _results(evaluation: Evaluation, found: Chance) -> str:
     )
 
 
-def _pooled(found: Chance, words: Vocabulary) -> Iterator[Paragraph]:
+def _pooled(evaluation: Evaluation, found: Chance, words: Vocabulary) -> Iterator[Paragraph]:
     """A score counts only by the range that it is in."""
     values = [
         f"{quoted(test.project.present_name, 30)} is {decisions.result_text(test, score)}"
@@ -79,15 +82,22 @@ def _pooled(found: Chance, words: Vocabulary) -> Iterator[Paragraph]:
         "This case’s {values}. The answer is an average over the whole range named, so near either end of that "
         "range the chance can be much higher or lower."
     )
+    if found.closer:
+        template = (
+            "This case’s {values}. Over all {cases} with {result} it is {after} in {crowd}, but those nearest to "
+            "this one clearly differ."
+        )
     if values:
-        yield Paragraph(words.say(template, values=joined(values)))
+        crowd = _crowd(found)
+        whole = {"after": numbers.count((found.after.value or 0) * crowd), "crowd": numbers.count(crowd)}
+        yield Paragraph(words.say(template, values=joined(values), result=_results(evaluation, found), **whole))
 
 
 def answer(evaluation: Evaluation) -> list[Block]:
-    words, found = Vocabulary(evaluation.project), one_case(evaluation)
-    if found is None:
+    words, whole = Vocabulary(evaluation.project), one_case(evaluation)
+    if whole is None:
         return [lead(words.say("Give one result, to see the chance that this case is truly {positive}."))]
-    result = _results(evaluation, found)
+    result = _results(evaluation, found := whole.told)
     if found.after.span is None:
         return [lead(words.say("None of the {cases} studied had {result}, so they cannot say.", result=result))]
     crowd = _crowd(found)
@@ -103,11 +113,12 @@ def answer(evaluation: Evaluation) -> list[Block]:
         high=high,
     )
     move = words.say(_MOVES[found.move], before=before, crowd=numbers.count(crowd))
-    return [lead(text), Paragraph(move), *_pooled(found, words)]
+    return [lead(text), Paragraph(move), *_pooled(evaluation, whole, words)]
 
 
 def picture(evaluation: Evaluation) -> list[Block]:
-    words, found = Vocabulary(evaluation.project), one_case(evaluation)
+    words, whole = Vocabulary(evaluation.project), one_case(evaluation)
+    found = whole.told if whole else None
     if found is None or found.after.value is None or found.is_vague or (crowd := _crowd(found)) > _MOST_DOTS:
         return []
     before, after = half_up(found.before * crowd), half_up(found.after.value * crowd)
@@ -131,7 +142,7 @@ def basis(evaluation: Evaluation) -> list[Block]:
         return []
     note = words.text(
         "This rests on the {studied} {cases} studied with such a result, and takes the chance beforehand as given.",
-        studied=numbers.count(found.studied),
+        studied=numbers.count(found.told.studied),
     )
     if not isinstance(evaluation, Scored):
         return [paragraph(note, muted=True)]

@@ -122,10 +122,14 @@ def _capacity(evaluation: Evaluation, found: Recommendation, words: Vocabulary, 
             template = " With room for {flags} flags, expect {total} ({span})."
             text += words.say(template, flags=_flags(found.beyond_capacity, money), **_worth(more, money))
         yield text
+    yield from overload(evaluation)
+
+
+def overload(evaluation: Evaluation) -> Iterator[Text]:
     if isinstance(evaluation, Scored) and (load := busiest(evaluation)) and load.over:
-        yield words.say(
-            "The capacity holds on average, but was passed in {over} of the {periods} periods, with up to "
-            "{most} flags.",
+        yield say(
+            "The limit holds on average, but the busiest {period} had {most}, and {over} of {periods} were over it.",
+            period=load.period,
             over=numbers.count(load.over),
             periods=numbers.count(load.periods),
             most=numbers.count(load.most),

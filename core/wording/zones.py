@@ -1,8 +1,9 @@
 """The names of zones and bands, and the scores in each."""
 
+import math
 from itertools import pairwise
 
-from core.evaluation import Rows
+from core.evaluation import Rows, Scored
 from core.findings.zones import Place, Zones
 from core.project import Project
 from core.quoting import quoted
@@ -22,18 +23,26 @@ def zone_name(project: Project, place: Place) -> str:
     return ZONE_NAMES[project.zone_names][:: -1 if is_turned else 1][list(Place).index(place)]
 
 
+def scores_within(test: Scored, low: float, high: float) -> str:
+    """Those ranked from `low` up to, but not including, `high`."""
+    is_rising = test.lens.sign > 0
+    loose, strict = (threshold_text(test, test.lens.sign * end) for end in (low, high))
+    if low == -math.inf:
+        return f"below {strict}" if is_rising else f"above {strict}"
+    if high == math.inf:
+        return f"{loose} or higher" if is_rising else f"{loose} or lower"
+    return f"{loose} to below {strict}" if is_rising else f"above {strict} up to {loose}"
+
+
 def zone_scores(found: Zones, place: Place) -> str:
-    loose, strict = (threshold_text(each, each.threshold) for each in (found.loose, found.strict))
-    is_rising = found.strict.lens.sign > 0
     if place is Place.POSITIVE:
         return flagged_scores(found.strict) if found.strict.counts.flagged else "none"
     if not found.loose.counts.flagged:
         return "any" if place is Place.NEGATIVE else "none"
+    loose, strict = (each.lens.sign * each.threshold for each in (found.loose, found.strict))
     if place is Place.NEGATIVE:
-        return f"below {loose}" if is_rising else f"above {loose}"
-    if not found.strict.counts.flagged:
-        return flagged_scores(found.loose)
-    return f"{loose} to below {strict}" if is_rising else f"above {strict} up to {loose}"
+        return scores_within(found.loose, -math.inf, loose)
+    return scores_within(found.loose, loose, strict) if found.strict.counts.flagged else flagged_scores(found.loose)
 
 
 def band_names(project: Project) -> list[str]:

@@ -120,6 +120,19 @@ class TableView(QTableWidget):
         """Spaces as wide as the gap, for headers and for measuring."""
         return "\u2003\u2003" if column and not self.table.is_numeric(column) else ""
 
+    def _heading(self, column: int) -> str:
+        """Qt would indent only the first line, so the lines are broken here."""
+        header, indent = self.table.headers[column], self._indent(column)
+        if not indent:
+            return header
+        lines, room = list[str](), self.columnWidth(column) - _PADDING + 1
+        for word in header.split(" "):
+            if lines and self.fontMetrics().horizontalAdvance(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(indent + word)
+        return "\n".join(lines)
+
     def _put(self, row: int, column: int, cell: Cell) -> None:
         item = QTableWidgetItem(_squeezed(cell) if self._is_squeezed else kept_together(cell).text)
         item.setTextAlignment(_alignment(bool(cell.unit)))
@@ -177,12 +190,14 @@ class TableView(QTableWidget):
             self.setColumnHidden(column, column >= len(widths))
         for column, share in enumerate(widths):
             self.setColumnWidth(column, int(share + extra))
+            if item := self.horizontalHeaderItem(column):
+                item.setText(self._heading(column))
 
     def _fit_rows(self, longest: list[Cell]) -> None:
         metrics, header = self.fontMetrics(), self.horizontalHeader()
         boxes = (
-            metrics.boundingRect(0, 0, self.columnWidth(at) - 8, 0, Qt.TextFlag.TextWordWrap, text)
-            for at, text in enumerate(self.table.headers)
+            metrics.boundingRect(0, 0, self.columnWidth(at) - 8, 0, Qt.TextFlag.TextWordWrap, self._heading(at))
+            for at in range(len(self.table.headers))
             if not self.isColumnHidden(at)
         )
         header.setFixedHeight(max(box.height() for box in boxes) + 10)

@@ -65,6 +65,8 @@ class ColumnChoice(QWidget):
         self._spare = self.document.state.files, [*filter(None, [self._current]), *names]
         self.show_column(self._current)
         self.box.setFocus(Qt.FocusReason.TabFocusReason)
+        if self.box.isVisible():  # Closed, it would show only the choice of having no column.
+            self.box.showPopup()
 
     def show_column(self, current: str | None, is_in_use: bool = True) -> None:
         """While the page has no use for the column, there is only the offer."""

@@ -1,5 +1,7 @@
 """One case's results and its chance beforehand, and its chance afterwards."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -91,6 +93,9 @@ class OneCase(Page):
         while len(self.results) < len(tests):
             self.results.append(_Result(self.document))
             self._column.addWidget(self.results[-1])
+            order = (self.results[-2].label, self.results[-1].score, self.results[-1].label)
+            for first, second in pairwise(order):
+                QWidget.setTabOrder(first, second)
         for at, result in enumerate(self.results):
             result.setVisible(at < len(tests))
             result.present(tests[min(at, len(tests) - 1)])

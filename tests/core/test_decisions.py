@@ -1,5 +1,7 @@
 """Money, capacity, grey zones, confidences and one case, against figures worked out here from the rows."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from core.charts.scores import score_axis
 from core.model import Model
 from core.stats.costs import Setting
 from core.stats.thresholds import Rule
@@ -171,7 +174,7 @@ def test_a_daily_capacity_is_shared_out_by_the_volume_or_by_the_files_days(churn
     found = results(*by_day)
     assert sum(cells(found)[:2]) == 4 * rows.day.nunique()
     daily = (rows.risk >= found["models"][0]["threshold"]).groupby(rows.day).sum()
-    assert f"passed in {(daily > 4).sum()} of the 30 periods, with up to {daily.max()} flags" in said(*by_day, *OFFER)
+    assert f"busiest day had {daily.max()}, and {(daily > 4).sum()} of 30 were over it" in said(*by_day, *OFFER)
 
 
 def test_the_blocked_take_up_none_of_the_capacity_for_review(churn):
@@ -223,6 +226,34 @@ def test_one_score_is_judged_by_the_finest_stretch_that_holds_it(churn, options,
     odds = inside[left].mean() / inside[~left].mean() * 0.2 / 0.8
     found = results(path, *CHURN, *options, "--result", 0.3, "--prior", 0.2)["models"][0]["one_case"]
     assert found["after"]["value"] == pytest.approx(odds / (1 + odds))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_score_at_the_end_of_a_wide_zone_is_told_by_the_nearest_cases(write, sign):
+    generator = np.random.default_rng(4)
+    ill = generator.random(900) < 0.16
+    level = np.exp(generator.normal(1.8 + 2.1 * ill, 0.95)).round()
+    path = write(pd.DataFrame({"ill": ill.astype(int), "level": sign * level}).to_csv(index=False))
+    score = "--score" if sign > 0 else "--inverse-score"
+    options = [path, "--actual", "ill", score, "level", f"--threshold={sign * 52}", f"--result={sign * 45}"]
+    text = " ".join(said(*options).split())
+    ends = re.search(r"near this one \(\D*(\d+)\D+(\d+)\)", text).groups()
+    low, high = sorted(map(int, ends))
+    near, found = (level >= low) & (level < high), results(*options)["models"][0]["one_case"]
+    assert low <= 45 < high == 52
+    assert found["nearest"]["value"] == pytest.approx(ill[near].mean())
+    assert found["after"]["value"] == pytest.approx(ill[level < 52].mean())
+    assert f"about {100 * ill[near].mean():.0f} are truly" in text
+    assert "raises the chance" in text
+
+
+def test_the_axis_of_whole_scores_starts_where_the_cases_do():
+    generator = np.random.default_rng(4)
+    ill = generator.random(900) < 0.16
+    level = np.exp(generator.normal(1.8 + 2.1 * ill, 0.95)).round().clip(1)
+    axis = score_axis(study(ill, level, models=[Model("level", True)]))
+    assert axis.log
+    assert (level < axis.low).mean() < 0.08
 
 
 @pytest.mark.parametrize("classes", [2, 8])

@@ -181,7 +181,7 @@ def second_result(columns: list[Profile], source: Source, models: Sequence[Model
 
 def spare_numbers(columns: Iterable[Profile], source: Source, models: Sequence[Model]) -> list[str]:
     """The columns of numbers that have no role and are no ID, with money first."""
-    taken = role_columns(source, models)
+    taken = (*role_columns(source, models), *((source.link.key, source.link.its_key) if source.link else ()))
     spare = (each for each in columns if each.is_numeric and not each.is_identifier and each.name not in taken)
     return [each.name for each in sorted(spare, key=lambda each: not each.is_money)]
 

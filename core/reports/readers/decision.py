@@ -29,7 +29,7 @@ def parts(evaluation: Evaluation) -> list[Part]:
     def picture(contents: Contents) -> list[Block]:
         """There is room for one, and a page about one case needs that case's."""
         of_case = one_case.picture(evaluation) if "case" in contents.keys else []
-        return of_case or latest_list.picture(found) if found else worth.picture(evaluation)
+        return of_case or (latest_list.picture(found) if found else worth.picture(evaluation))
 
     answer = list(_answer(evaluation, found))
     sure = Part("sureness", "How sure we are", lambda _: sureness.sureness(evaluation))

@@ -14,10 +14,11 @@ from core.sections import automation, comparison, over_time, recommendation
 from core.sections.blocks import Block, answer_in, lead
 from core.stats.catalogue import METRICS
 from core.wording import decisions, numbers, verdicts
-from core.wording.text import Text, bold, joined, say
+from core.wording.text import Text, bold, joined, run_on, say
 from core.wording.vocabulary import Vocabulary
 from core.wording.zones import zone_name, zone_scores
 
+_TO_USE = (Course.WEIGH_MISTAKES, Course.MEETS_GOALS)
 _COURSES = {
     Course.CHECK_MORE: ("Do not decide on {it} yet.", "First check some of the {cases} of a kind never checked."),
     Course.BACKWARDS: ("Do not use {it}.", "It does clearly worse than guessing."),
@@ -112,7 +113,9 @@ def _advice(found: Decision, words: Vocabulary) -> Text:
 def what_to_do(evaluation: Evaluation) -> list[Block]:
     found, words = decision(evaluation), Vocabulary(evaluation.project)
     text, model = _advice(found, words), found.advised
-    if isinstance(model, Scored) and found.course in (Course.WEIGH_MISTAKES, Course.MEETS_GOALS):
+    if isinstance(model, Scored) and found.course in _TO_USE:
         rule = {"column": quoted(model.model.name, 40), "cut": decisions.flagged_scores(model)}
         text += words.say(" The rule is to flag the {cases} whose {column} is {cut}.", **rule)
+    elif isinstance(model, Rows) and model.model.combines and found.course in _TO_USE:
+        text = run_on(text, decisions.combination(model))
     return [lead(text)]

@@ -10,6 +10,7 @@ from core.findings.recommendation import recommendation
 from core.quoting import quoted
 from core.sections import new_cases
 from core.sections.blocks import Block, Figure, Notice, Paragraph, lead, prose_in
+from core.sections.recommendation import money_caught
 from core.stats.intervals import Estimate
 from core.uses import Batch
 from core.wording import decisions, numbers
@@ -70,7 +71,8 @@ def worth(found: Ready) -> list[Block]:
         right=numbers.count(right),
         saved=numbers.count(right * setting.success),
     )
-    return [Paragraph(run_on(text, people))]
+    caught = prose_in(money_caught(found.model, "That way"))
+    return [Paragraph(run_on(text, people)), *(Paragraph(each, muted=True) for each in caught)]
 
 
 def picture(found: Ready) -> list[Block]:

@@ -104,7 +104,7 @@ def _in_cases(found: Decision) -> Iterator[Text]:
     elif found.course is Course.HAS_WORSENED and isinstance(model, Rows):
         yield from over_time.toll(model)
     elif found.course is Course.BY_ZONES and isinstance(model, Scored) and (parted := three_zones(model)):
-        yield _workload(model, parted)
+        yield run_on(_workload(model, parted), *recommendation.overload(model))
     elif recommended(model):
         return
     elif isinstance(model, ManyClasses):

@@ -146,6 +146,8 @@ def grey_zones(generator, design, area, is_chosen):
         yield ("Chance in a zone", at, place), holds(part.chance(), _chance(design.prevalence, world, *ends[place]))
     chance = one_case(evaluation)
     yield ("Chance for one case", at), holds(chance.after, _chance(case.prior, world, *ends[chance.where[evaluation]]))
+    span = chance.closer.where[evaluation] if chance.closer else ends[chance.where[evaluation]]
+    yield ("Chance for one case, as told", at), holds(chance.told.after, _chance(case.prior, world, *span))
 
 
 @experiment(STUDIES[:5], [False, True])
@@ -168,6 +170,14 @@ def a_useless_result(generator, sizes, flag_rate):
     truth = worlds.classes_of(sizes)
     evaluation = study(truth, generator.random(len(truth)) < flag_rate, case=OneCase((True,), prior=0.3))
     yield "A useless result changes the chance", one_case(evaluation).move is not Side.UNCLEAR
+
+
+@verdict_experiment(SIZES)
+def a_useless_score(generator, sizes):
+    truth = worlds.classes_of(sizes)
+    scores, case = generator.random(len(truth)), OneCase((generator.random(),))
+    evaluation = study(truth, scores, models=[Model("s", True, threshold=0.2)], case=case)
+    yield "The nearest cases differ from the rest of their zone", one_case(evaluation).closer is not None
 
 
 @verdict_experiment(SIZES, [0.75, 0.95], [False, True])
