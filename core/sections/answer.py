@@ -7,7 +7,7 @@ from core.findings.gaps import Side
 from core.findings.groups import has_several
 from core.findings.guessing import beats_guessing, positives_against_negatives, table_beats_guessing
 from core.quoting import quoted
-from core.sections import overview, recommendation, zones
+from core.sections import classes, overview, recommendation, zones
 from core.sections.blocks import Block, Heading, Notice, Paragraph, lead, side_by_side
 from core.stats.catalogue import METRICS
 from core.stats.costs import flag_everybody, flag_nobody
@@ -126,6 +126,16 @@ def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:
         yield link("Is another model better?", Action.PAGE.of("Models"))
 
 
+def _what_next(evaluation: Evaluation) -> list[Block]:
+    questions = list(_questions(evaluation, Vocabulary(evaluation.project)))[:_MOST_QUESTIONS]
+    return [Heading("Next"), Paragraph(tuple(span for question in questions for span in (Span("\n"), question))[1:])]
+
+
+def all_the_classes(evaluation: ManyClasses) -> list[Block]:
+    """The questions stand here, since what happened to one class is screens further down."""
+    return classes.summary(evaluation) + (_what_next(evaluation) if evaluation.sample.is_whole else [])
+
+
 def what_happened(evaluation: Evaluation, scaled: bool) -> list[Block]:
     if not evaluation.counts.total:
         return []
@@ -134,11 +144,9 @@ def what_happened(evaluation: Evaluation, scaled: bool) -> list[Block]:
         told.append(story.accuracy_beside_baseline(evaluation.counts, words))
     if not evaluation.sample.is_whole:
         return list(map(Paragraph, told))
-    questions = list(_questions(evaluation, words))[:_MOST_QUESTIONS]
     return [
         *map(Paragraph, told),
         *recommendation.money_caught(evaluation),
         *map(Notice, cautions.cautions(evaluation)),
-        Heading("Next"),
-        Paragraph(tuple(span for question in questions for span in (Span("\n"), question))[1:]),
+        *([] if isinstance(evaluation, ManyClasses) else _what_next(evaluation)),
     ]

@@ -70,11 +70,28 @@ def _gap(found: Fairness, metric: Metric, words: Vocabulary) -> Text:
     return text
 
 
+def _wider(evaluation: Rows, found: Fairness, metric: Metric) -> Text:
+    """A gap for the men of one group must not suggest that there is none for that group as a whole."""
+    text: Text = ()
+    for table in tables(evaluation):
+        if table.column and table is not found and (names := table.differing(metric)):
+            text += say(
+                " By {column} alone, it is {side} in {name}.",
+                column=quoted(table.column, 30),
+                side=table.gap(names[0], metric).side.value,
+                name=quoted(names[0], 30),
+            )
+    return text
+
+
 def _gaps(evaluation: Rows) -> list[Text]:
     """The gravest first."""
     words = Vocabulary(evaluation.project)
     opening = words.say("For {positive} against the rest: " if isinstance(evaluation, ManyClasses) else "")
-    return [opening + _gap(found, metric, words) for metric, found in unequal(evaluation).items()]
+    return [
+        opening + _gap(found, metric, words) + _wider(evaluation, found, metric)
+        for metric, found in unequal(evaluation).items()
+    ]
 
 
 def sentences(evaluation: Rows) -> list[Text]:

@@ -71,7 +71,7 @@ class ClassesOverview(Overview):
         return column(
             self.card(answer.answer),
             self._warnings(),
-            self.beside(self.card(classes.summary), heat_map, stretch=(2, 3), least=820),
+            self.beside(self.card(answer.all_the_classes), heat_map, stretch=(2, 3), least=820),
             self.card(classes.per_class),
             self.card(classes.overall, slow=True),
             row(order, None),

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from core.errors import Remedy
+from core.files.cells import is_number
 from core.files.formats.delimited import SEPARATORS
 from core.files.formats.table import Table
 from core.source import HiddenRows, ReadOptions
@@ -40,6 +41,12 @@ _HIDDEN_ROWS = {
     HiddenRows.SKIP: "Skip them, as the sheet does",
     HiddenRows.USE: "Use them too",
 }
+
+
+def _codes_in(text: str) -> tuple[str, ...]:
+    """A space parts only numbers, or else "54 y" would make every 54 a gap."""
+    entries = [entry.split() for entry in text.replace(", ", ";").split(";")]
+    return tuple(code for words in entries for code in (words if all(map(is_number, words)) else [" ".join(words)]))
 
 
 class OptionsForm(QWidget):
@@ -99,7 +106,7 @@ class OptionsForm(QWidget):
         self.changed.emit()
 
     def _set_codes(self) -> None:
-        if (codes := tuple(self.codes.text().replace(";", " ").replace(", ", " ").split())) != self.options.codes:
+        if (codes := _codes_in(self.codes.text())) != self.options.codes:
             self._set(codes=codes)
 
     def present(self, table: Table) -> None:

@@ -72,6 +72,7 @@ def test_another_unit_is_named(write, heading, odd, cause):
     assert cause in refusal(path, *arguments)
     assert cause in refusal(*labels, "--keep", f"{heading}>=4")
     assert cause in refusal(*labels, "--amount", heading)
+    assert cause in refusal(*labels, "--group", heading, "--group-bands", 10)
     assert results(path, *arguments, *(word for cell in odd for word in ("--missing", cell)))["rows"]["left_out"]
 
 
@@ -96,3 +97,25 @@ def test_bands_of_percentages_need_no_sign(write, edge):
     path = write(y=[0, 1] * 30, p=[0, 1, 1] * 20, use=[f"{share}%" for share in range(20, 80)])
     found = results(path, "--actual", "y", "--predicted", "p", "--group", "use", "--group-bands", edge)
     assert [sum(group["counts"].values()) for group in found["models"][0]["groups"]] == [20, 40]
+
+
+def banded(write, first):
+    path = write(y=[0, 1] * 30, p=[0, 1, 1] * 20, age=[first, *range(21, 80)], site=["a", *"b" * 59])
+    return path, "--actual", "y", "--predicted", "p", "--group", "age", "--group-bands", 40
+
+
+def sizes(*arguments):
+    return [sum(group["counts"].values()) for group in results(*arguments)["models"][0]["groups"]]
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("54 yrs", [19, 41]), ("unknown", [19, 40, 1]), (-999, [19, 40, 1])])
+def test_only_a_gap_has_no_band(write, cell, expected):
+    assert sizes(*banded(write, cell)) == expected
+
+
+@pytest.mark.parametrize("cell", ["54 y", "54 y.o.", "90+", "40-45"])
+def test_what_is_nearly_a_number_is_named_unless_its_row_is_excluded(write, cell):
+    arguments = banded(write, cell)
+    assert f"“{cell}” in column “age” is not a plain number" in refusal(*arguments)
+    assert sizes(*arguments, "--keep", "site=b") == [19, 40]
+    assert sizes(*arguments, "--missing", cell) == [19, 40, 1]

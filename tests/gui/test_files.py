@@ -271,6 +271,14 @@ def test_codes_among_scores(window, write):
     assert (window.cells, "2 left out" in window.text(window.sidebar)) == ((1, 0, 0, 2), True)
 
 
+def test_a_code_can_have_a_space(window, write):
+    dialog = window.open(write(y=[1, 1, 1, 1, 0, 0], score=[54, "54 y", 777, 888, 2.5, 1.5]), confirm=False)
+    window.click("Not read correctly?")
+    window.type(dialog.options.codes, "54 y; 777 888", then=Qt.Key.Key_Tab)
+    window.click("Open")
+    assert (window.cells, "3 left out" in window.text(window.sidebar)) == ((1, 0, 0, 2), True)
+
+
 def test_a_backwards_score_gets_no_verdict_until_it_is_reversed(window, write):
     generator, ill = np.random.default_rng(9), np.repeat([1, 0], 50)
     window.open(write(actual=ill, marker_a=generator.normal(ill), marker_b=generator.normal(-ill)), confirm=False)

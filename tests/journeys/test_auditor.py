@@ -57,6 +57,7 @@ def test_one_page_shows_each_gap_with_its_interval(window, tmp_path):
     )
     gap = f"False-alarm rate is clearly higher in “M, under 30”: {young_men:.1%}, against {reference:.1%}"
     assert gap in window.text()
+    assert "By “Age” alone, it is higher in “under 30”." in window.text()
     row = next(line for line in window.text().splitlines() if line.startswith(f"M, under 30 | {young_men:.1%} ("))
     assert f"| {100 * (young_men - reference):.1f} (" in row
     assert f"| {young_men / reference:.2f} (" in row

@@ -53,6 +53,7 @@ def test_which_version_is_better_what_can_go_unreviewed_and_its_mistakes(window,
     old, new = (used[f"{version}_label"] == used.truth for version in ("v1", "v2"))
 
     assert not window.sidebar.grid.isVisible()
+    assert "Which model is better?" in window.text().partition("Each class against the rest")[0]
     window.click("Which model is better?")
     assert "billing" not in window.text(window.sidebar)
     assert f"“v2_label” is right on {100 * (new.mean() - old.mean()):.0f} more of every 100 cases" in window.text()

@@ -236,6 +236,7 @@ def build_dataset(columns: Columns, source: Source, models: Sequence[Model], lik
     )
     weights = _weights(columns, columns.count, source) if columns.count else None
     kept = columns.fates == 0
+    groups.check_bands(source, columns.values, kept)
     grouped, alone = groups.crossed(columns.groupings, source, kept)
     dataset = Dataset(
         tuple(classes.values()),

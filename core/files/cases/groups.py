@@ -61,6 +61,13 @@ def _by_band(split: Split, values: Values) -> Groups:
     return Groups(codes, (f"under {edges[0]}", *between, f"{edges[-1]} and over"))
 
 
+def check_bands(source: Source, values: Values, rows: Mask) -> None:
+    """Only in `rows`, since a cell of an excluded row needs no band."""
+    for split in map(source.split_of, source.group_columns):
+        if split and not split.period:
+            values.check_units(values.numbers(values.table.find(split.column)), rows)
+
+
 def _period_of(days: Days, period: Period) -> tuple[tuple[int, ...], str]:
     """Its place in time, and its name."""
     day, quarter = days.first, (days.first.month + 2) // 3

@@ -83,6 +83,11 @@ def bare_cells(heading: str, cells: Sequence[str]) -> list[str]:
     return [numbers.get(cell, cell) for cell in cells]
 
 
+def nearly_a_number(words: Iterable[str]) -> str | None:
+    """The first such as "54 y" or "90+", which is surely no gap. A bare number among the words is a code for one."""
+    return next((word for word in words if re.match(r"\W*\d", word) and not is_number(word)), None)
+
+
 def why_unread(heading: str, words: Iterable[str]) -> str | None:
     """A sentence on the units among the `words` that a column of numbers was left with."""
     if not (found := with_units(heading, words)):

@@ -109,8 +109,14 @@ class Values(Struct, frozen=True, eq=False):
         """Where words are not asked about, a number in another unit must not pass for a gap in these `rows`."""
         declared, words = set(map(label_key, self.table.options.codes)), column.words
         met = (words.labels[code] for code in np.unique(words.codes[rows[column.word_rows]]))
-        if cause := units.why_unread(column.name, (word.text for word in met if word.key not in declared)):
+        texts = [word.text for word in met if word.key not in declared]
+        if cause := units.why_unread(column.name, texts):
             raise InputError(f"{cause} {units.ADVICE}")
+        if text := units.nearly_a_number(texts):
+            raise InputError(
+                f"{quoted(text)} in column {quoted(column.name)} is not a plain number. "
+                "Write only the number in the file, or empty that cell."
+            )
 
     def _distinct(self, at: int, column: pa.ChunkedArray) -> Distinct:
         values, codes = encode(column.combine_chunks())
