@@ -254,6 +254,8 @@ def test_the_axis_of_whole_scores_starts_where_the_cases_do():
     axis = score_axis(study(ill, level, models=[Model("level", True)]))
     assert axis.log
     assert (level < axis.low).mean() < 0.08
+    points = (1000 / (1 + np.exp(generator.normal(3 - 3.2 * ill, 1.3)))).round()
+    assert not score_axis(study(ill, points, models=[Model("points", True)])).log
 
 
 @pytest.mark.parametrize("classes", [2, 8])
