@@ -108,14 +108,30 @@ def sizes(*arguments):
     return [sum(group["counts"].values()) for group in results(*arguments)["models"][0]["groups"]]
 
 
-@pytest.mark.parametrize(("cell", "expected"), [("54 yrs", [19, 41]), ("unknown", [19, 40, 1]), (-999, [19, 40, 1])])
+@pytest.mark.parametrize(
+    ("cell", "expected"), [("54 yrs", [19, 41]), ("90+", [19, 41]), ("unknown", [19, 40, 1]), (-999, [19, 40, 1])]
+)
 def test_only_a_gap_has_no_band(write, cell, expected):
     assert sizes(*banded(write, cell)) == expected
 
 
-@pytest.mark.parametrize("cell", ["54 y", "54 y.o.", "90+", "40-45"])
+@pytest.mark.parametrize("cell", ["54 y", "54 y.o.", "50+", "40-45"])
 def test_what_is_nearly_a_number_is_named_unless_its_row_is_excluded(write, cell):
     arguments = banded(write, cell)
     assert f"“{cell}” in column “age” is not a plain number" in refusal(*arguments)
     assert sizes(*arguments, "--keep", "site=b") == [19, 40]
     assert sizes(*arguments, "--missing", cell) == [19, 40, 1]
+
+
+def test_a_top_age_passes_any_condition_up_to_it(write):
+    arguments = banded(write, "90+")[:5]
+    assert results(*arguments, "--keep", "age>=78")["rows"]["used"] == 3
+    assert results(*arguments, "--keep", "age<90")["rows"]["used"] == 59
+
+
+@pytest.mark.parametrize("role", ["--negative", "--missing"])
+def test_a_role_given_to_such_a_word_among_scores_stands(write, role):
+    path = write(y=[1, 0, 1, 0, 1], titre=[3, 2, 8, 5, "9+"])
+    found = results(path, "--actual", "y", "--score", "titre", "--threshold", 4, "--positive", 1, role, "9+")
+    counts = found["models"][0]["counts"]
+    assert (counts["tp"], counts["fn"]) == {"--negative": (1, 2), "--missing": (1, 1)}[role]

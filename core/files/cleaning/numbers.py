@@ -185,13 +185,16 @@ def _are_codes(table: Table, values: Floats) -> Mask:
 
 
 def _without_units(table: Table, at: int, column: pa.ChunkedArray, values: Floats, texts: list[str]) -> Any:
-    """The column with "5 ng/L" written as "5". None if no cell changes. `texts` are its words."""
+    """The column with "5 ng/L" written as "5", and "90+" as ">=90". None if no cell changes. `texts` are its words."""
     name, declared = table.names[at], set(map(label_key, table.options.codes))
-    if not (found := [each for each in units.with_units(name, texts) if label_key(each.text) not in declared]):
+    texts = [text for text in texts if label_key(text) not in declared and units.nearly_a_number([text])]
+    if not texts:
         return None
-    column = column.cast(pa.string())
+    column, plain = column.cast(pa.string()), values[~_are_codes(table, values)]
     signs = "".join(sign for sign in f"{CURRENCIES}%" if _first_match(column, f"[{sign}]", sign) is not None)
-    if not (numbers := units.without_units(name, found, values[~_are_codes(table, values)], signs)):
+    found = units.with_units(name, texts)
+    numbers = units.top_coded(texts, plain) | (units.without_units(name, found, plain, signs) if found else {})
+    if not numbers:
         return None
     old, new = text_array(list(numbers)), text_array(list(numbers.values()))
     return pc.coalesce(pc.take(new, pc.index_in(column, value_set=old)), column)

@@ -74,6 +74,14 @@ def without_units(heading: str, found: Sequence[WithUnit], plain: Floats, signs:
     return {each.text: each.number for each in found} if not len(plain) or are_alike(sizes, plain) else {}
 
 
+def top_coded(words: Iterable[str], plain: Floats) -> dict[str, str]:
+    """An age of "90+" as the limit that it is, where it tops the `plain` numbers. Several such are grades."""
+    tops = [word for word in words if re.fullmatch(r"\d+ ?\+", tidy(word))]
+    if len(tops) != 1 or not np.fmax.reduce(plain, initial=np.nan) <= int(top := tidy(tops[0]).rstrip(" +")):
+        return {}
+    return {tops[0]: f">={top}"}
+
+
 def bare_cells(heading: str, cells: Sequence[str]) -> list[str]:
     """A column's first cells, as its numbers will be read."""
     texts = set(cells)
@@ -84,7 +92,7 @@ def bare_cells(heading: str, cells: Sequence[str]) -> list[str]:
 
 
 def nearly_a_number(words: Iterable[str]) -> str | None:
-    """The first such as "54 y" or "90+", which is surely no gap. A bare number among the words is a code for one."""
+    """The first such as "54 y" or "40-45", which is surely no gap. A bare number among the words is a code for one."""
     return next((word for word in words if re.match(r"\W*\d", word) and not is_number(word)), None)
 
 
