@@ -85,9 +85,10 @@ def score_axis(evaluation: Scored) -> Axis:
         above_zero = spaced[spaced > 0]
         # The few very lowest scores share the first bar, so that they do not stretch the axis.
         start = max(above_zero[len(above_zero) // 25] if len(above_zero) else high, high / 1e6)
-        # The other class makes use of the whole scale, and a measurement's lower class is not all in one bar.
-        is_spread = medians[-1] > 0.3 * high and medians[0] > high / _BINS
-        is_spread = medians[-1] > 0.3 if evaluation.is_probability else is_spread
+        # The upper class makes use of the whole scale, and a measurement's lower class is not all in one bar.
+        is_spread = (
+            medians[-1] > 0.3 if evaluation.is_probability else medians[-1] > 0.3 * high and medians[0] > high / _BINS
+        )
         if medians[0] < high / 15 and high > 50 * start and not is_spread:
             return Axis(f"{label} (log scale)", float(start), high, percent=evaluation.is_percent, log=True)
     if evaluation.is_probability and high - low > 0.3:

@@ -79,9 +79,10 @@ def _own_columns(evaluation: Rows, new: NewCases, flagged: Flagged) -> dict[str,
             names = [zone_name(project, place).lower() for place in reversed(Place)]
         sides = [names[0], names[-1]][:: -1 if project.swapped else 1]
         columns["decision"] = named(flagged.predictions, [*sides, between, ""])
-    columns["prediction"] = named(flagged.predictions, [*evaluation.dataset.classes, between, ""])
-    if evaluation.model.by_value:
+    if evaluation.model.by_value:  # A likely case of low value is cleared, which is no prediction about it.
         columns[evaluation.model.name] = _money(np.where(is_decided, abs(flagged.priority), np.nan))
+    else:
+        columns["prediction"] = named(flagged.predictions, [*evaluation.dataset.classes, between, ""])
     if (each := gains(evaluation, flagged)) is not None:
         columns[_GAIN] = _money(each)
     if flagged.unreviewed is not None:
@@ -113,7 +114,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
         return with_value_labels(theirs[at].take(index_array(rows)), table.value_labels.get(at))
 
     taken, values = set(map(name_key, table.names)), Values(table, new.dataset.fates)
-    predicted = f"{shortened(evaluation.source.actual, 24)}: "
+    predicted, is_bare = f"{shortened(evaluation.source.actual, 24)}: ", not _has_own_words(evaluation)
     return Listing(
         [*table.names, *(f"{name} (Fourfold)" if name in taken else name for name in own)],
         [*map(values.are_numbers, range(len(theirs))), *(name in (evaluation.model.name, _GAIN) for name in own)],
@@ -121,7 +122,7 @@ def of_new_cases(evaluation: Rows, new: NewCases, flagged: Flagged, order: Order
         rows,
         ";" if table.options.separator == ";" else ",",  # Where the decimal mark is a comma, Excel expects this.
         _amounts(values, enumerate(range(len(theirs)))),
-        {} if _has_own_words(evaluation) else {len(theirs) + list(own).index("prediction"): predicted},
+        {at: predicted for at, name in enumerate(own, len(theirs)) if name == "prediction" and is_bare},
         len(theirs),
     )
 

@@ -116,6 +116,8 @@ def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:
         yield link("What would another threshold do?", Action.PAGE.of("Choose"))
     if isinstance(evaluation, Rows) and counts.fp + counts.fn:
         yield link(words.text("Which {cases} are the {mistakes}?"), Action.CASES.of("wrong"))
+    if isinstance(evaluation, ManyClasses):  # The other questions are about one class.
+        return
     if evaluation.can_project:
         question = (
             "What about other prevalences?" if setting.prevalence else "What if {positive} is rarer where I use it?"

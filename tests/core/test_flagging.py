@@ -67,7 +67,8 @@ def test_no_case_that_the_cheapest_threshold_flags_is_expected_to_lose(flagging,
     stakes = ("--amount", "value", "--cost-action", 50, "--by-value", "--choose", "cost")
     arguments = flagging(new, *CHURN, *stakes, old=old.to_dict("list"))
     total, out = results(*arguments)["applied"]["saving"]["value"], pd.read_csv(arguments[-1])
-    calls = out[out.prediction == "yes"].eval("expected = risk * value").sort_values("expected")
+    assert "prediction" not in out
+    calls = out[out.decision.str.startswith("flag")].eval("expected = risk * value").sort_values("expected")
     assert calls.expected.min() < 35
     assert calls["expected gain"].min() >= 0
     assert calls["expected gain"].is_monotonic_increasing
