@@ -116,14 +116,14 @@ def _questions(evaluation: Evaluation, words: Vocabulary) -> Iterator[Span]:
         yield link("What would another threshold do?", Action.PAGE.of("Choose"))
     if isinstance(evaluation, Rows) and counts.fp + counts.fn:
         yield link(words.text("Which {cases} are the {mistakes}?"), Action.CASES.of("wrong"))
-    if isinstance(evaluation, ManyClasses):  # The other questions are about one class.
-        return
-    if evaluation.can_project:
+    is_of_two = not isinstance(evaluation, ManyClasses)
+    if is_of_two and evaluation.can_project:
         question = (
             "What about other prevalences?" if setting.prevalence else "What if {positive} is rarer where I use it?"
         )
         yield link(words.text(question), Action.PREVALENCE)
-    yield link(words.text("What do the {mistakes} cost?"), Action.COSTS)
+    if is_of_two:
+        yield link(words.text("What do the {mistakes} cost?"), Action.COSTS)
     if not has_rivals:
         yield link("Is another model better?", Action.PAGE.of("Models"))
 
