@@ -1,5 +1,6 @@
 """Several models side by side: their curves, their figures and the differences."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -48,7 +49,8 @@ def precision_recall(evaluation: Rows) -> list[Block]:
 def _threshold(model: Rows) -> str:
     if not isinstance(model, Scored):
         return ""
-    cut = f"{'≥' if model.lens.sign > 0 else '≤'} {decisions.threshold_text(model, model.threshold)}"
+    side = "" if math.isinf(model.threshold) else "≥ " if model.lens.sign > 0 else "≤ "
+    cut = side + decisions.threshold_text(model, model.threshold)
     return f"{cut}*" if model.is_fitted else cut
 
 

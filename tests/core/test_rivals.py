@@ -54,3 +54,12 @@ def test_a_combination_that_is_not_clearly_behind_is_not_condemned(write):
     texts = [report(write, chest_pain(finds, 0.1)) for finds in (0.5, 0.55, 0.6, 0.65)]
     unclear = [text for text in texts if "though not clearly so" in text]
     assert unclear and not any("Do not adopt" in text for text in unclear)
+
+
+def test_a_threshold_that_flags_nobody_has_no_sign(write):
+    path = write(y=[1, 0, 0, 0] * 10, a=[0.2, 0.9, 0.3, 0.1] * 10, b=[0.9, 0.2, 0.3, 0.1] * 10)
+    text = said(
+        path, "--actual", "y", "--score", "a", "--score", "b", "--cost-fn", 1, "--cost-fp", 9, "--choose", "cost"
+    )
+    assert "flag nobody*" in text
+    assert "≥ flag nobody" not in text
